@@ -36,6 +36,9 @@ type Claim struct {
 	// it, such as "17.10" or "1.4e17", and stands for every value that rounds to it, ties
 	// going either way.
 	Printed string
+	// StdErr, if it exists, makes the claimed figure an estimate with this standard error, as in
+	// "24.34 ± 0.02". An estimate is never confirmed: at best it is consistent with the evidence.
+	StdErr results.Number
 }
 
 var printedFigure = regexp.MustCompile(`^[+-]?\d*(?:\.(\d*))?(?:[eE]([+-]?\d{1,8}))?$`)
