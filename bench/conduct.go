@@ -40,6 +40,9 @@ func (x *execution) list(ctx context.Context) (*agenda, error) {
 	if err := x.study.validate(); err != nil {
 		return nil, err
 	}
+	if err := x.open(); err != nil {
+		return nil, err
+	}
 	a := &agenda{sweeps: map[string][]*task{}}
 	for _, sweep := range x.study.Sweeps {
 		points, err := sweep.points(ctx, x.aside(sweep))
@@ -64,7 +67,7 @@ func (x *execution) list(ctx context.Context) (*agenda, error) {
 	if err := x.bind(ctx); err != nil {
 		return nil, err
 	}
-	return a, x.open()
+	return a, x.warnOfKept(x.outline(a))
 }
 
 // aside returns where to say what a sweep's ranges passed over. A study file's author meant them to.
@@ -98,6 +101,9 @@ func (x *execution) conduct(ctx context.Context) (findings Findings, err error) 
 	if findings, err = x.conclude(ctx, a); err != nil || x.Out == "" {
 		return findings, err
 	}
+	if err := x.warnOfKept(findings.Report); err != nil {
+		return findings, err
+	}
 	x.stage("drawing", 1)
 	return findings, plots.Write(ctx, x.Out, findings.Report)
 }
@@ -127,7 +133,7 @@ func (x *execution) admit(ctx context.Context, a *agenda, s *schedule) error {
 // conclude judges the points and claims, and makes the figures and tables.
 func (x *execution) conclude(ctx context.Context, a *agenda) (f Findings, err error) {
 	s := x.study
-	f.Report = results.Report{Title: s.Title, Summary: s.Summary, Version: Version, Seed: s.Seed, Command: s.Command, Style: s.Style}
+	f.Report = results.Report{Title: s.Title, Summary: s.Summary, Version: Version, Seed: s.Seed, Command: s.Command, Style: s.Style, Inputs: s.inputs()}
 	f.Points = x.compare(a)
 	f.Table = pointTable(f.Points)
 	for _, q := range a.inquiries {

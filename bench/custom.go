@@ -31,7 +31,7 @@ type Custom struct {
 
 // Model returns the model, ready for a [Sweep].
 func (c Custom) Model() *Model {
-	return &Model{c.Name, modelOrigin{customKind, c.Name, c.Version, c.Parameters}, c}
+	return &Model{c.Name, modelOrigin{Kind: customKind, Name: c.Name, Text: c.Version, Parameters: c.Parameters}, c}
 }
 
 func (c Custom) numbers() []string   { return c.Parameters }
@@ -53,7 +53,7 @@ func (c Custom) at(s settings) (*point, error) {
 		}
 	}
 	params := numberParams(c.Parameters, s.numbers)
-	return &point{params: params, values: s.numbers, unit: "steps", id: fmt.Sprint(c.fingerprint(), " ", params), subject: bound}, nil
+	return &point{params: params, values: s.numbers, unit: "steps", id: fmt.Sprint(c.fingerprint(), " ", params), subject: bound, engine: sim.FuncEngine}, nil
 }
 
 var errNoLaw = errors.New("no exact law is known")

@@ -7,7 +7,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"example.org/settle/results/store"
-	"example.org/settle/sim/sampler"
 )
 
 // execution is one request on its way through the pipeline: its points are listed as
@@ -17,10 +16,10 @@ type execution struct {
 	study *Study
 	tasks []*task
 
-	store   *store.Store // nil without a folder
-	dry     bool         // nothing is stored
-	recall  bool         // nothing is computed: all comes from the store
-	sampler int          // the version of the random streams
+	store  *store.Store // nil without a folder
+	dry    bool         // nothing is stored
+	recall bool         // nothing is computed: all comes from the store
+	plan   *store.Plan  // that a report is on
 
 	mu     sync.Mutex // guards what follows, and the Runner's functions
 	known  map[string]any
@@ -28,7 +27,7 @@ type execution struct {
 }
 
 func (r Runner) execution(study *Study) *execution {
-	return &execution{Runner: r, study: study, sampler: sampler.Version, known: map[string]any{}, warned: map[string]bool{}}
+	return &execution{Runner: r, study: study, known: map[string]any{}, warned: map[string]bool{}}
 }
 
 // bind finds the mistakes in every point's rules before any work is done.

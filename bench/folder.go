@@ -3,11 +3,16 @@ package bench
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
+	"example.org/settle/plots"
+	"example.org/settle/results"
 	"example.org/settle/results/store"
+	"example.org/settle/sim"
 )
 
 // open reads the folder, if there is one, and refuses a request that conflicts with it.
@@ -22,7 +27,94 @@ func (x *execution) open() (err error) {
 			return err
 		}
 	}
+	x.study = x.study.asStored(x.store.Plans())
 	return x.store.Check(x.study.origin())
+}
+
+// asStored returns the study with each model under the digest that the stored plans know it by.
+// So a change in how rules are fingerprinted orphans no folder.
+func (s *Study) asStored(plans []store.Plan) *Study {
+	named := *s
+	named.Sweeps, named.Claims, named.Figures = slices.Clone(s.Sweeps), slices.Clone(s.Claims), slices.Clone(s.Figures)
+	for i, f := range named.Figures {
+		if f.Trial != nil {
+			named.Figures[i].Trial = new(*f.Trial)
+		}
+	}
+	for _, plan := range plans {
+		var stored Study
+		if !slices.ContainsFunc(named.allSweeps(), func(sweep *Sweep) bool {
+			digest, has := plan.Models[sweep.Model.name]
+			return has && digest != sweep.Model.fingerprint()
+		}) || json.Unmarshal(plan.Request, &stored) != nil {
+			continue
+		}
+		for _, sweep := range named.allSweeps() {
+			for _, old := range stored.allSweeps() {
+				if m := *sweep.Model; old.Model.name == m.name && old.Model.fingerprint() == m.fingerprint() {
+					m.origin.digest, sweep.Model = plan.Models[m.name], &m
+				}
+			}
+		}
+	}
+	return &named
+}
+
+// engine returns the engine of a task's trials: today's, or in a report the one that drew them.
+func (x *execution) engine(t *task) sim.Engine {
+	if x.plan != nil {
+		return x.plan.EngineOf(t.engine.Name)
+	}
+	return t.engine
+}
+
+// warnOfKept names the user's files that stand where a report's would.
+func (x *execution) warnOfKept(report results.Report) error {
+	if x.Out == "" {
+		return nil
+	}
+	notes, err := plots.Kept(x.Out, report)
+	for _, note := range notes {
+		x.warn(note)
+	}
+	return refused(err)
+}
+
+// outline returns the report that a study will make, with names alone.
+func (x *execution) outline(a *agenda) results.Report {
+	var played sim.Tally
+	played.Add(1, 1)
+	report := results.Report{Inputs: x.study.inputs()}
+	for _, sweep := range x.study.Sweeps {
+		for _, t := range a.sweeps[sweep.Name] {
+			t.result.Tally = &played
+			defer func() { t.result.Tally = nil }()
+			report.Points = append(report.Points, t.result)
+		}
+	}
+	for _, f := range x.study.Figures {
+		report.Figures = append(report.Figures, f.Figure)
+	}
+	if len(report.Figures) == 0 {
+		report.Figures = x.usualFigures(a)
+	}
+	for _, t := range x.study.Tables {
+		report.Tables = append(report.Tables, results.Table{Name: t.Name})
+	}
+	for _, c := range x.study.Claims {
+		report.Claims = append(report.Claims, results.Claim{Name: c.Name})
+	}
+	return report
+}
+
+// inputs returns the text of each table that the study read.
+func (s *Study) inputs() (texts []string) {
+	for _, c := range s.Claims {
+		if c.Table != "" {
+			texts = append(texts, c.Table)
+		}
+	}
+	return texts
 }
 
 func openFolder(path string) (*store.Store, error) {

@@ -91,7 +91,7 @@ func (g game) at(s settings) (*point, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &point{unit: "rounds", values: map[string]*big.Rat{"n": s.numbers["n"]}}
+	p := &point{unit: "rounds", engine: sampler.ElectionEngine, values: map[string]*big.Rat{"n": s.numbers["n"]}}
 	value := cmp.Or(s.numbers[g.parameter], g.standard)
 	e, err := g.election(value, players)
 	if err != nil {

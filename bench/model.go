@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"encoding/json"
 	"path/filepath"
 	"slices"
@@ -39,6 +40,8 @@ type modelOrigin struct {
 	Name       string    `json:"name"` // of the file, where there is one
 	Text       string    `json:"text,omitzero"`
 	Parameters []string  `json:"parameters,omitempty"`
+
+	digest string // that a folder knows the model by
 }
 
 type modelKind string
@@ -97,6 +100,8 @@ func (o modelOrigin) model() (*Model, error) {
 	}
 	return nil, refuse("unknown model %q of kind %q", o.Name, o.Kind)
 }
+
+func (m *Model) fingerprint() string { return cmp.Or(m.origin.digest, m.family.fingerprint()) }
 
 // Name is the name that tables and figures show.
 func (m *Model) Name() string { return m.name }

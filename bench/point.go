@@ -6,6 +6,7 @@ import (
 	"maps"
 	"math/big"
 	"slices"
+	"strings"
 
 	"example.org/settle/exact"
 	"example.org/settle/results"
@@ -44,7 +45,8 @@ type point struct {
 	values map[string]*big.Rat // the numeric ones, for formulas
 	unit   string              // what the time counts
 	// id names all that decides the law of the time. Names of files and models are no part of it.
-	id string
+	id     string
+	engine sim.Engine
 	subject
 }
 
@@ -64,6 +66,7 @@ func (m *Model) point(s settings) (*point, error) {
 		return nil, refused(err)
 	}
 	p.model, p.asked = m, s
+	p.id = strings.Replace(p.id, m.family.fingerprint(), m.fingerprint(), 1)
 	return p, nil
 }
 

@@ -99,7 +99,7 @@ func (p protocol) at(s settings) (*point, error) {
 	values["faults"] = big.NewRat(int64(request.Faults), 1)
 	return &point{
 		params: params, values: values, unit: string(request.Measure),
-		id: fmt.Sprint(p.Fingerprint(), " ", params), subject: r,
+		id: fmt.Sprint(p.Fingerprint(), " ", params), subject: r, engine: sampler.RingEngine,
 	}, nil
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"example.org/settle/results"
 	"example.org/settle/results/store"
+	"example.org/settle/sim"
 )
 
 // Report makes the findings, figures and tables of the folder Out again from what is stored
@@ -33,12 +34,12 @@ func (r Runner) Report(ctx context.Context, other *Study, style results.Style) (
 	}
 	study.Style = restyled(study.Style, style)
 	x := r.execution(study)
-	x.store, x.recall, x.sampler = folder, true, plan.Sampler
+	x.store, x.recall, x.plan = folder, true, plan
 	findings, err := x.conduct(ctx)
 	if err != nil && !IsRefusal(err) {
 		// Only the stored plan knows how the run was split.
 		if _, missing := folder.Tallies(plan); is[*store.IncompleteError](missing) {
-			return findings, missing
+			return findings, x.whyIncomplete(missing)
 		}
 	}
 	return findings, err
@@ -60,4 +61,16 @@ func restyled(s, with results.Style) results.Style {
 		Font: cmp.Or(with.Font, s.Font), FontSize: cmp.Or(with.FontSize, s.FontSize), FallbackFont: cmp.Or(with.FallbackFont, s.FallbackFont),
 		Palette: cmp.Or(with.Palette, s.Palette),
 	}
+}
+
+// whyIncomplete adds to an error that the missing trials may be there under another version of an engine.
+func (x *execution) whyIncomplete(err error) error {
+	for _, t := range x.tasks {
+		for _, engine := range []sim.Engine{t.engine, x.engine(t)} {
+			if other := x.store.OtherEngine(t.model.name, engine); other != "" {
+				return fmt.Errorf("%w. %s, so run every shard with one release", err, other)
+			}
+		}
+	}
+	return err
 }

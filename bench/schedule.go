@@ -32,6 +32,11 @@ func (x *execution) schedule(ctx context.Context) (*schedule, error) {
 		}
 		if sampled = append(sampled, t); !found {
 			unsized = append(unsized, t)
+			if x.store != nil {
+				if other := x.store.OtherEngine(t.model.name, t.engine); other != "" {
+					x.warn(other + "; they are kept, and the trials are played again")
+				}
+			}
 		}
 	}
 	if err := x.sizeAll(ctx, unsized); err != nil {
@@ -39,7 +44,7 @@ func (x *execution) schedule(ctx context.Context) (*schedule, error) {
 	}
 	s, jobOf := new(schedule), map[sim.Job]int{}
 	for _, t := range sampled {
-		job := sim.Job{ID: t.jobID(runPurpose, t.sizing.MaxSteps), Seed: x.study.Seed, Trials: t.sizing.Trials}
+		job := sim.Job{ID: t.jobID(runPurpose, t.sizing.MaxSteps), Seed: x.study.Seed, Engine: x.engine(t), Trials: t.sizing.Trials}
 		i, found := jobOf[job]
 		if !found {
 			i, jobOf[job] = len(s.jobs), len(s.jobs)
@@ -54,7 +59,7 @@ func (x *execution) schedule(ctx context.Context) (*schedule, error) {
 		if err != nil {
 			return nil, err
 		}
-		s.plan = store.NewPlan(x.study.origin(), x.sampler, request, s.jobs)
+		s.plan = store.NewPlan(x.study.origin(), request, s.jobs)
 	}
 	return s, nil
 }

@@ -40,7 +40,7 @@ type sizing struct {
 func (x *execution) sizingKey(t *task) string {
 	s := t.sweep
 	return fmt.Sprintf("sizing %s sampler=%d seed=%d trials=%d precision=%g max-steps=%d solved=%t",
-		t.id, x.sampler, x.study.Seed, s.Trials, s.Precision, s.MaxSteps, t.result.Law != nil)
+		t.id, x.engine(t).Version, x.study.Seed, s.Trials, s.Precision, s.MaxSteps, t.result.Law != nil)
 }
 
 // surelyEnds reports whether a trial needs no cap. A trial in Go cannot be given one.

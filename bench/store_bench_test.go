@@ -33,7 +33,7 @@ func cannedPlan(points int, chunks uint64) *store.Plan {
 	for i := range jobs {
 		jobs[i] = sim.Job{ID: fmt.Sprint(i), Source: cannedChunks{chunk}, Trials: chunks * chunk.Trials()}
 	}
-	return store.NewPlan(store.Origin{}, 1, nil, jobs)
+	return store.NewPlan(store.Origin{}, nil, jobs)
 }
 
 func storePlan(b *testing.B, plan *store.Plan) (folder string) {

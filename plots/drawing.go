@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/recorder"
 
+	"example.org/settle/plots/internal/outdir"
 	"example.org/settle/results"
 )
 
@@ -90,7 +91,7 @@ func (d *Drawing) Save(path string) error {
 	if err != nil {
 		return err
 	}
-	return replaceFile(path, data)
+	return outdir.Replace(path, data)
 }
 
 // shapesOf returns what was drawn on a canvas, which must not have been transformed.

@@ -2,14 +2,14 @@ package plots
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"runtime"
 
 	"golang.org/x/sync/errgroup"
 
+	"example.org/settle/plots/internal/outdir"
 	"example.org/settle/results"
 )
 
@@ -34,8 +34,8 @@ var tableFormats = []struct {
 //
 // To the report's own tables it adds "results" for the simulated points, "exact"
 // for the solved ones, "claims", and "claim-NAME" for each claim's evidence.
-// It replaces files of those names, each at once. It removes the other figures and tables
-// of the folder's last report, unless they have been changed, and leaves all else alone.
+// It replaces or removes only files that it wrote itself and that have not been edited since.
+// Where another file has a name that it needs, it writes NAME.new.EXT. [Kept] lists those files.
 //
 // If the fonts lack a character, Write draws its code point, writes every file,
 // and then returns a [GlyphError].
@@ -44,13 +44,14 @@ func Write(ctx context.Context, dir string, report results.Report) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	out, err := outdir.Open(dir, report.Inputs)
+	if err == nil && out.Unhashed(reportFile, reportMark) {
+		err = out.MoveAside(reportFile, earlierTag)
+	}
+	if err != nil {
 		return err
 	}
 	page := newPage(report)
-	if err := removeStale(dir, page.files()); err != nil {
-		return err
-	}
 
 	glyphErrors := make([]error, len(report.Figures))
 	group, ctx := errgroup.WithContext(ctx)
@@ -68,72 +69,45 @@ func Write(ctx context.Context, dir string, report results.Report) error {
 				glyphErrors[i] = figureError(figure, drawing.missing)
 			}
 			page.Figures[i].show(drawing)
-			return writeFigure(filepath.Join(dir, page.Figures[i].File), drawing)
+			return writeFigure(out, page.Figures[i].File, drawing)
 		})
 	}
 	for _, table := range page.allTables() {
-		group.Go(func() error { return writeTable(filepath.Join(dir, table.File), table.Table) })
+		group.Go(func() error { return writeTable(out, table.File, table.Table) })
 	}
 	if err := group.Wait(); err != nil {
-		return err
-	}
-	if err := writeManifest(dir, page.files()); err != nil {
 		return err
 	}
 	html, err := page.html()
 	if err != nil {
 		return err
 	}
-	if err := replaceFile(filepath.Join(dir, reportFile), html); err != nil {
+	if err := out.Write(reportFile, html); err != nil {
 		return err
 	}
-	return errors.Join(glyphErrors...)
+	return cmp.Or(out.Finish(), errors.Join(glyphErrors...))
 }
 
-// replaceFile leaves the old file or the whole new one, whatever stops it. The
-// draft's name is fixed, so that the next run takes over one that a kill left behind.
-func replaceFile(name string, data []byte) error {
-	current := func() bool {
-		old, err := os.ReadFile(name)
-		return err == nil && bytes.Equal(old, data)
-	}
-	if current() {
-		return nil
-	}
-	draft := name + ".tmp"
-	err := os.WriteFile(draft, data, 0o666)
-	if err == nil {
-		err = os.Rename(draft, name)
-	}
-	if err != nil && !current() { // a run of the same command may have renamed the draft
-		_ = os.Remove(draft)
-		return err
-	}
-	return nil
-}
-
-func writeFigure(stem string, drawing *Drawing) error {
-	if err := os.MkdirAll(filepath.Dir(stem), 0o777); err != nil {
-		return err
-	}
+func writeFigure(out *outdir.Dir, stem string, drawing *Drawing) error {
 	for _, format := range figureFormats {
-		if err := drawing.Save(stem + "." + format); err != nil {
+		data, err := drawing.Encode(format)
+		if err != nil {
+			return err
+		}
+		if err := out.Write(stem+"."+format, data); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func writeTable(stem string, table results.Table) error {
-	if err := os.MkdirAll(filepath.Dir(stem), 0o777); err != nil {
-		return err
-	}
+func writeTable(out *outdir.Dir, stem string, table results.Table) error {
 	for _, kind := range tableFormats {
 		data, err := encodeTable(table, kind.format)
 		if err != nil {
 			return err
 		}
-		if err := replaceFile(stem+"."+kind.extension, data); err != nil {
+		if err := out.Write(stem+"."+kind.extension, data); err != nil {
 			return err
 		}
 	}

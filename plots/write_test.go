@@ -132,7 +132,7 @@ func TestFailedWriteKeepsTheOldFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	before := filesIn(t, dir)["tables/results.csv"]
-	if err := os.Mkdir(filepath.Join(dir, "tables", "results.csv.tmp"), 0o777); err != nil {
+	if err := os.Mkdir(filepath.Join(dir, "tables", ".results.csv.settle-draft"), 0o777); err != nil {
 		t.Fatal(err)
 	}
 	report.Points = sweep()
@@ -198,7 +198,11 @@ func TestAnotherReportLeavesNothingStale(t *testing.T) {
 	if err := Write(t.Context(), dir, report("kept")); err != nil {
 		t.Fatal(err)
 	}
-	if got := filesIn(t, root); !maps.Equal(got, want) {
+	got := filesIn(t, root)
+	if !strings.Contains(got["out/.written"], "figures/stale.svg") {
+		t.Error("the manifest has forgotten the edited file")
+	}
+	if got["out/.written"] = want["out/.written"]; !maps.Equal(got, want) {
 		t.Errorf("the folder holds %q, want %q", slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want)))
 	}
 }

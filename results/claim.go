@@ -95,4 +95,7 @@ type Report struct {
 	Points  []Point  `json:"points,omitempty"` // every point, once
 	Figures []Figure `json:"figures,omitempty"`
 	Tables  []Table  `json:"tables,omitempty"`
+
+	// Inputs holds the text of each table that was read. A file that holds one is never replaced.
+	Inputs []string `json:"-"`
 }

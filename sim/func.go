@@ -11,6 +11,9 @@ import (
 // randomness from the generator that it is given.
 type Func func(random *rand.Rand) (time uint64, settled bool)
 
+// FuncEngine is the engine of every [Func].
+var FuncEngine = Engine{"Go trials", 1}
+
 // ChunkTrials returns 1024: few enough to spread slow trials over the workers, and
 // enough to hide the cost of a chunk behind quick ones.
 func (Func) ChunkTrials() uint64 { return 1024 }

@@ -11,8 +11,15 @@ type Job struct {
 	// different IDs are independent, so a pilot needs an ID of its own.
 	ID     string
 	Seed   uint64
+	Engine Engine // needed only to store the trials
 	Source Source
 	Trials uint64
+}
+
+// Engine names the code that draws a job's trials. Its version changes whenever a key comes to give other trials.
+type Engine struct {
+	Name    string
+	Version int
 }
 
 // Chunking returns how the job's trials are cut into chunks.

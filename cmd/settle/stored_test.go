@@ -3,13 +3,20 @@
 package main
 
 import (
+	"crypto/sha256"
 	"encoding/csv"
+	"fmt"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
+
+	"example.org/settle/sim/ring"
+	"example.org/settle/sim/sampler"
 )
 
 // testdata/stored/v1 holds the two shards of its study.toml, as the first release stored them.
@@ -40,5 +47,103 @@ func TestReportOpensVersion1(t *testing.T) {
 	}
 	if !maps.Equal(filesIn(t, filepath.Join(folder, "store")), stored) {
 		t.Error("the report changed the store")
+	}
+}
+
+// testdata/stored/v1-every-model holds the store that the first release wrote for its study.toml,
+// and the numbers that it gave. It too must never be written again.
+func everyModel(t *testing.T) (folder string, numbers map[string]string) {
+	t.Helper()
+	const frozen = "testdata/stored/v1-every-model"
+	folder = t.TempDir()
+	if err := os.CopyFS(filepath.Join(folder, "store"), os.DirFS(frozen+"/store")); err != nil {
+		t.Fatal(err)
+	}
+	numbers = filesIn(t, frozen, "store")
+	maps.DeleteFunc(numbers, func(name, _ string) bool { return filepath.Dir(name) == "." })
+	return folder, numbers
+}
+
+// expectNumbers compares each frozen column with the column of that name. Numbers must agree to ten digits.
+func expectNumbers(t *testing.T, folder string, frozen map[string]string) {
+	t.Helper()
+	files := filesIn(t, folder, "store")
+	for name, text := range frozen {
+		want, _ := csv.NewReader(strings.NewReader(text)).ReadAll()
+		got, err := csv.NewReader(strings.NewReader(files[name])).ReadAll()
+		if err != nil || len(want) < 2 || len(got) != len(want) {
+			t.Fatalf("%s has %d rows, want %d: %v", name, len(got), len(want), err)
+		}
+		for column, heading := range want[0] {
+			now := slices.Index(got[0], heading)
+			if now < 0 {
+				t.Fatalf("%s has lost the column %s", name, heading)
+			}
+			for row := range want {
+				a, errA := strconv.ParseFloat(got[row][now], 64)
+				b, errB := strconv.ParseFloat(want[row][column], 64)
+				if got[row][now] != want[row][column] && (errA != nil || errB != nil || math.Abs(a-b) > 1e-9*math.Abs(b)) {
+					t.Errorf("%s:%d: %s is %q, want %q", name, row+1, heading, got[row][now], want[row][column])
+				}
+			}
+		}
+	}
+}
+
+func TestReportOpensEveryModelOfVersion1(t *testing.T) {
+	folder, numbers := everyModel(t)
+	if summary := newProcess(t, "report", folder).expect(t, exitDone, ""); !strings.Contains(summary, "5 confirmed") {
+		t.Errorf("the claims are not all confirmed:\n%s", summary)
+	}
+	expectNumbers(t, folder, numbers)
+}
+
+// rewrite changes a folder's store as if another release had written it.
+func rewrite(t *testing.T, folder string, change *strings.Replacer) {
+	t.Helper()
+	for name, text := range filesIn(t, filepath.Join(folder, "store")) {
+		_, body, _ := strings.Cut(strings.TrimSuffix(change.Replace(text), "}\n"), `"body":`)
+		text = fmt.Sprintf(`{"version":1,"sha256":"%x","body":%s}`+"\n", sha256.Sum256([]byte(body)), body)
+		if err := os.WriteFile(filepath.Join(folder, "store", name), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestAFolderKnowsAModelByItsStoredDigest(t *testing.T) {
+	folder, args := t.TempDir(), []string{"check", "kmutex-bi", "n=5", "start=pile", "--formula", "9", "--at-most", "--out"}
+	want := newProcess(t, append(args, folder)...).expect(t, exitDone, "")
+	protocol, err := ring.Builtin("kmutex-bi")
+	if err != nil {
+		t.Fatal(err)
+	}
+	rewrite(t, folder, strings.NewReplacer(protocol.Fingerprint(), "another-digest"))
+	for _, command := range [][]string{{"report", folder}, append(args, folder)} {
+		if got := newProcess(t, command...).expect(t, exitDone, ""); got != want {
+			t.Errorf("%s gives\n%s\nwant\n%s", command[0], got, want)
+		}
+	}
+	for name, text := range filesIn(t, filepath.Join(folder, "store")) {
+		if strings.Contains(text, protocol.Fingerprint()) {
+			t.Errorf("%s holds work that was done again", name)
+		}
+	}
+}
+
+func TestAnotherEngineIsNamed(t *testing.T) {
+	folder := t.TempDir()
+	run := func(model string, flags ...string) *process {
+		return newProcess(t, slices.Concat([]string{"run", model, "n=5", "--trials", "3e5", "--out", folder}, flags)...)
+	}
+	run("janken").expect(t, exitDone, "")
+	run("herman", "--shard", "1/2").expect(t, exitDone, "")
+	now := fmt.Sprintf(`"protocols":%d`, sampler.RingEngine.Version)
+	rewrite(t, folder, strings.NewReplacer(now, `"protocols":99`, fmt.Sprintf("faults=0 sampler=%d", sampler.RingEngine.Version), "faults=0 sampler=99"))
+	run("herman", "--shard", "2/2").expect(t, exitDone, "version 99 of the engine for protocols")
+	rewrite(t, folder, strings.NewReplacer(`"first":0,`, `"first":1048576,`))
+	newProcess(t, "report", folder).expect(t, exitFailed, "run every shard with one release")
+	game := run("janken")
+	if game.expect(t, exitDone, ""); strings.Contains(game.stderr.String(), "engine") {
+		t.Errorf("the elections are affected: %s", &game.stderr)
 	}
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -23,7 +24,9 @@ type Origin struct {
 // Plan is one request: the trials that it needs, and what its maker needs to report on them.
 type Plan struct {
 	Origin
-	// Sampler is the version of the samplers' random streams.
+	// Engines maps each engine that the plan uses to the version of its random streams.
+	Engines map[string]int `json:"engines,omitempty"`
+	// Sampler is the version of any engine that Engines leaves out.
 	Sampler int `json:"sampler"`
 	// Request is the maker's own description of the request.
 	Request json.RawMessage `json:"request"`
@@ -41,17 +44,42 @@ type Point struct {
 	Trials      uint64 `json:"trials"`
 }
 
-// NewPlan describes a request for the trials of some jobs. The sampler version must
-// change whenever a sampler would draw other trials from the same key. Trials that were
-// stored under another version or chunk size are then not mixed with the new ones.
-func NewPlan(origin Origin, sampler int, request json.RawMessage, jobs []sim.Job) *Plan {
-	plan := &Plan{Origin: origin, Sampler: sampler, Request: request, Points: make([]Point, len(jobs)), jobs: jobs}
+// NewPlan describes a request for the trials of some jobs. Trials that were stored under
+// another version of a job's engine, or another chunk size, are not mixed with the new ones.
+func NewPlan(origin Origin, request json.RawMessage, jobs []sim.Job) *Plan {
+	plan := &Plan{Origin: origin, Engines: map[string]int{}, Sampler: 1, Request: request, Points: make([]Point, len(jobs)), jobs: jobs}
 	for i, job := range jobs {
 		size := job.Source.ChunkTrials()
-		stream := digest(fmt.Appendf(nil, "%d %d %d %s", sampler, size, job.Seed, job.ID))
-		plan.Points[i] = Point{stream[:nameLength], size, job.Trials}
+		stream := digest(fmt.Appendf(nil, "%d %d %d %s", job.Engine.Version, size, job.Seed, job.ID))
+		plan.Points[i], plan.Engines[job.Engine.Name] = Point{stream[:nameLength], size, job.Trials}, job.Engine.Version
 	}
 	return plan
+}
+
+// EngineOf returns the version of an engine that drew the plan's trials.
+func (p Plan) EngineOf(name string) sim.Engine {
+	return sim.Engine{Name: name, Version: cmp.Or(p.Engines[name], p.Sampler)}
+}
+
+// OtherEngine says, if it is so, that the folder holds a model under
+// another version of the given engine. Those trials cannot serve the engine's own.
+func (s *Store) OtherEngine(model string, engine sim.Engine) string {
+	for _, plan := range s.Plans() {
+		if _, has := plan.Models[model]; has && len(plan.Points) > 0 && (plan.Engines == nil || plan.Engines[engine.Name] > 0) {
+			if stored := plan.EngineOf(engine.Name); stored != engine {
+				return fmt.Sprintf("%s holds trials from version %d of the engine for %s, which cannot be mixed with those of version %d",
+					s.folder(), stored.Version, engine.Name, engine.Version)
+			}
+		}
+	}
+	return ""
+}
+
+// Plans returns every stored plan.
+func (s *Store) Plans() []Plan {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.plans)
 }
 
 // nameLength is how many hexadecimal digits of a digest make a name.
@@ -86,12 +114,12 @@ func (s *Store) Check(origin Origin) error {
 	defer s.mu.Unlock()
 	// Two requests that began at once may have left plans that conflict. Streams
 	// keep their trials apart, so one stored plan that agrees is enough.
-	if len(s.origins) > 0 && !slices.ContainsFunc(s.origins, func(o Origin) bool { return o.Seed == origin.Seed }) {
-		return &ConflictError{s.folder(), fmt.Sprintf("of seed %d, not seed %d", s.origins[0].Seed, origin.Seed)}
+	if len(s.plans) > 0 && !slices.ContainsFunc(s.plans, func(p Plan) bool { return p.Seed == origin.Seed }) {
+		return &ConflictError{s.folder(), fmt.Sprintf("of seed %d, not seed %d", s.plans[0].Seed, origin.Seed)}
 	}
 	for _, name := range slices.Sorted(maps.Keys(origin.Models)) {
 		known, same := false, false
-		for _, stored := range s.origins {
+		for _, stored := range s.plans {
 			rules, ok := stored.Models[name]
 			known, same = known || ok, same || ok && rules == origin.Models[name]
 		}
@@ -122,7 +150,7 @@ func (s *Store) Begin(plan *Plan, shards int) error {
 		}
 	}
 	s.mu.Lock()
-	s.origins, s.begun = append(s.origins, plan.Origin), true
+	s.plans, s.begun = append(s.plans, *plan), true
 	s.mu.Unlock()
 	plan.shards = shards
 	return writeFile(filepath.Join(s.dir, latestFile), latest{name, shards})

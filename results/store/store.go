@@ -25,7 +25,7 @@ type Store struct {
 	absent []string // it and the folders above it, so far as they did not exist when it was opened
 
 	mu      sync.Mutex
-	origins []Origin // of the stored plans
+	plans   []Plan
 	blocks  map[string][]block
 	records map[string]json.RawMessage
 	journal journal
@@ -71,7 +71,7 @@ func (s *Store) load(name string) error {
 		if err != nil {
 			return err
 		}
-		s.origins = append(s.origins, plan.Origin)
+		s.plans = append(s.plans, plan)
 	case strings.HasPrefix(name, workPrefix):
 		work, err := readFile[work](path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) { // it may just have been withdrawn

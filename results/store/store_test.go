@@ -37,9 +37,9 @@ var origin = Origin{Seed: 1, Models: map[string]string{"die": "six faces"}}
 func planOf(trials ...uint64) *Plan {
 	var jobs []sim.Job
 	for i, count := range trials {
-		jobs = append(jobs, sim.Job{ID: fmt.Sprint("point ", i), Seed: origin.Seed, Source: source{spread, 4}, Trials: count})
+		jobs = append(jobs, sim.Job{ID: fmt.Sprint("point ", i), Seed: origin.Seed, Engine: sim.FuncEngine, Source: source{spread, 4}, Trials: count})
 	}
-	return NewPlan(origin, 1, json.RawMessage(`{"title":"a test"}`), jobs)
+	return NewPlan(origin, json.RawMessage(`{"title":"a test"}`), jobs)
 }
 
 func must[T any](value T, err error) T {
@@ -134,7 +134,12 @@ func TestOtherStreamsAreNotMixedIn(t *testing.T) {
 	run(t, must(Open(folder)), first, Shard{}, 0)
 	otherChunks := slices.Clone(first.jobs)
 	otherChunks[0].Source = source{spread, 8}
-	for what, plan := range map[string]*Plan{"sampler": NewPlan(origin, 2, nil, first.jobs), "chunk size": NewPlan(origin, 1, nil, otherChunks)} {
+	otherEngine := slices.Clone(first.jobs)
+	otherEngine[0].Engine.Version++
+	if s := must(Open(folder)); s.OtherEngine("die", sim.FuncEngine) != "" || !strings.Contains(s.OtherEngine("die", otherEngine[0].Engine), "version 1 of") {
+		t.Error("the other version of the engine is not named, or the same one is")
+	}
+	for what, plan := range map[string]*Plan{"sampler": NewPlan(origin, nil, otherEngine), "chunk size": NewPlan(origin, nil, otherChunks)} {
 		if played := run(t, must(Open(folder)), plan, Shard{}, 0); played != 64 {
 			t.Errorf("another %s played %d of 64 trials", what, played)
 		}
@@ -198,7 +203,7 @@ func TestConflictsChangeNothing(t *testing.T) {
 		`"die"`:              {1, map[string]string{"die": "five faces"}},
 	} {
 		s := must(Open(folder))
-		err := s.Begin(NewPlan(other, 1, nil, nil), 0)
+		err := s.Begin(NewPlan(other, nil, nil), 0)
 		if _, ok := errors.AsType[*ConflictError](err); !ok || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v gives %v", other, err)
 		}
@@ -215,7 +220,7 @@ func TestWorkIsOnTheDiskWithinASecond(t *testing.T) {
 	folder := t.TempDir()
 	synctest.Test(t, func(t *testing.T) {
 		slow := sim.Func(func(*rand.Rand) (uint64, bool) { time.Sleep(100 * time.Millisecond); return 1, true })
-		plan := NewPlan(origin, 1, nil, []sim.Job{{Source: source{slow, 1}, Trials: 100}})
+		plan := NewPlan(origin, nil, []sim.Job{{Source: source{slow, 1}, Trials: 100}})
 		s := must(Open(folder))
 		done := make(chan error)
 		go func() {

@@ -13,8 +13,11 @@ import (
 	"example.org/settle/sim/lanes"
 )
 
-// Version changes whenever a key comes to give other trials.
-const Version = 1
+// The engines. Each has its own version, so that a change to one leaves the other's stored trials in use.
+var (
+	ElectionEngine = sim.Engine{Name: "elections", Version: 1}
+	RingEngine     = sim.Engine{Name: "protocols", Version: 1}
+)
 
 // Batch is the number of ring trials that run side by side.
 const Batch = lanes.Width

@@ -58,12 +58,12 @@ func frozen(t *testing.T, set *lanes.InstructionSet) (names []string, sources []
 	return names, sources
 }
 
-// A change of testdata/streams.txt changes users' seeded results: raise Version with it.
+// A change of testdata/streams.txt changes users' seeded results: raise the engine's version with it.
 func TestEveryInstructionSetGivesTheFrozenTallies(t *testing.T) {
 	const file, trials = "testdata/streams.txt", 5001
 	for _, set := range lanes.InstructionSets() {
 		var got strings.Builder
-		fmt.Fprintln(&got, "version", Version)
+		fmt.Fprintln(&got, "versions", ElectionEngine, RingEngine)
 		names, sources := frozen(t, set)
 		for i, source := range sources {
 			// An earlier chunk of the same sampler must not show.

@@ -1,0 +1,31 @@
+package bench
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+)
+
+// A point's ID keys its random streams and its stored work, so a change here changes users' seeded results.
+func TestBuiltinPointsKeepTheirIDs(t *testing.T) {
+	frozen, err := os.ReadFile("testdata/ids.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got strings.Builder
+	for _, name := range ModelNames() {
+		m, err := Load(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		p, err := Sweep{Model: m, Params: "n=7"}.onePoint(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		fmt.Fprintln(&got, name, p.id)
+	}
+	if got.String() != string(frozen) {
+		t.Errorf("the IDs are\n%s", &got)
+	}
+}
