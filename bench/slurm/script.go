@@ -1,42 +1,45 @@
 package slurm
 
 import (
+	_ "embed"
 	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
-// submitted is the last thing that the script prints.
-const submitted = "submitted job array %s and merging job %s"
+// functions is the part of the script that every job shares.
+//
+//go:embed submit.sh
+var functions string
 
-// script takes the directory, the log folder, the options of both jobs, the number of
-// shards, and then the output and command of each job. sbatch --parsable prints "ID" or "ID;cluster".
-const script = `#!/bin/sh
-# Run this with sh on a login node. It submits a job array that plays the shards,
-# and a job that then plays whatever they left undone, merges and reports.
-set -eu
+// submissions takes the directory, the log folder, the clusters asked for, the options of both jobs,
+// and then the options and command of each job.
+const submissions = `
 cd %s
 mkdir -p %s
 
-submit() {
-	id=$(sbatch --parsable --requeue --open-mode=append \
-		%s "$@") && echo "${id%%%%;*}"
-}
+# Of several clusters, sbatch picks one for the array and names it. The merging job must follow.
+cluster=%s
+case $cluster in all | *,*) cluster= ;; esac
 
-array=$(submit --array=1-%d \
+set -- %s
+
+submit "$@" %s \
+	%s
+array=$id
+
+submit "$@" --dependency="afterany:$array" ${cluster:+"--clusters=$cluster"} \
 	%s \
-	%s)
+	%s || take_back
 
-merge=$(submit --dependency="afterany:$array" \
-	%s \
-	%s) || { scancel "$array"; exit 1; }
-
-echo "%s"
+echo "submitted job array $array and merging job $id${cluster:+ on cluster $cluster}"
 `
+
+// submitted matches what the script prints last.
+var submitted = regexp.MustCompile(`(?m)^submitted job array (\d+) and merging job (\d+)(?: on cluster (.+))?$`)
 
 // Script returns the shell script that submits the job.
 func (j Job) Script() (string, error) {
@@ -64,26 +67,17 @@ func (j Job) Script() (string, error) {
 	}
 	shard := fmt.Sprintf(`%s --shard "$SLURM_ARRAY_TASK_ID/%d" %s`, Quote(flags...), j.Shards, Quote(rest...))
 
-	return fmt.Sprintf(script, Quote(dir), Quote(logs), Quote(j.options()...), j.Shards,
-		Quote("--output="+pattern+"/shard-%A-%a.log"), wrap(shard),
-		Quote("--output="+pattern+"/merge-%j.out", "--error="+pattern+"/merge-%j.log"), wrap(Quote(j.Command...)),
-		fmt.Sprintf(submitted, "$array", "$merge")), nil
-}
-
-func (j Job) options() []string {
-	options := []string{"--job-name=settle", "--nodes=1", "--ntasks=1"}
-	add := func(name, value string) {
-		if value != "" {
-			options = append(options, name+"="+value)
-		}
+	array := fmt.Sprintf("--array=1-%d", j.Shards)
+	if j.Throttle > 0 {
+		array += fmt.Sprintf("%%%d", j.Throttle)
 	}
-	add("--partition", j.Partition)
-	add("--time", j.Time)
-	add("--account", j.Account)
-	if j.CPUs > 0 {
-		add("--cpus-per-task", strconv.Itoa(j.CPUs))
+	clusters := "${SLURM_CLUSTERS:-${SBATCH_CLUSTERS:-}}" // sbatch reads SLURM_CLUSTERS last
+	if named, _ := j.checkOptions(); named != "" {        // Validate has seen any error
+		clusters = Quote(named)
 	}
-	return append(options, j.Options...)
+	return functions + fmt.Sprintf(submissions, Quote(dir), Quote(logs), clusters, Quote(j.arguments()...),
+		Quote(array, "--output="+pattern+"/shard-%A-%a.log"), wrap(shard),
+		Quote("--output="+pattern+"/merge-%j.out", "--error="+pattern+"/merge-%j.log"), wrap(Quote(j.Command...))), nil
 }
 
 // wrap returns the option that makes a shell command a job. The command keeps to the CPUs

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -53,7 +54,18 @@ func TestSlurmGivesTheBytesOfOneMachine(t *testing.T) {
 	unbroken := runUnbroken(t, "run burns-pachl n=5,31 --trials 2e7 --format csv")
 
 	folder := filepath.Join(t.TempDir(), `50%j a_b & <i>"x"</i> it's グー`)
-	submitted := unbroken.again(t, folder, "--slurm", "3", "--partition", "test", "--time", "10", "--account", "a&b").expect(t, exitDone, "")
+	// A site's wrapper prints bare numbers around the ID, and the user's shell has defaults for other work.
+	sbatch, err := exec.LookPath("sbatch")
+	site := t.TempDir()
+	wrapper := "#!/bin/sh\necho 2027\n" + sbatch + ` "$@" && echo 300`
+	if err := errors.Join(err, os.WriteFile(filepath.Join(site, "sbatch"), []byte(wrapper), 0o755)); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("PATH", site+":"+os.Getenv("PATH"))
+	t.Setenv("SBATCH_ARRAY_INX", "1-2")
+	t.Setenv("SBATCH_WAIT", "1")
+	submitted := unbroken.again(t, folder, "--slurm", "3", "--throttle", "3", "--partition", "test", "--time", "10", "--account", "a&b").
+		expect(t, exitDone, "")
 	ids := regexp.MustCompile(`array (\d+).* job (\d+)`).FindStringSubmatch(submitted)
 	if ids == nil {
 		t.Fatalf("no job IDs in %q", submitted)
@@ -64,6 +76,9 @@ func TestSlurmGivesTheBytesOfOneMachine(t *testing.T) {
 		if got := mustRun(t, "squeue", "--noheader", "--jobs", job, "--format", "%P %l %a"); got != "test 10:00 a&b" {
 			t.Errorf("job %s has the partition, time and account %q", job, got)
 		}
+	}
+	if got := mustRun(t, "scontrol", "show", "job", array); !strings.Contains(got, "ArrayTaskThrottle=3") {
+		t.Errorf("the array has no throttle:\n%s", got)
 	}
 
 	waitUntil(t, "all three tasks have stored some work", func() bool {

@@ -118,6 +118,7 @@ func (c *cli) addFolder(f *pflag.FlagSet, about string) {
 	f.Var(parsed(&c.out, "DIR", "", parseFolder), "out", about)
 	f.Var(parsed(&c.shard, "i/N", "", store.ParseShard), "shard", "do only part i of N, into the shared --out")
 	f.Var(count(&c.job.Shards, 1, store.MaxShards), "slurm", "submit to Slurm as this many shards, and a job that merges them")
+	f.Var(count(&c.job.Throttle, 1, store.MaxShards), "throttle", "with --slurm: the most shards that run at once")
 	f.StringVar(&c.job.Partition, "partition", "", "with --slurm: the partition's `NAME`")
 	f.StringVar(&c.job.Time, "time", "", "with --slurm: each task's `LIMIT`, as sbatch spells it")
 	f.StringVar(&c.job.Account, "account", "", "with --slurm: the account's `NAME`")
@@ -126,7 +127,7 @@ func (c *cli) addFolder(f *pflag.FlagSet, about string) {
 	f.BoolVar(&c.printScript, "print-script", false, "with --slurm: print the script, and submit nothing")
 }
 
-var slurmFlags = []string{"slurm", "partition", "time", "account", "cpus", "sbatch", "print-script"}
+var slurmFlags = []string{"slurm", "throttle", "partition", "time", "account", "cpus", "sbatch", "print-script"}
 
 // parseFolder refuses an empty name, as an unset variable gives: the run would store nothing.
 func parseFolder(name string) (string, error) {

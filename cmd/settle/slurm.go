@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.org/settle/bench"
+	"example.org/settle/bench/slurm"
 )
 
 // submit hands a study to Slurm, once it is known to have no mistakes.
@@ -28,7 +30,9 @@ func (c *cli) submit(command *cobra.Command, study *bench.Study) error {
 	// The merging job may have whole shards to make up, so no estimate may refuse it.
 	c.job.Command = slices.Concat([]string{program}, argv(command, append(slices.Clone(slurmFlags), "max-time")...), []string{"--max-time", "0"})
 	c.job.LogDir = filepath.Join(c.out, "slurm")
-	if err := c.job.Validate(); err != nil {
+	if err := c.job.Validate(); errors.Is(err, slurm.ErrArray) {
+		return usage("%w; --throttle N limits how many run at once", err)
+	} else if err != nil {
 		return usageError{err}
 	}
 	if err := c.runner().Validate(command.Context(), study); err != nil {
@@ -41,15 +45,15 @@ func (c *cli) submit(command *cobra.Command, study *bench.Study) error {
 		}
 		return err
 	}
-	if strings.HasPrefix(program, filepath.Join(os.TempDir(), "go-build")) && filepath.Base(filepath.Dir(program)) == "exe" {
-		return usage("go run deletes its program when it ends, before the jobs start; install it first, with go install ./cmd/settle")
-	}
 	jobs, err := c.job.Submit(command.Context())
 	if err != nil {
 		return err
 	}
+	for line := range strings.Lines(jobs.Messages) {
+		c.console.say(strings.TrimSpace(line))
+	}
 	_, err = fmt.Fprintf(c.stdout, "Submitted array %s of %d shards, and job %s to merge them.\n"+
-		"The report will be in %s, and the summary in %s.\nTo stop both: scancel %[3]s %[1]s\n",
-		jobs.Array, c.job.Shards, jobs.Merge, c.out, filepath.Join(c.job.LogDir, "merge-"+jobs.Merge+".out"))
+		"The report will be in %s, and the summary in %s.\nTo stop both: %s\n",
+		jobs.Array, c.job.Shards, jobs.Merge, c.out, filepath.Join(c.job.LogDir, "merge-"+jobs.Merge+".out"), jobs.Cancel())
 	return err
 }
