@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 )
 
 func TestOnlySignificantSlowdownsAreNamed(t *testing.T) {
@@ -45,6 +46,34 @@ BenchmarkVerify/model=herman/n=11-2 1 5 ns/op
 	for name, row := range map[string]string{"n": "5,Size: herman workers=1,200", "workers": "2,Size: herman n=11,90"} {
 		if data, err := os.ReadFile(filepath.Join(dir, "figures", "speed-by-"+name+".csv")); err != nil || !strings.Contains(string(data), row) {
 			t.Errorf("by %s: %s%v", name, data, err)
+		}
+	}
+}
+
+func TestPlotLosesNoFile(t *testing.T) {
+	const samples = "BenchmarkSize/n=5-2 1 5 ns/op 100 trials/s\nBenchmarkSize/n=7-2 1 5 ns/op 50 trials/s\n"
+	t.Chdir(t.TempDir())
+	mine := fstest.MapFS{
+		"speed/report.html":            {Data: []byte("mine")},
+		"speed/figures/speed-by-n.csv": {Data: []byte(samples)},
+		"results/store/latest.json":    {Data: []byte("{}")},
+	}
+	if err := os.CopyFS(".", mine); err != nil {
+		t.Fatal(err)
+	}
+	for _, tc := range []struct {
+		out, says string
+		code      int
+	}{{"speed", "report.new.html", 0}, {"results", "settle's results", 2}} {
+		var out bytes.Buffer
+		code := run(t.Context(), []string{"plot", "speed/figures/speed-by-n.csv", "--out", tc.out}, &out, &out)
+		if code != tc.code || !strings.Contains(out.String(), tc.says) {
+			t.Errorf("--out %s: exit %d: %s", tc.out, code, &out)
+		}
+	}
+	for name, file := range mine {
+		if data, err := os.ReadFile(name); err != nil || !bytes.Equal(data, file.Data) {
+			t.Errorf("%s is now %q: %v", name, data, err)
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,11 +25,23 @@ func plotCommand() *cobra.Command {
 		Short:   "Draw trials per second against n and against workers, from benchmark output",
 		Example: "  go test -run '^$' -bench 'Size|Workers' ./bench | go run ./cmd/benchtrack plot --out speed",
 		RunE: func(command *cobra.Command, files []string) error {
+			// To plots.Write, the figures of settle's results would be stale ones of its own.
+			if _, err := os.Stat(filepath.Join(out, "store")); err == nil {
+				return fmt.Errorf("%s has a store of settle's results, whose figures and report these would replace; give another --out", out)
+			}
 			figures, err := speedFigures(files)
 			if err != nil {
 				return err
 			}
-			if err := plots.Write(command.Context(), out, results.Report{Title: "The speed of settle", Figures: figures}); err != nil {
+			report := results.Report{Title: "The speed of settle", Figures: figures, Inputs: files}
+			kept, err := plots.Kept(out, report)
+			if err != nil {
+				return err
+			}
+			for _, note := range kept {
+				fmt.Fprintln(command.ErrOrStderr(), "benchtrack:", note)
+			}
+			if err := plots.Write(command.Context(), out, report); err != nil {
 				return err
 			}
 			fmt.Fprintf(command.OutOrStdout(), "Wrote %d figures to %s\n", len(figures), out)
