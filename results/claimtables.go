@@ -23,7 +23,7 @@ func CheckTable(checks []Check) Table {
 	t := subjectTable(checks, append(fields,
 		shown("verdict", func(c Check) Cell { return TextCell(string(c.Verdict)) }),
 		shown("method", func(c Check) Cell { return TextCell(c.Method) }),
-		shown("detectable", func(c Check) Cell { return NumberCell(c.Detectable).as(percentKind) }),
+		shown("detectable", func(c Check) Cell { return NumberCell(c.Detectable.statistic()).as(percentKind) }),
 		shown("note", func(c Check) Cell { return TextCell(c.Note) }),
 	)...)
 	for _, c := range checks {

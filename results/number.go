@@ -21,6 +21,9 @@ type Number struct {
 const (
 	mantissaBits = 53
 	printDigits  = 15 // the most that every float64 carries
+	// statisticDigits leaves out the digits that depend on the processor: arm64 fuses
+	// multiplications with additions, and has its own code for exp and log.
+	statisticDigits = 10
 	// maxDecimalExponent bounds what ParseNumber reads, within big.Float's range.
 	maxDecimalExponent = 100_000_000
 )
@@ -156,6 +159,14 @@ func (n Number) Text(digits int) string {
 	}
 	mantissa, power := n.scientific(digits)
 	return Rounded{trimZeros(mantissa), power}.String()
+}
+
+// statistic rounds a p-value, an interval's end or the like to the digits that tables give.
+func (n Number) statistic() Number {
+	if rounded, err := ParseNumber(n.Text(statisticDigits)); err == nil {
+		return rounded
+	}
+	return n // its exponent is too large to read back
 }
 
 // scientific returns the finite n as mantissa·10^power, with the given number of digits.

@@ -114,8 +114,9 @@ func (e estimate) side(phantom, sign float64) side {
 // bound returns the value beyond which the tail has the given mass. The cube root of a
 // gamma variable is close to normal (the Wilson-Hilferty approximation).
 func (s side) bound(mass float64) float64 {
-	root := 1 + s.skew/6*(stats.NormIsf(mass, 0, 1)-s.skew/6)
-	return max(0, s.centre+s.spread*2/s.skew*(root*root*root-1))
+	// The root is 1+d. Its cube less 1 is multiplied out, or a slight skew would lose six digits.
+	d := s.skew / 6 * (stats.NormIsf(mass, 0, 1) - s.skew/6)
+	return max(0, s.centre+s.spread*2/s.skew*d*(3+d*(3+d)))
 }
 
 // beyond returns the mass of the tail beyond a value. It is the inverse of bound.
@@ -123,6 +124,11 @@ func (s side) beyond(value float64) float64 {
 	if value == s.centre {
 		return 1
 	}
-	root := math.Cbrt(1 + s.skew/2*(value-s.centre)/s.spread)
-	return stats.NormSf(6/s.skew*(root-1)+s.skew/6, 0, 1)
+	x := s.skew / 2 * (value - s.centre) / s.spread
+	root := math.Cbrt(1 + x)
+	d := root - 1
+	if math.Abs(x) < 1 {
+		d = x / (root*root + root + 1) // the same, with no digits lost
+	}
+	return stats.NormSf(6/s.skew*d+s.skew/6, 0, 1)
 }
