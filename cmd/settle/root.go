@@ -2,7 +2,6 @@ package main
 
 import (
 	"io"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -54,18 +53,8 @@ Exit codes: 0 nothing differs; 1 a comparison, claim or property failed;
 			return run(command, args)
 		}
 	}
+	root.AddCommand(c.noticesCommand()) // it takes no --format
 	return root
-}
-
-func version() string {
-	if build, ok := debug.ReadBuildInfo(); ok {
-		for _, setting := range build.Settings {
-			if setting.Key == "vcs.revision" {
-				return bench.Version + " (" + setting.Value[:min(12, len(setting.Value))] + ")"
-			}
-		}
-	}
-	return bench.Version
 }
 
 // modelCommand completes a command that takes MODEL [name=values]... and gives run their sweep.
