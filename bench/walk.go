@@ -58,20 +58,23 @@ func (w *walk) inTurn() int {
 func (w *walk) step(firings []firing) error {
 	now := w.now()
 	next, moves := slices.Clone(now.State), uint64(0)
-	var chosen []int
+	var chosen, rules []int
 	for _, f := range firings {
 		moved, err := w.rules.Fire(f.rule, now.State, next, f.process, f.draws)
 		if err != nil {
 			return err
 		}
 		if moved {
-			moves++
+			moves, rules = moves+1, append(rules, f.rule)
 		}
 		record := results.Firing{Process: f.process, Rule: w.System.Rules[f.rule].Name}
 		for _, draw := range w.System.DrawsOf(f.rule) {
 			record.Draws = append(record.Draws, f.draws[draw])
 		}
 		now.Fired, chosen, w.last = append(now.Fired, record), append(chosen, f.process), f.process
+	}
+	if moves > 0 && !w.rules.Invariant(next) {
+		return w.System.Breach(rules, now.State, next)
 	}
 	begun := uint64(0)
 	if len(w.pending) == 0 {

@@ -21,6 +21,7 @@ type board struct {
 	running, settled, deadlocked lanes.Plane // the last two hold once a trial has stopped
 	stepping                     lanes.Plane // the lane takes this step: it runs, and no draw failed
 	broken                       lanes.Plane // a rule left its variable's domain; Zeros where none can
+	breached                     lanes.Plane // a step broke the invariant; Zeros where that is not tested
 	steps, time                  *clock      // one clock where steps are measured
 }
 

@@ -14,11 +14,18 @@ type cellReader func(column lanes.Column, process, lane int) bool
 
 // checkDomains returns an error if a rule is about to leave its variable's domain in some lane.
 func (b *board) checkDomains(m *lanes.Machine, has cellReader) error {
-	if b.broken == lanes.Zeros || m.At(b.broken).Empty() {
-		return nil
+	if lane, found := firstLane(m, b.broken); found {
+		return explain(b.System, b.config(has, lane))
 	}
-	first := slices.Collect(m.At(b.broken).All)[0]
-	return explain(b.System, b.config(has, first))
+	return nil
+}
+
+// firstLane returns the first lane that is set in a plane.
+func firstLane(m *lanes.Machine, plane lanes.Plane) (lane int, found bool) {
+	if plane == lanes.Zeros || m.At(plane).Empty() {
+		return 0, false
+	}
+	return slices.Collect(m.At(plane).All)[0], true
 }
 
 // config returns a lane's configuration.

@@ -80,7 +80,7 @@ func (s *columnPrograms) ringShape() *lanes.RingShape {
 }
 
 func (s *columnPrograms) needs() startNeeds {
-	needs := startNeeds{clearPlanes: append(slices.Clip(s.flips), s.hit), totals: s.totals, flags: s.flags}
+	needs := startNeeds{clearPlanes: append(slices.Clip(s.flips), s.hit), totals: slices.Concat(s.totals, s.watched), flags: s.flags}
 	if s.turns != nil {
 		needs.clearColumns = append(needs.clearColumns, s.turns.last)
 	}
@@ -129,6 +129,9 @@ func (s *columnStepper) step(m *lanes.Machine) error {
 	m.Run(s.moveOne)
 	if err := s.checkDomains(m, m.Has); err != nil {
 		return err
+	}
+	if lane, found := firstLane(m, s.breached); found {
+		return s.breach(m, lane, m.Has, func() { m.Exchange(s.fetch, s.chosen, s.chosen) })
 	}
 	m.Exchange(s.recount, s.chosen, s.chosen)
 	if s.turns == nil && s.rounds == nil {

@@ -12,6 +12,7 @@ type listPrograms struct {
 	shape   *lanes.RingShape
 	choice  *choice
 	moveOne *lanes.Program
+	cost    func(live int) int // of a step
 }
 
 func (m *mover) compileLists(shape *lanes.RingShape) *listPrograms {
@@ -24,10 +25,10 @@ func (m *mover) compileLists(shape *lanes.RingShape) *listPrograms {
 		c.Store(shape.Plane(at), f.after[at])
 	}
 	shape.Relist(c, stepping, f.over(cell))
-	return &listPrograms{mover: m, shape: shape, moveOne: c.Compile(), choice: m.compileChoice(nil)}
+	l := &listPrograms{mover: m, shape: shape, moveOne: c.Compile(), choice: m.compileChoice(nil)}
+	l.cost = func(live int) int { return l.moveOne.Cost() + shape.Cost(live) }
+	return l
 }
-
-func (l *listPrograms) cost(live int) int { return l.moveOne.Cost() + l.shape.Cost(live) }
 
 // listStepper runs [listPrograms] on one machine.
 type listStepper struct {
@@ -49,6 +50,9 @@ func (l *listStepper) step(m *lanes.Machine) error {
 	m.Run(l.moveOne)
 	if err := l.checkDomains(m, l.rings.Has); err != nil {
 		return err
+	}
+	if lane, found := firstLane(m, l.breached); found {
+		return l.breach(m, lane, l.rings.Has, l.rings.Close)
 	}
 	l.rings.Close()
 	l.choice.run(m, l.cost(l.rings.Live()))

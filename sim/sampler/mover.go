@@ -12,7 +12,8 @@ import (
 // privileged, and the totals, are kept up to date by differences.
 type mover struct {
 	*board
-	totals []*total
+	totals  []*total
+	watched []*total // the others that the invariant reads, where it is tested
 	// flags hold, for each process, whether it is privileged and whether it acts.
 	flags      map[ring.NodeID]lanes.Column
 	candidates lanes.Column // the flag of those that a step picks from
@@ -53,7 +54,7 @@ func (m *mover) move(c *lanes.Circuit, cell func(lanes.Cell) lanes.Bit, acting l
 			written = append(written, target{w.Var, w.Offset})
 		}
 	}
-	for _, t := range m.totals {
+	for _, t := range slices.Concat(m.totals, m.watched) {
 		var olds, news []lanes.Word
 		for _, offset := range m.affected(t.term, written) {
 			now := after.value(t.term, offset)
@@ -66,7 +67,10 @@ func (m *mover) move(c *lanes.Circuit, cell func(lanes.Cell) lanes.Bit, acting l
 			f.cells, f.after[at] = append(f.cells, at), c.If(acting, now.Bit(0), cell(at))
 			olds, news = append(olds, cell(at).Word()), append(news, f.after[at].Word())
 		}
-		t.add(c, c.Sub(c.Sum(news), c.Sum(olds)))
+		after.totals[t.term] = t.addExactly(c, c.Sub(c.Sum(news), c.Sum(olds)))
+	}
+	if m.breached != lanes.Zeros {
+		after.markBreached(acting)
 	}
 	m.count(c, acting, f.moved.Word())
 	m.markBroken(c, f.broken)

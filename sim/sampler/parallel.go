@@ -15,6 +15,7 @@ type parallelStepper struct {
 	decide   *lanes.Program
 	commit   *lanes.Program // at each row; nil where no step is void, so that a copy will do
 	rounds   *rounds
+	watch    *nextWatch // nil where the invariant is not tested
 }
 
 func (b *board) compileParallel() *parallelStepper {
@@ -105,15 +106,23 @@ func (p *parallelStepper) step(m *lanes.Machine) error {
 	if err := p.checkDomains(m, m.Has); err != nil {
 		return err
 	}
+	if err := p.checkInvariant(m); err != nil {
+		return err
+	}
 	if p.rounds != nil {
 		p.rounds.step(m, n)
 	}
+	p.advance(m)
+	return nil
+}
+
+// advance makes the next state the present one.
+func (p *parallelStepper) advance(m *lanes.Machine) {
 	if p.commit != nil {
-		m.RunRows(p.commit, 0, n)
-		return nil
+		m.RunRows(p.commit, 0, p.System.N)
+		return
 	}
 	for i, column := range p.to {
 		m.Copy(column, p.from[i])
 	}
-	return nil
 }

@@ -21,7 +21,8 @@ type stepper interface {
 type ringSource struct {
 	*board
 	starter              *starter
-	newStepper           func() stepper // one that keeps the rings in the columns
+	newStepper           func() stepper  // one that keeps the rings in the columns
+	columns              *columnPrograms // nil unless there is one mover
 	stepCost, refillCost int
 	set                  *lanes.InstructionSet
 
@@ -39,6 +40,17 @@ func Ring(setup ring.Setup, maxSteps uint64) (sim.Source, error) {
 	return source, nil
 }
 
+// IdleStep returns a function that takes a step of a ring with no trial in any lane. That is
+// about what a step costs at the end of a chunk, while its longest trials finish.
+func IdleStep(setup ring.Setup) (func() error, error) {
+	source, err := compileRing(setup, 0, (*columnPrograms).mostLanesForLists)
+	if err != nil {
+		return nil, err
+	}
+	c := (&ringSampler{ringSource: source}).newChunk(sim.Key{}, 0, nil)
+	return func() error { return c.stepper.step(c.machine) }, nil
+}
+
 func compileRing(setup ring.Setup, maxSteps uint64, mostLanesForLists func(*columnPrograms, *lanes.RingShape) int) (*ringSource, error) {
 	if n := setup.System.N; n > math.MaxUint16 {
 		return nil, fmt.Errorf("n=%d cannot be simulated: a ring takes up to %d processes", n, math.MaxUint16)
@@ -48,27 +60,60 @@ func compileRing(setup ring.Setup, maxSteps uint64, mostLanesForLists func(*colu
 		return nil, err
 	}
 	r := &ringSource{board: b, set: lanes.InstructionSets()[0]}
-	var listBytes int64
+	watch := !setup.System.ConservesInvariant()
 	if b.oneMover() {
 		s := b.newMover().compileColumns()
-		r.newStepper, r.stepCost, r.starter = s.newStepper, s.stepCost, b.compileStarter(s.needs())
+		r.useColumns(s)
+		r.stepCost = s.stepCost
 		if shape := s.ringShape(); shape != nil && b.Daemon == ring.Central && b.Measure != ring.Rounds {
 			if r.listLanes = mostLanesForLists(s, shape); r.listLanes > 0 {
-				r.listed, listBytes = s.compileLists(shape), shape.Bytes()
+				r.listed = s.compileLists(shape)
 			}
 		}
 	} else {
 		p := b.compileParallel()
 		r.newStepper, r.stepCost, r.starter = p.newStepper, p.cost(), b.compileStarter(p.needs())
+		if watch {
+			p.watchInvariant()
+		}
 	}
 	const harvestCost = 1500
 	if r.refillCost = r.starter.cost() + harvestCost; r.listLanes == Batch {
 		r.stepCost, r.refillCost = r.listed.cost(Batch), r.refillCost+r.listed.shape.LoadCost()
 	}
-	if err := checkSize(b.layout, listBytes); err != nil {
+	if watch && b.oneMover() && !b.layout.Overfull() {
+		r.recompileWatched(newBoard(setup, maxSteps))
+	}
+	var listBytes int64
+	if r.listed != nil {
+		listBytes = r.listed.shape.Bytes()
+	}
+	if err := checkSize(r.layout, listBytes); err != nil {
 		return nil, err
 	}
 	return r, nil
+}
+
+// recompileWatched moves to a new board, with moves that test the invariant.
+// The costs stay those of the moves that do not, and so do all choices that rest on them.
+func (r *ringSource) recompileWatched(b *board) {
+	plain, m := r.columns, b.newMover()
+	m.watchInvariant()
+	r.board = b
+	r.useColumns(m.compileColumns())
+	if r.columns.stepCost = plain.stepCost; r.listed == nil {
+		return
+	}
+	if cost, shape := r.listed.cost, r.columns.ringShape(); shape != nil {
+		r.listed = m.compileLists(shape)
+		r.listed.cost = cost
+	} else { // the invariant reads too far round the ring
+		r.listed, r.listLanes = nil, 0
+	}
+}
+
+func (r *ringSource) useColumns(s *columnPrograms) {
+	r.columns, r.newStepper, r.starter = s, s.newStepper, r.compileStarter(s.needs())
 }
 
 // mostLanesForLists returns the most live lanes with which lists are the cheaper, or 0 where that is too few to matter.

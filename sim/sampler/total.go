@@ -47,7 +47,7 @@ func (t *total) load(c *lanes.Circuit) lanes.Word {
 
 func (t *total) add(c *lanes.Circuit, amount lanes.Word) {
 	if !t.unary {
-		c.StoreWord(t.planes, c.Add(t.load(c), amount))
+		t.addExactly(c, amount)
 		return
 	}
 	below := lanes.True
@@ -55,6 +55,13 @@ func (t *total) add(c *lanes.Circuit, amount lanes.Word) {
 		c.Store(plane, c.Or(c.Load(plane), c.And(below, amount.Bit(0))))
 		below = c.Load(plane)
 	}
+}
+
+// addExactly adds to a total that is not unary, and returns the sum.
+func (t *total) addExactly(c *lanes.Circuit, amount lanes.Word) lanes.Word {
+	sum := c.Add(t.load(c), amount)
+	c.StoreWord(t.planes, sum)
+	return sum.Within(t.span.Lo, t.span.Hi)
 }
 
 // clearPlanes sets planes to 0 in some lanes.

@@ -51,7 +51,7 @@ func (s *ringSampler) newChunk(key sim.Key, trials uint64, into *sim.Tally) *chu
 	for _, k := range s.clocks() {
 		c.dials = append(c.dials, &dial{clock: k})
 	}
-	if min(trials, Batch) <= uint64(s.listLanes) {
+	if s.listed != nil && min(trials, Batch) <= uint64(s.listLanes) {
 		c.stepper = s.listsOnce()
 	}
 	return c
