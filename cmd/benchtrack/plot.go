@@ -33,7 +33,7 @@ func plotCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			report := results.Report{Title: "The speed of settle", Figures: figures, Inputs: files}
+			report := results.Report{Title: "The speed of settle", Figures: figures}
 			kept, err := plots.Kept(out, report)
 			if err != nil {
 				return err
