@@ -7,7 +7,6 @@ require (
 	codeberg.org/go-pdf/fpdf v0.11.1
 	github.com/ALTree/bigfloat v0.2.0
 	github.com/agnivade/levenshtein v1.2.2
-	github.com/expr-lang/expr v1.18.1
 	github.com/mattn/go-runewidth v0.0.30
 	github.com/montanaflynn/stats v0.16.2
 	github.com/pelletier/go-toml/v2 v2.4.3

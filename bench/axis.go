@@ -1,7 +1,10 @@
 package bench
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"math/big"
 	"regexp"
 	"slices"
@@ -34,6 +37,8 @@ type operand func(ctx context.Context, earlier map[string]*big.Rat) (*big.Rat, e
 var (
 	axisStart  = regexp.MustCompile(`(?:^|\s)([\pL_][\pL\pN_]*)\s*=`)
 	digitGroup = regexp.MustCompile(`^0\d`)
+	// suffixed matches 10k and 2x, which may mean ten thousand and doubling.
+	suffixed   = regexp.MustCompile(`^([\d.]+)([kKMx])$`)
 	rangeParts = regexp.MustCompile(`^(.+?)\.\.([^.:][^:]*)(?::\s*([x*]?)(.+))?$`)
 )
 
@@ -71,10 +76,10 @@ func parseAxes(text string, models ...*Model) ([]axis, error) {
 				a.words = append(a.words, item)
 				continue
 			}
-			t, ok := parseTerm(item, numeric)
-			if !ok {
+			t, err := parseTerm(item, numeric)
+			if err != nil {
 				return nil, refuse("%s=%s is not allowed: a value is a finite number (0.3, 1/3), a range (2..20, 0.1..0.9:0.1, "+
-					"10..1000:x10) or a formula in the parameters before it (n-1)", a.name, item)
+					"10..1000:x10) or a formula in the parameters before it (n-1); %w", a.name, item, err)
 			}
 			a.terms = append(a.terms, t)
 		}
@@ -103,29 +108,36 @@ func splitList(text string) (items []string) {
 	return items
 }
 
-func parseTerm(text string, earlier []string) (t term, ok bool) {
+func parseTerm(text string, earlier []string) (t term, err error) {
 	t.text = text
 	parts := rangeParts.FindStringSubmatch(text)
-	if parts == nil {
-		t.low = parseOperand(text, earlier)
-		return t, t.low != nil && !strings.Contains(text, "..")
+	if parts == nil && strings.Contains(text, "..") {
+		return t, errors.New("a range has two dots, and a value on each side")
+	} else if parts == nil {
+		t.low, err = parseOperand(text, earlier)
+		return t, err
 	}
-	if parts[4] == "" {
-		parts[4] = "1"
-	}
-	t.low, t.high, t.step = parseOperand(parts[1], earlier), parseOperand(parts[2], earlier), parseOperand(parts[4], earlier)
+	var lowErr, highErr, stepErr error
+	t.low, lowErr = parseOperand(parts[1], earlier)
+	t.high, highErr = parseOperand(parts[2], earlier)
+	t.step, stepErr = parseOperand(cmp.Or(parts[4], "1"), earlier)
 	t.multiply = parts[3] != ""
-	return t, t.low != nil && t.high != nil && t.step != nil
+	return t, cmp.Or(lowErr, highErr, stepErr)
 }
 
-// parseOperand returns nil if the text is neither a number nor a formula.
-func parseOperand(text string, earlier []string) operand {
-	if number, err := input.ParseNumber(strings.TrimSpace(text)); err == nil {
-		return func(context.Context, map[string]*big.Rat) (*big.Rat, error) { return number.Value, nil }
+// parseOperand reads a number or a formula.
+func parseOperand(text string, earlier []string) (operand, error) {
+	text = strings.TrimSpace(text)
+	if number, err := input.ParseNumber(text); err == nil {
+		return func(context.Context, map[string]*big.Rat) (*big.Rat, error) { return number.Value, nil }, nil
 	}
-	formula, err := expr.ParseFormula(text, earlier)
+	if m := suffixed.FindStringSubmatch(text); m != nil {
+		return nil, fmt.Errorf("%s is ambiguous: write %s*%s for a product, a large number in full, and a range's factor as :x%[2]s",
+			text, m[1], m[2])
+	}
+	formula, err := expr.ParseListed(text, earlier)
 	if err != nil {
-		return nil
+		return nil, err
 	}
 	return func(ctx context.Context, earlier map[string]*big.Rat) (*big.Rat, error) {
 		value, err := formula.Eval(ctx, earlier)
@@ -133,7 +145,7 @@ func parseOperand(text string, earlier []string) operand {
 			return nil, refuse("%s is not a whole number or a fraction", text)
 		}
 		return value.Exact, err
-	}
+	}, nil
 }
 
 // maxValueBits bounds a value's numerator and denominator, which a factor could grow without end.

@@ -22,6 +22,9 @@ type checker struct {
 }
 
 func (c *checker) value(n *Node, bound []string) error {
+	if err := n.CheckPostfix(); err != nil {
+		return err
+	}
 	switch {
 	case n.Path != nil || n.Kind == Index:
 		return fmt.Errorf("`%v` has no meaning in a formula; a recurrence is written E(n)", n)
@@ -33,6 +36,9 @@ func (c *checker) value(n *Node, bound []string) error {
 		return c.call(n, bound)
 	case n.Name == "in":
 		return cmp.Or(c.value(n.Args[0], bound), c.set(n.Args[1], bound))
+	case n.Kind == Chain && IsMembership(n.Tests[len(n.Tests)-1]):
+		last := len(n.Tests)
+		return cmp.Or(c.values(n.Args[:last], bound), c.set(n.Args[last], bound))
 	case n.Name == "[]":
 		return c.values(append(slices.Clone(n.Args[0].Args), n.Args[1]), bound)
 	}
@@ -90,7 +96,7 @@ func (c *checker) call(n *Node, bound []string) error {
 		}
 	case slices.Contains(quantifiers, n.Name):
 		return fmt.Errorf("%s is written %[1]s(i in 1..n, term)", n.Name)
-	case slices.Contains(bound, n.Name) || slices.Contains(c.parameters, n.Name):
+	case slices.Contains(slices.Concat(bound, c.parameters, constants), n.Name):
 		return fmt.Errorf("%s is not a function; a product is written %[1]s*(...)", n.Name)
 	default:
 		known := slices.Concat(slices.Sorted(maps.Keys(c.formula.definitions)), quantifiers, Functions())

@@ -100,8 +100,15 @@ func (e *evaluator) name(name string, s *scope) Number {
 }
 
 func (e *evaluator) chain(n *Node, s *scope) Number {
-	values := e.evalAll(n.Args, s)
+	operands := n.Args
+	if IsMembership(n.Tests[len(n.Tests)-1]) {
+		operands = operands[:len(n.Tests)]
+	}
+	values := e.evalAll(operands, s)
 	for i, test := range n.Tests {
+		if IsMembership(test) {
+			return truth(e.contains(n.Args[i+1].spans(), values[i], s) == (test == "in"))
+		}
 		if result := operators[test].apply(&e.calculator, values[i:]); result.exact.Sign() == 0 {
 			return result
 		}

@@ -13,7 +13,7 @@ import (
 
 // Formula is a closed form or a recurrence: definitions parted by semicolons,
 // then the value. If no value follows, it is that of the last definition, whose
-// arguments then name parameters.
+// arguments then name parameters. One that names nothing stands for n.
 //
 //	n*(n-1)/2
 //	E(1) = 0; E(n) = (3^(n-1) + sum(m in 1..n-1, C(n,m)*E(m))) / (2^n - 2)
@@ -47,56 +47,111 @@ type Value struct {
 
 // ParseFormula reads a formula. Names that are not among the parameters are mistakes.
 func ParseFormula(text string, parameters []string) (*Formula, error) {
+	if inner := strings.Trim(text, "$ \t\r\n"); strings.HasPrefix(text, "$") && strings.Count(text, "$")%2 == 0 {
+		text = inner // LaTeX's $...$
+	}
+	return parseFormula(text, parameters, true)
+}
+
+// ParseListed reads a formula that is one of a list, as a value of a sweep is.
+// There a space is no product, as it may stand for a missing comma.
+func ParseListed(text string, parameters []string) (*Formula, error) {
+	return parseFormula(text, parameters, false)
+}
+
+func parseFormula(text string, parameters []string, spaced bool) (*Formula, error) {
 	if len(text) > maxLength {
 		return nil, errLength
 	}
+	tokens, err := lex(text)
+	if err != nil {
+		return nil, err
+	}
+	statements := splitStatements(text, tokens)
+	names := vocabulary{values: slices.Clone(parameters), complete: true, spaced: spaced}
+	for _, s := range statements {
+		for _, head := range s.heads {
+			if len(head.Args) == 0 {
+				names.values = append(names.values, head.Name)
+			} else {
+				names.defined = append(names.defined, head.Name)
+			}
+		}
+	}
 	f := &Formula{definitions: map[string][]clause{}}
 	var last *Node
-	for statement := range strings.SplitSeq(strings.TrimRight(text, "; \t\r\n"), ";") {
+	for _, s := range statements {
 		if f.value != nil {
 			return nil, fmt.Errorf("`%v` is no definition such as E(n) = ..., so it must come last", f.value)
 		}
-		heads, rest := splitHeads(statement)
-		body, err := Parse(rest)
+		inner := names
+		for _, head := range s.heads {
+			inner.values = append(inner.values, head.argumentNames()...)
+		}
+		body, err := parse(text, s.body, inner)
 		if err != nil {
 			return nil, err
 		}
-		if heads == nil {
+		if s.heads == nil {
 			f.value = body
 		}
-		for _, head := range heads {
+		for _, head := range s.heads {
 			if err := f.define(clause{head, body}, parameters); err != nil {
 				return nil, err
 			}
 			last = head
 		}
 	}
-	if f.value == nil {
-		clauses := f.definitions[last.Name]
-		general := clauses[len(clauses)-1]
-		if f.value = general.head; general.literals() > 0 {
-			return nil, fmt.Errorf("%s has only base cases; add the general one, %[1]s(n)", last.Name)
-		}
-	}
-	if err := f.check(parameters); err != nil {
+	if err := f.check(last, parameters); err != nil {
 		return nil, err
 	}
 	return f, nil
 }
 
-// splitHeads takes the heads off a statement such as "E(0) = E(1) = 0".
-func splitHeads(statement string) (heads []*Node, body string) {
+// statement is a definition such as "E(0) = E(1) = 0", or a value, which has no heads.
+type statement struct {
+	heads []*Node
+	body  []token
+}
+
+func splitStatements(source string, tokens []token) (statements []statement) {
+	isSemicolon := func(t token) bool { return t.is(";") }
 	for {
-		before, after, found := strings.Cut(statement, "=")
-		if !found || strings.HasPrefix(after, "=") || strings.HasSuffix(before, "!") {
-			return heads, statement
+		end := slices.IndexFunc(tokens, isSemicolon)
+		if end < 0 {
+			end = len(tokens)
 		}
-		head, err := Parse(strings.TrimSuffix(before, ":"))
-		if err != nil || head.Kind != Name && head.Kind != Call || head.Path != nil {
-			return heads, statement
+		statements = append(statements, splitHeads(source, tokens[:end]))
+		if tokens = tokens[end:]; !slices.ContainsFunc(tokens, func(t token) bool { return !isSemicolon(t) }) {
+			return statements
 		}
-		heads, statement = append(heads, head), after
+		tokens = tokens[1:]
 	}
+}
+
+func splitHeads(source string, tokens []token) statement {
+	s := statement{body: tokens}
+	for {
+		sign := slices.IndexFunc(s.body, func(t token) bool { return strings.Contains(t.text, "=") })
+		if sign < 0 || !s.body[sign].is("=", ":=") {
+			return s
+		}
+		head, err := parse(source, s.body[:sign], vocabulary{})
+		if err != nil || head.Kind != Name && head.Kind != Call || head.Path != nil {
+			return s
+		}
+		s.heads, s.body = append(s.heads, head), s.body[sign+1:]
+	}
+}
+
+// argumentNames lists the names that the head of a definition binds.
+func (n *Node) argumentNames() (names []string) {
+	for _, arg := range n.Args {
+		if arg.Kind == Name {
+			names = append(names, arg.Name)
+		}
+	}
+	return names
 }
 
 func (f *Formula) define(c clause, parameters []string) error {
@@ -125,25 +180,49 @@ func (f *Formula) define(c clause, parameters []string) error {
 	return nil
 }
 
-func (f *Formula) check(parameters []string) error {
+// check looks for mistakes. If the formula has no value, it takes that of the last definition.
+func (f *Formula) check(last *Node, parameters []string) error {
 	c := checker{formula: f, parameters: parameters, uses: map[string]bool{}}
 	for _, name := range slices.Sorted(maps.Keys(f.definitions)) {
 		for _, equation := range f.definitions[name] {
-			var bound []string
-			for _, arg := range equation.head.Args {
-				if arg.Kind == Name {
-					bound = append(bound, arg.Name)
-				}
-			}
-			if err := c.value(equation.body, bound); err != nil {
+			if err := c.value(equation.body, equation.head.argumentNames()); err != nil {
 				return err
 			}
 		}
 	}
 	f.shared = slices.Sorted(maps.Keys(c.uses))
+	if f.value == nil {
+		if err := f.useDefinition(last.Name, &c); err != nil {
+			return err
+		}
+	}
 	err := c.value(f.value, nil)
 	f.uses = slices.Sorted(maps.Keys(c.uses))
 	return err
+}
+
+// useDefinition makes the general case of a definition the formula's value.
+// A letter of its own stands for n, unless the definitions have another use for n.
+func (f *Formula) useDefinition(name string, c *checker) error {
+	clauses := f.definitions[name]
+	general := clauses[len(clauses)-1]
+	if general.literals() > 0 {
+		return fmt.Errorf("%s has only base cases; add the general one, %[1]s(n)", name)
+	}
+	value := *general.head
+	value.Args = slices.Clone(value.Args)
+	for i, arg := range value.Args {
+		if c.name(arg.Name, nil) == nil {
+			continue
+		}
+		if !slices.Contains(c.parameters, "n") || c.uses["n"] || slices.Contains(value.argumentNames(), "n") {
+			return fmt.Errorf("it is unclear what %s is in `%v`; end with the value that is meant, as in ...; %s(n)",
+				arg.Name, general.head, name)
+		}
+		value.Args[i] = &Node{Kind: Name, Name: "n"}
+	}
+	f.value = &value
+	return nil
 }
 
 // pass is one way to evaluate a formula. The first keeps fractions exact; the

@@ -161,7 +161,7 @@ func TestTooMuchWorkIsRefusedEarly(t *testing.T) {
 
 func TestFormulaMistakes(t *testing.T) {
 	for text, want := range map[string]string{
-		"N^2": `did you mean "n"`, "sqr(n)": `did you mean "sqrt"`, "n(n-1)/2": "n*(...)", "k": "no value here",
+		"N^2": `did you mean "n"`, "sqr(n)": `did you mean "sqrt"`, "pi(n)": "pi*(...)", "k": "no value here",
 		"1/(n-4)": "division by zero", "1/(sqrt(2)^2 - 2)": "division by zero", "log(0)": "not a real", "(-8)^(1/3)": "not a real",
 		"n % 0": "above 0", "(1/2)!": "whole numbers", "C(n)": "takes 2 arguments", "sum(n)": "sum(i in 1..n, term)",
 		"n ? 1 : 2": "true or false", "n = 1 ? 0 : n": "write ==", "1..n": "is a set", "E[n]": "E(n)", "1; 2": "must come last",

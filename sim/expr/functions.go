@@ -66,6 +66,7 @@ var functions = map[string]function{
 		return c.logTo(args[0], args[1])
 	}},
 	"C": binary((*calculator).binomial), "binomial": binary((*calculator).binomial),
+	"binom": binary((*calculator).binomial), "pow": binary((*calculator).power),
 	"factorial": unary((*calculator).factorial),
 	"H":         unary((*calculator).harmonic), "harmonic": unary((*calculator).harmonic),
 	"prime": unary((*calculator).prime), "gcd": folding((*calculator).gcd),

@@ -31,10 +31,11 @@ const (
 	Name          // x
 	Index         // x[Args[0]]
 	Call          // f(Args...)
-	Operator      // + - * / % ^ and or not in; "?" chooses Args[1] or Args[2]; "[]" takes item Args[1] of the set Args[0]
-	Chain         // a <= b < c, with the tests == != < <= > >=
+	Operator      // + - * / % ^ and or not in; "?" chooses Args[1] or Args[2]; "[]" is Args[0][Args[1]]
+	Chain         // a <= b < c, with the tests == != < <= > >=; the last may be "in" or "not in"
 	Range         // Args[0]..Args[1]
 	Set           // {Args...}, of values and ranges
+	Member        // Args[0].Args[1], where Args[0] is more than a path, and Args[1] is a Name, Index or Call
 )
 
 // Binding returns the parts of n if it has the form "name in set".
@@ -43,6 +44,20 @@ func (n *Node) Binding() (name string, set *Node, ok bool) {
 		return "", nil, false
 	}
 	return n.Args[0].Name, n.Args[1], true
+}
+
+// IsMembership reports whether a test of a Chain is "in" or "not in", so that a set follows it.
+func IsMembership(test string) bool { return test == "in" || test == "not in" }
+
+// CheckPostfix returns an error if n takes a member of anything but a path, or an item of anything but a name or a list.
+func (n *Node) CheckPostfix() error {
+	switch {
+	case n.Kind == Member:
+		return fmt.Errorf("`%v` has no member %v", n.Args[0], n.Args[1])
+	case n.Name == "[]" && n.Args[0].Kind != Set:
+		return fmt.Errorf("`%v` is no list, so it has no item [%v]; a product is written with *", n.Args[0], n.Args[1])
+	}
+	return nil
 }
 
 // LikeInterval reports whether a list of two values could be taken for the ends
@@ -93,6 +108,8 @@ func (n *Node) write(text *strings.Builder, isOperand bool) {
 		list(n.Name+"(", ")")
 	case n.Kind == Set:
 		list("{", "}")
+	case n.Kind == Member:
+		fmt.Fprintf(text, "(%v).%v", n.Args[0], n.Args[1])
 	case n.Name == "[]":
 		fmt.Fprintf(text, "(%v)[%v]", n.Args[0], n.Args[1])
 	case isOperand:

@@ -56,15 +56,32 @@ func (b *binder) compile(n *expr.Node, s scope) value {
 	case expr.Call:
 		return b.call(n, s)
 	case expr.Chain:
-		result, values := yes, b.compileAll(n.Args, s)
-		for i, test := range n.Tests {
-			result = b.and(result, b.compare(test, values[i], values[i+1]))
-		}
-		return value{id: result}
+		return value{id: b.chain(n, s)}
 	case expr.Operator:
 		return b.operator(n, s)
 	}
 	return value{id: b.failf("`%v` is a set, where one value is needed; to draw from it, write uniform(%[1]v)", n)}
+}
+
+// chain compiles each operand once, so that a draw in the middle is one draw.
+func (b *binder) chain(n *expr.Node, s scope) NodeID {
+	operands := n.Args
+	if expr.IsMembership(n.Tests[len(n.Tests)-1]) {
+		operands = operands[:len(n.Tests)]
+	}
+	result, values := yes, b.compileAll(operands, s)
+	for i, test := range n.Tests {
+		if !expr.IsMembership(test) {
+			result = b.and(result, b.compare(test, values[i], values[i+1]))
+			continue
+		}
+		holds := b.contains(b.whole(values[i], n.Args[i]), b.set(n.Args[i+1], s))
+		if test != "in" {
+			holds = b.not(holds)
+		}
+		result = b.and(result, holds)
+	}
+	return result
 }
 
 func (b *binder) compileAll(nodes []*expr.Node, s scope) []value {

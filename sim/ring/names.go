@@ -119,6 +119,9 @@ func (r *reader) checkTree(n *expr.Node, bound []string) error {
 			return fmt.Errorf("unknown neighbour %q in %v%s", step, n, input.Suggest(step, sides))
 		}
 	}
+	if err := n.CheckPostfix(); err != nil {
+		return err
+	}
 	args := n.Args
 	switch n.Kind {
 	case expr.Name, expr.Index:

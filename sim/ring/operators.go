@@ -92,7 +92,7 @@ func (b *binder) arithmetic(n *expr.Node, args []NodeID) NodeID {
 		return b.modulo(x, b.divisor(y, n.Args[1]))
 	case n.Name == "^" && (n.Args[1].Kind == expr.Literal && y == yes || !fixed && b.isTruth(x) && b.isTruth(y)):
 		return b.failf("`%v` is a power; for exclusive or write a != b, and to flip a bit, not a", n)
-	case n.Name == "^" && fixed && 0 <= exponent && exponent <= 60:
+	case (n.Name == "^" || n.Name == "pow") && fixed && 0 <= exponent && exponent <= 60:
 		return fold(b.multiply, yes, slices.Repeat(args[:1], int(exponent)))
 	case n.Name == "abs":
 		return b.choose(b.less(x, no), b.subtract(no, x), x)

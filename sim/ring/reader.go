@@ -74,7 +74,7 @@ func (r *reader) parse(text string, line int, place string) expression {
 	if r.err != nil {
 		return expression{}
 	}
-	tree, err := expr.Parse(text)
+	tree, err := expr.Parse(text, r.parameterNames("")...)
 	if err != nil {
 		r.failf(line, "%s: %w", place, err)
 	}
