@@ -132,8 +132,8 @@ func parseOperand(text string, earlier []string) (operand, error) {
 		return func(context.Context, map[string]*big.Rat) (*big.Rat, error) { return number.Value, nil }, nil
 	}
 	if m := suffixed.FindStringSubmatch(text); m != nil {
-		return nil, fmt.Errorf("%s is ambiguous: write %s*%s for a product, a large number in full, and a range's factor as :x%[2]s",
-			text, m[1], m[2])
+		return nil, fmt.Errorf("%s is ambiguous: write a product as %s*%s, thousands in full, "+
+			"and a range's factor as :x%[2]s", text, m[1], m[2])
 	}
 	formula, err := expr.ParseListed(text, earlier)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"example.org/settle/sim/input"
 )
@@ -28,6 +29,8 @@ func (c *checker) value(n *Node, bound []string) error {
 	switch {
 	case n.Path != nil || n.Kind == Index:
 		return fmt.Errorf("`%v` has no meaning in a formula; a recurrence is written E(n)", n)
+	case n.Kind == Set && len(n.Args) == 1 && n.Args[0].Kind != Range:
+		return fmt.Errorf("`%v` is a set, where a number is needed; write (%v) or floor(%[2]v)", n, n.Args[0])
 	case n.Kind == Range || n.Kind == Set:
 		return fmt.Errorf("`%v` is a set, where a number is needed", n)
 	case n.Kind == Name:
@@ -98,6 +101,8 @@ func (c *checker) call(n *Node, bound []string) error {
 		return fmt.Errorf("%s is written %[1]s(i in 1..n, term)", n.Name)
 	case slices.Contains(slices.Concat(bound, c.parameters, constants), n.Name):
 		return fmt.Errorf("%s is not a function; a product is written %[1]s*(...)", n.Name)
+	case slices.Contains(c.parameters, strings.ToLower(n.Name)):
+		return fmt.Errorf("unknown name %q%s", n.Name, input.Suggest(n.Name, c.parameters))
 	default:
 		known := slices.Concat(slices.Sorted(maps.Keys(c.formula.definitions)), quantifiers, Functions())
 		return fmt.Errorf("unknown function %q%s", n.Name, input.Suggest(n.Name, known))

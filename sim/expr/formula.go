@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math/big"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -45,10 +46,13 @@ type Value struct {
 	Float *big.Float // always set, and right to 30 digits or more
 }
 
+// mathMode matches LaTeX's $...$ and \(...\).
+var mathMode = regexp.MustCompile(`(?s)^\s*(?:\$+([^$]*)\$+|\\[(\[](.*)\\[)\]])\s*$`)
+
 // ParseFormula reads a formula. Names that are not among the parameters are mistakes.
 func ParseFormula(text string, parameters []string) (*Formula, error) {
-	if inner := strings.Trim(text, "$ \t\r\n"); strings.HasPrefix(text, "$") && strings.Count(text, "$")%2 == 0 {
-		text = inner // LaTeX's $...$
+	if m := mathMode.FindStringSubmatch(text); m != nil {
+		text = m[1] + m[2]
 	}
 	return parseFormula(text, parameters, true)
 }

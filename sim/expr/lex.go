@@ -42,7 +42,8 @@ var (
 
 // spellings gives the plain tokens for what is pasted from a paper or a program.
 var spellings = map[string]string{
-	"−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "∙": "*", "∗": "*", "÷": "/", "**": "^", "&&": "and", "||": "or",
+	"−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "∙": "*", "∗": "*", "÷": "/",
+	"**": "^", "&&": "and", "||": "or",
 	"≤": "<=", "≥": ">=", "≠": "!=", "∧": "and", "∨": "or", "¬": "not", "∈": "in", "∉": "not in",
 	"√": `\sqrt`, "∑": `\sum`, "∏": `\prod`, "½": `\frac{1}{2}`, "⅓": `\frac{1}{3}`, "⅔": `\frac{2}{3}`,
 	"¼": `\frac{1}{4}`, "¾": `\frac{3}{4}`,
@@ -53,11 +54,13 @@ var spellings = map[string]string{
 
 // mistakes says what to write for a symbol that the language lacks.
 var mistakes = map[string]string{
-	"//": "there is no //; write floor(a / b)",
-	"=>": "for a implies b write not a or b; for at least, >=",
-	"&":  `unexpected "&"; write a and b`,
-	"|":  `unexpected "|"; write a or b, or abs(x)`,
-	`"`:  noQuotes, "'": noQuotes, "`": noQuotes,
+	"//":      "there is no //; write floor(a / b)",
+	"=>":      "for a implies b write not a or b; for at least, >=",
+	"&":       `unexpected "&"; write a and b`,
+	"|":       `unexpected "|"; write a or b, or abs(x)`,
+	`\choose`: `write \binom{n}{2} or C(n, 2)`,
+	`\over`:   `write \frac{a}{b} or a/b`,
+	`"`:       noQuotes, "'": noQuotes, "`": noQuotes,
 }
 
 const noQuotes = "unexpected quotes; names go without them"
@@ -128,12 +131,12 @@ func scan(text string, afterCommand bool) (written string, tokens []token, mista
 		return written, plainTokens(spellings[written]), ""
 	case slices.Contains(spacing, written) || written == `\ `:
 		return written, nil, ""
+	case mistakes[written] != "":
+		return "", nil, mistakes[written]
 	case first == '\\' && leading(written[1:], unicode.IsLetter) != "":
 		command := wordToken(written[1:])
 		command.command = true
 		return written, []token{command}, ""
-	case mistakes[written] != "":
-		return "", nil, mistakes[written]
 	}
 	return "", nil, fmt.Sprintf("unexpected %q", written)
 }
