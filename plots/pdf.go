@@ -2,12 +2,13 @@ package plots
 
 import (
 	"bytes"
-	"fmt"
 	"hash/crc32"
 	"slices"
+	"strings"
 	"time"
 
 	"codeberg.org/go-pdf/fpdf"
+	"golang.org/x/image/font/sfnt"
 	"gonum.org/v1/plot/vg"
 )
 
@@ -23,16 +24,9 @@ func (d *Drawing) pdf() ([]byte, error) {
 	doc.SetLineJoinStyle("round")
 
 	page := pdfPage{doc, map[*face]string{}}
-	text := crc32.NewIEEE()
-	for _, l := range d.labels {
-		for _, g := range l.glyphs {
-			fmt.Fprint(text, g.face.name, g.char, g.advance)
-		}
-	}
-	for _, l := range d.labels {
-		for _, g := range l.glyphs {
-			page.embed(g.face, text.Sum32())
-		}
+	names, chars, err := page.embed(d.labels)
+	if err != nil {
+		return nil, err
 	}
 	for _, s := range d.shapes {
 		page.shape(s)
@@ -43,8 +37,10 @@ func (d *Drawing) pdf() ([]byte, error) {
 		}
 	}
 	var out bytes.Buffer
-	err := doc.Output(&out)
-	return out.Bytes(), err
+	if err := doc.Output(&out); err != nil {
+		return nil, err
+	}
+	return withStandardFonts(out.Bytes(), names, unicodeMap(chars))
 }
 
 type pdfPage struct {
@@ -52,13 +48,31 @@ type pdfPage struct {
 	families map[*face]string
 }
 
-// embed names the font's subset after the figure's text, since programs that
-// rewrite a PDF may take two subsets of one name for the same font.
-func (p pdfPage) embed(font *face, textSum uint32) {
-	if p.families[font] == "" && font.ttf != nil {
-		p.families[font] = fmt.Sprintf("liberation%s%08x", font.name, textSum)
-		p.AddUTF8FontFromBytes(p.families[font], "", slices.Clone(font.ttf)) // fpdf pads its tables in place
+// embed adds the labels' fonts. It returns what turns fpdf's names for them into their own, and the characters used.
+// A subset's tag follows from its characters, since programs that rewrite a PDF take subsets of one name for the same font.
+func (p pdfPage) embed(labels []label) (names *strings.Replacer, chars []rune, err error) {
+	var faces []*face
+	used := map[*face][]rune{}
+	for _, l := range labels {
+		for _, g := range l.glyphs {
+			if used[g.face] == nil && g.face.ttf != nil {
+				faces = append(faces, g.face)
+			}
+			used[g.face] = append(used[g.face], g.char)
+		}
 	}
+	var pairs []string
+	for _, font := range faces {
+		name, err := font.font.Name(nil, sfnt.NameIDPostScript)
+		if err != nil {
+			return nil, nil, err
+		}
+		subset := slices.Compact(slices.Sorted(slices.Values(used[font])))
+		p.families[font], chars = "face"+font.name, append(chars, subset...)
+		p.AddUTF8FontFromBytes(p.families[font], "", slices.Clone(font.ttf)) // fpdf pads its tables in place
+		pairs = append(pairs, "/utf8"+p.families[font], "/"+subsetTag(crc32.ChecksumIEEE([]byte(name+string(subset))))+name)
+	}
+	return strings.NewReplacer(pairs...), chars, nil
 }
 
 // downward returns a point in the coordinates of fpdf and SVG.
