@@ -26,9 +26,39 @@ var latexSpellings = map[rune]string{
 	'<': `\textless{}`, '>': `\textgreater{}`, '|': `\textbar{}`,
 	'…': `\dots{}`, '–': `\textendash{}`, '—': `\textemdash{}`, '‘': "{`}", '’': "{'}", '“': "{``}", '”': "{''}", '\u00a0': "~",
 	'ß': `\ss{}`, 'æ': `\ae{}`, 'Æ': `\AE{}`, 'œ': `\oe{}`, 'Œ': `\OE{}`, 'ø': `\o{}`, 'Ø': `\O{}`, 'ł': `\l{}`, 'Ł': `\L{}`,
-	'−': `$-$`, '±': `$\pm$`, '×': `$\times$`, '·': `$\cdot$`, '≤': `$\leq$`, '≥': `$\geq$`, '≠': `$\neq$`, '≈': `$\approx$`,
-	'∞': `$\infty$`, '→': `$\to$`, '²': `$^2$`, '³': `$^3$`,
+	'§': `\S{}`, '¶': `\P{}`, '†': `\dag{}`, '‡': `\ddag{}`, '•': `\textbullet{}`, 'ı': `\i{}`, '¡': `\textexclamdown{}`, '¿': `\textquestiondown{}`,
+	'£': `\pounds{}`, '©': `\copyright{}`, '‐': "{-}", '‑': `\mbox{-}`, '\u2009': `\,`, '\u202f': `\,`,
 }
+
+// latexMath holds the Greek letters and mathematical signs that LaTeX sets with no package.
+var latexMath = map[rune]string{
+	'Γ': `\Gamma`, 'Δ': `\Delta`, 'Θ': `\Theta`, 'Λ': `\Lambda`, 'Ξ': `\Xi`, 'Π': `\Pi`, 'Σ': `\Sigma`, 'Υ': `\Upsilon`,
+	'Φ': `\Phi`, 'Ψ': `\Psi`, 'Ω': `\Omega`, '∆': `\Delta`,
+	'Α': `\mathrm{A}`, 'Β': `\mathrm{B}`, 'Ε': `\mathrm{E}`, 'Ζ': `\mathrm{Z}`, 'Η': `\mathrm{H}`, 'Ι': `\mathrm{I}`, 'Κ': `\mathrm{K}`,
+	'Μ': `\mathrm{M}`, 'Ν': `\mathrm{N}`, 'Ο': `\mathrm{O}`, 'Ρ': `\mathrm{P}`, 'Τ': `\mathrm{T}`, 'Χ': `\mathrm{X}`,
+	'ϵ': `\epsilon`, 'ϑ': `\vartheta`, 'ϕ': `\phi`, 'ϖ': `\varpi`, 'ϱ': `\varrho`, 'ℓ': `\ell`, 'ℵ': `\aleph`, 'ℏ': `\hbar`,
+
+	'−': `-`, '±': `\pm`, '∓': `\mp`, '×': `\times`, '÷': `\div`, '·': `\cdot`, '⋅': `\cdot`, '∙': `\bullet`, '∗': `\ast`, '∘': `\circ`,
+	'⊕': `\oplus`, '⊖': `\ominus`, '⊗': `\otimes`, '⋆': `\star`, '⁄': `/`, '∕': `/`, '°': `^\circ`, '′': `'`, '″': `''`,
+	'≤': `\leq`, '≥': `\geq`, '⩽': `\leq`, '⩾': `\geq`, '≦': `\leq`, '≧': `\geq`, '≠': `\neq`, '≪': `\ll`, '≫': `\gg`,
+	'≈': `\approx`, '∼': `\sim`, '≃': `\simeq`, '≅': `\cong`, '≍': `\asymp`, '≡': `\equiv`, '∝': `\propto`, '≔': `:=`,
+	'≲': `\mathrel{\vcenter{\offinterlineskip\hbox{$<$}\hbox{$\sim$}}}`, '≳': `\mathrel{\vcenter{\offinterlineskip\hbox{$>$}\hbox{$\sim$}}}`,
+	'≺': `\prec`, '≻': `\succ`, '⪯': `\preceq`, '⪰': `\succeq`, '∣': `\mid`, '∥': `\parallel`, '‖': `\|`, '⊥': `\bot`, '⊤': `\top`,
+	'∈': `\in`, '∉': `\notin`, '∋': `\ni`, '⊂': `\subset`, '⊃': `\supset`, '⊆': `\subseteq`, '⊇': `\supseteq`,
+	'∪': `\cup`, '∩': `\cap`, '∖': `\setminus`, '∅': `\emptyset`,
+	'∀': `\forall`, '∃': `\exists`, '¬': `\neg`, '∧': `\wedge`, '∨': `\vee`, '⊢': `\vdash`, '⊨': `\models`, '◇': `\diamond`, '⋄': `\diamond`,
+	'→': `\to`, '←': `\leftarrow`, '↔': `\leftrightarrow`, '↑': `\uparrow`, '↓': `\downarrow`, '↦': `\mapsto`, '⟶': `\longrightarrow`,
+	'⇒': `\Rightarrow`, '⇐': `\Leftarrow`, '⇔': `\Leftrightarrow`, '⟹': `\Longrightarrow`, '⟺': `\Longleftrightarrow`,
+	'∞': `\infty`, '√': `\surd`, '∑': `\sum`, '∏': `\prod`, '∫': `\int`, '∂': `\partial`, '∇': `\nabla`, '⋯': `\cdots`,
+	'⌊': `\lfloor`, '⌋': `\rfloor`, '⌈': `\lceil`, '⌉': `\rceil`, '⟨': `\langle`, '⟩': `\rangle`, '𝒪': `\mathcal{O}`,
+}
+
+// Unicode spells these with plain characters, which LaTeX then sets in the right way.
+const (
+	superscripts = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀ"
+	subscripts   = "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
+	doubleStruck = "ℂ𝔼𝔽ℕℙℚℝℤ"
+)
 
 // latexAccents maps a combining mark to its command.
 var latexAccents = map[rune]string{
@@ -60,11 +90,48 @@ func latexCharacter(r rune) string {
 	if r < utf8.RuneSelf {
 		return string(r)
 	}
-	if r >= 'α' && r <= 'ω' {
-		return `$\` + strings.Fields(greekNames)[r-'α'] + "$"
+	if math := mathSpelling(r); math != "" {
+		return "$" + math + "$"
 	}
-	if parts := []rune(norm.NFD.String(string(r))); len(parts) == 2 && parts[0] < utf8.RuneSelf && latexAccents[parts[1]] != "" {
-		return `\` + latexAccents[parts[1]] + "{" + string(parts[0]) + "}"
+	if parts := []rune(norm.NFD.String(string(r))); len(parts) == 2 && latexAccents[parts[1]] != "" {
+		if base := latexCharacter(parts[0]); !strings.Contains(base, unicodeMacro) {
+			return accented(base, latexAccents[parts[1]])
+		}
+	}
+	// Such as ½, the micro sign and the italic letters of an equation editor.
+	if plain := norm.NFKC.String(string(r)); plain != string(r) {
+		if spelling := latexText(plain); !strings.Contains(spelling, unicodeMacro) {
+			return "{" + spelling + "}"
+		}
 	}
 	return fmt.Sprintf("%s{%c}{%04X}", unicodeMacro, r, r)
+}
+
+// accented puts an accent on a letter, which may be one of mathematics.
+func accented(letter, accent string) string {
+	inMath := map[string]string{"'": `\acute`, `"`: `\ddot`, "`": `\grave`, "=": `\bar`, "u": `\breve`}[accent]
+	if math, found := strings.CutPrefix(letter, "$"); found && inMath != "" {
+		return "$" + inMath + "{" + strings.TrimSuffix(math, "$") + "}$"
+	}
+	return `\` + accent + "{" + letter + "}"
+}
+
+// mathSpelling returns what sets a character in math mode, or "" if it is no Greek letter or sign.
+func mathSpelling(r rune) string {
+	plain := strings.ReplaceAll(norm.NFKC.String(string(r)), "−", "-")
+	switch parts := []rune(norm.NFD.String(string(r))); {
+	case latexMath[r] != "":
+		return latexMath[r]
+	case r >= 'α' && r <= 'ω':
+		return `\` + strings.Fields(greekNames)[r-'α']
+	case strings.ContainsRune(superscripts, r):
+		return "^" + plain
+	case strings.ContainsRune(subscripts, r):
+		return "_" + plain
+	case strings.ContainsRune(doubleStruck, r):
+		return `\ifdefined\mathbb\mathbb{` + plain + `}\else\mathbf{` + plain + `}\fi`
+	case len(parts) == 2 && parts[1] == '\u0338' && latexMath[parts[0]] != "": // struck out, as ≢ is
+		return `\not` + latexMath[parts[0]]
+	}
+	return ""
 }
