@@ -71,7 +71,7 @@ func solveElections(ctx context.Context, outcomes *election.Outcomes, players []
 	most, mostTabled, mostFraction := 1, 0, 0
 	for _, n := range players {
 		most = max(most, n)
-		if (opts.Horizon > 0 || opts.Tail > 0) && opts.checkMatrix(n) == nil {
+		if (opts.Horizon > 0 || opts.Tail > 0 || opts.Survival > 0) && opts.checkMatrix(n) == nil {
 			mostTabled = max(mostTabled, n)
 		}
 		if opts.Fraction && n <= election.MaxFractionPlayers && outcomes.FractionWork(n) <= float64(opts.maxWork()) {
@@ -84,7 +84,14 @@ func solveElections(ctx context.Context, outcomes *election.Outcomes, players []
 	}
 	laws, tables := map[int]results.Law{}, map[int]*pmf.Table{}
 	for _, n := range players {
-		laws[n] = electionLaw(moments, n, opts)
+		law := electionLaw(moments, n, opts)
+		// Players only leave, so half the matrix is zero.
+		if enough, doublings := opts.survivalReach(law, n, 0.5); doublings > 0 {
+			if law.Survival, err = moments.Chain(n).Survival(ctx, enough, doublings); err != nil {
+				return nil, err
+			}
+		}
+		laws[n] = law
 		if table := opts.table(laws[n], roundEntries(n)); table != nil && n <= mostTabled {
 			tables[n] = table
 		}

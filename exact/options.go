@@ -2,9 +2,12 @@ package exact
 
 import (
 	"errors"
+	"math"
 	"runtime"
 
 	"example.org/settle/exact/internal/limit"
+	"example.org/settle/exact/internal/pmf"
+	"example.org/settle/results"
 )
 
 // DefaultMaxStates keeps memory near 2 GB.
@@ -29,6 +32,9 @@ type Options struct {
 	// that chance of settling later. PMF is shorter, perhaps empty, where the
 	// limit on arithmetic comes first; that is no error.
 	Tail float64
+	// Survival, if above 0, asks for Survival until at most that chance of settling later is left. It stays empty
+	// where that is past the limit on arithmetic, or where a step does not take one unit of time; that is no error.
+	Survival float64
 }
 
 // LimitError says that a problem is too large. It names what was counted, the
@@ -63,3 +69,14 @@ const (
 func (o Options) maxTransitions() int64 { return o.maxStates() * transitionsPerState }
 
 func (o Options) maxWork() int64 { return o.maxStates() * workPerState }
+
+// survivalReach returns the chance at which a law's Survival may end, and how often its stride may double, where a
+// matrix of the given states is squared each time and the given share of it is not zero. That is 0 if it is not to be tried.
+func (o Options) survivalReach(law results.Law, states int, density float64) (enough float64, doublings int) {
+	size := float64(states)
+	affordable := min(float64(o.maxWork())/4/(density*size*size*size), pmf.MostDoublings)
+	if !(o.Survival > 0) || size*size > float64(o.maxTransitions()) || law.Mean.IsFinite() && affordable < law.Mean.Log10()/math.Log10(2) {
+		return 0, 0
+	}
+	return o.Survival + law.Never*(1+law.RelativeError), int(affordable)
+}

@@ -61,6 +61,13 @@ func solveRing(ctx context.Context, setup ring.Setup, opts Options, exploration 
 		}
 		law.PMF, law.Tail = table.PMF, table.Tail
 	}
+	if enough, doublings := opts.survivalReach(law, len(graph.Rows), 1); doublings > 0 {
+		if chain, uniform := solver.UnitChain(); uniform {
+			if law.Survival, err = chain.Survival(ctx, enough, doublings); err != nil {
+				return law, err
+			}
+		}
+	}
 	if opts.Fraction && law.Mean.IsFinite() {
 		law.Fraction = ringFraction(graph, solver)
 	}

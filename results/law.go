@@ -15,6 +15,8 @@ type Law struct {
 	PMF []float64 `json:"pmf,omitempty"`
 	// Tail is P(time >= len(PMF)), Never included.
 	Tail float64 `json:"tail,omitzero"`
+	// Survival follows P(time > t) far past PMF, at times that grow geometrically. It is empty unless it was asked for.
+	Survival []Survivors `json:"survival,omitempty"`
 	// Never is the chance that a trial never settles.
 	Never float64 `json:"never,omitzero"`
 
@@ -24,4 +26,10 @@ type Law struct {
 
 	Method string `json:"method,omitzero"` // how it was solved, in a few words
 	States uint64 `json:"states,omitzero"` // the states that the solver explored
+}
+
+// Survivors is the chance that a trial takes longer than a time.
+type Survivors struct {
+	Time   float64 `json:"time"`
+	Chance float64 `json:"chance"`
 }

@@ -59,3 +59,14 @@ func (m *Moments) Distributions(ctx context.Context, tables map[int]*pmf.Table) 
 		now[1] = pmf.Chances{}
 	}
 }
+
+// Chain returns the rounds as a chain that starts with the given players. State i has i+1 of them.
+func (m *Moments) Chain(players int) pmf.Chain {
+	c := pmf.NewChain(players)
+	c.Start[players-1], c.Settled[0], c.Step[0][0] = 1, true, 1
+	for n := 2; n <= players; n++ {
+		copy(c.Step[n-1][m.matrix[n].first-1:], m.matrix[n].stay)
+		c.Step[n-1][n-1] = m.matrix[n].draw
+	}
+	return c
+}

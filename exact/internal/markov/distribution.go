@@ -61,6 +61,26 @@ func (s *Solver) Distribution(ctx context.Context, table *pmf.Table) error {
 	return nil
 }
 
+// UnitChain returns the chain as a matrix, and whether every step on the way to settling takes one unit of time.
+func (s *Solver) UnitChain() (c pmf.Chain, uniform bool) {
+	c = pmf.NewChain(len(s.Rows))
+	copy(c.Start, s.Start)
+	copy(c.Settled, s.Settled)
+	for state, row := range s.Rows {
+		if s.Settled[state] || s.trapped(state) {
+			c.Step[state][state] = 1
+			continue
+		}
+		for _, e := range row {
+			if e.Cost != 1 {
+				return c, false
+			}
+			c.Step[state][e.To] += e.Chance
+		}
+	}
+	return c, true
+}
+
 // pull returns Σ chance·history[cost][to] over the edges that cost least or more.
 func pull(edges []Edge, history [][]pmf.Chances, least uint32) pmf.Chances {
 	if half := len(edges) / 2; len(edges) > run {
