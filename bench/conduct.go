@@ -123,8 +123,8 @@ func (x *execution) admit(ctx context.Context, a *agenda, s *schedule) error {
 		}
 	}
 	for _, figure := range a.figures {
-		if _, err := x.traceOf(ctx, figure); err != nil {
-			return figure.place.blame("", err)
+		if err := figure.checkData(ctx, x); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -52,7 +52,7 @@ func drawnTrace(processes, steps int) *results.Trace {
 			state[j] = int64((step + processes - j) / processes % 5)
 		}
 		mover := step % processes
-		trace.Steps = append(trace.Steps, results.Step{State: state, Privileged: []int{mover}, Fired: []results.Firing{{Process: mover}}})
+		trace.Steps = append(trace.Steps, results.Step{State: state, Privileged: []int{mover}, Fired: []*results.Firing{{Process: mover}}})
 	}
 	return trace
 }

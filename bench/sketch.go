@@ -24,8 +24,11 @@ func (x *execution) sketch(ctx context.Context, a *agenda) error {
 		if err != nil {
 			return err
 		}
-		if _, err := plots.Draw(f.Figure, x.study.Style); err != nil {
-			return f.place.blameField(err)
+		// A folder's own study was taken when it ran. What cannot be obeyed in it is said in the caption.
+		if stored := x.recall && f.place.value == nil; !stored {
+			if err := s.checkDescription(x.study.Style); err != nil {
+				return err
+			}
 		}
 		a.figures = append(a.figures, s)
 	}
@@ -59,13 +62,6 @@ func (a *agenda) sketchFigure(ctx context.Context, f Figure) (s sketch, err erro
 	if s.tasks, err = a.selected(ctx, f.Selection, f.place); err != nil {
 		return s, err
 	}
-	var parameters []string
-	for _, param := range s.tasks[0].params {
-		parameters = append(parameters, param.Name)
-	}
-	if err := cmp.Or(f.place.blame("x", oneOf("x", f.X, parameters...)), f.place.blame("y", oneOf("y", f.Y, parameters...))); err != nil {
-		return s, err
-	}
 	for _, formula := range f.Formulas {
 		if cmp.Or(f.Kind, results.Growth) != results.Growth && f.Kind != results.Lines {
 			return s, formula.place.blame("", refuse("a curve goes on a growth or lines figure"))
@@ -75,6 +71,29 @@ func (a *agenda) sketchFigure(ctx context.Context, f Figure) (s sketch, err erro
 		}
 	}
 	return s, nil
+}
+
+// checkDescription finds the keys that the figure would not obey.
+func (s sketch) checkDescription(style results.Style) error {
+	const traceOnly = "%s means nothing for a spacetime figure, which shows one trial of its model and params"
+	switch {
+	case s.Trial != nil && len(s.Sweeps) > 0:
+		return s.place.blame("sweep", refuse(traceOnly, "sweep"))
+	case s.Trial != nil && s.Only != "":
+		return s.place.blame("only", refuse(traceOnly, "only"))
+	case s.Trial != nil && len(s.Formulas) > 0:
+		return s.place.blame("curve", refuse(traceOnly, "curve"))
+	case s.Trial == nil && s.place.value != nil && s.place.value.Get("max_steps") != nil:
+		return s.place.blame("max_steps", refuse("max_steps caps the trial of a spacetime figure; for any other, give it to the sweep"))
+	}
+	for _, c := range s.Formulas {
+		if err := plots.CheckLabel("label", c.Label); err != nil {
+			return c.place.blameField(err)
+		}
+	}
+	figure := s.Figure.Figure
+	figure.Points = records(s.tasks)
+	return s.place.blameField(plots.CheckDescription(figure, style))
 }
 
 func (p *point) hasVariable(name string) error {

@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"encoding/binary"
 	"fmt"
 	"slices"
 
@@ -15,6 +16,7 @@ type walk struct {
 	trace   results.Trace
 	last    int   // the process chosen last
 	pending []int // the processes that the present round still waits for
+	records map[firingKey]*results.Firing
 }
 
 // firing is a process with the rule that it fires, and a value for each of the system's draws.
@@ -24,7 +26,7 @@ type firing struct {
 }
 
 func newWalk(setup ring.Setup, start ring.Config) *walk {
-	w := &walk{Setup: setup, rules: setup.System.NewEvaluator(), last: -1}
+	w := &walk{Setup: setup, rules: setup.System.NewEvaluator(), last: -1, records: map[firingKey]*results.Firing{}}
 	w.trace.Labels = map[string][]string{}
 	for _, v := range setup.System.Vars {
 		if w.trace.Variables = append(w.trace.Variables, v.Name); v.Labels != nil {
@@ -44,6 +46,9 @@ func (w *walk) arrive(c ring.Config, time uint64) {
 			step.Privileged = append(step.Privileged, j)
 		}
 	}
+	if len(w.trace.Steps) > 0 && slices.Equal(step.Privileged, w.now().Privileged) {
+		step.Privileged = w.now().Privileged
+	}
 	w.trace.Steps = append(w.trace.Steps, step)
 }
 
@@ -59,6 +64,7 @@ func (w *walk) step(firings []firing) error {
 	now := w.now()
 	next, moves := slices.Clone(now.State), uint64(0)
 	var chosen, rules []int
+	now.Fired = make([]*results.Firing, 0, len(firings))
 	for _, f := range firings {
 		moved, err := w.rules.Fire(f.rule, now.State, next, f.process, f.draws)
 		if err != nil {
@@ -67,11 +73,7 @@ func (w *walk) step(firings []firing) error {
 		if moved {
 			moves, rules = moves+1, append(rules, f.rule)
 		}
-		record := results.Firing{Process: f.process, Rule: w.System.Rules[f.rule].Name}
-		for _, draw := range w.System.DrawsOf(f.rule) {
-			record.Draws = append(record.Draws, f.draws[draw])
-		}
-		now.Fired, chosen, w.last = append(now.Fired, record), append(chosen, f.process), f.process
+		now.Fired, chosen, w.last = append(now.Fired, w.record(f)), append(chosen, f.process), f.process
 	}
 	if moves > 0 && !w.rules.Invariant(next) {
 		return w.System.Breach(rules, now.State, next)
@@ -87,6 +89,30 @@ func (w *walk) step(firings []firing) error {
 		return fired || !privileged
 	})
 	return nil
+}
+
+// firingKey tells firings apart. It holds the bytes of the draws.
+type firingKey struct {
+	process, rule int
+	draws         string
+}
+
+// record returns the trace's one record of a firing.
+func (w *walk) record(f firing) *results.Firing {
+	var drawn []byte
+	for _, draw := range w.System.DrawsOf(f.rule) {
+		drawn = binary.AppendVarint(drawn, f.draws[draw])
+	}
+	key := firingKey{f.process, f.rule, string(drawn)}
+	record := w.records[key]
+	if record == nil {
+		record = &results.Firing{Process: f.process, Rule: w.System.Rules[f.rule].Name}
+		for _, draw := range w.System.DrawsOf(f.rule) {
+			record.Draws = append(record.Draws, f.draws[draw])
+		}
+		w.records[key] = record
+	}
+	return record
 }
 
 // end says why the walk stopped where it did. Only a schedule can show a loop: a random walk may well return to where it was.

@@ -34,7 +34,7 @@ func checkCounterexamples(t *testing.T, setup ring.Setup, v results.Verification
 		fair := true
 		for j := range setup.System.N {
 			fair = fair && slices.ContainsFunc(c.Trace.Steps[c.Trace.LoopStart:], func(s results.Step) bool {
-				return !slices.Contains(s.Privileged, j) || slices.ContainsFunc(s.Fired, func(f results.Firing) bool { return f.Process == j })
+				return !slices.Contains(s.Privileged, j) || slices.ContainsFunc(s.Fired, func(f *results.Firing) bool { return f.Process == j })
 			})
 		}
 		if fair == (v.Converges == results.Fair) {

@@ -21,10 +21,12 @@ func Defaults(points []results.Point) (figures []results.Figure) {
 	distributed := keeping(points, hasDistribution)
 	if len(swept) > 0 || len(points) > len(distributed) {
 		x, _ := axisParam(points, "x", cmp.Or(swept...))
-		all := spaced(splitSeries(points, x), seriesPerFigure*mostGrowthFigures)
+		every := splitSeries(points, x)
+		all := spaced(every, seriesPerFigure*mostGrowthFigures)
+		caption := "Mean time against " + x + "." + sampleNote(len(all), len(every), "series")
 		parts := (len(all) + seriesPerFigure - 1) / seriesPerFigure
 		for i := range parts {
-			figure := results.Figure{Name: "growth", Kind: results.Growth, X: x, Caption: "Mean time against " + x + "."}
+			figure := results.Figure{Name: "growth", Kind: results.Growth, X: x, Caption: caption}
 			if i > 0 {
 				figure.Name += fmt.Sprint("-", i+1)
 			}
@@ -34,14 +36,25 @@ func Defaults(points []results.Point) (figures []results.Figure) {
 			figures = append(figures, figure)
 		}
 	}
-	if len(swept) >= 2 && len(valuesOf(points, swept[1])) >= 4 && len(splitSeries(points, swept[0])) >= 4 {
+	if len(swept) >= 2 && len(valuesOf(points, swept[1])) >= 4 && len(splitSeries(points, swept[0])) >= 4 &&
+		!hasTooManyCells(points, swept[0], swept[1]) {
 		caption := fmt.Sprintf("Mean time over %s and %s.", swept[0], swept[1])
 		figures = append(figures, results.Figure{Name: "heatmap", Kind: results.HeatMap, X: swept[0], Y: swept[1], Caption: caption, Points: points})
 	}
 	if len(distributed) > 0 {
-		figures = append(figures, results.Figure{
-			Name: "distribution", Kind: results.Distribution, Caption: "Distribution of the time.", Points: spaced(distributed, distributions),
-		})
+		shown := spaced(distributed, distributions)
+		caption := "Distribution of the time." + sampleNote(len(shown), len(points), "points")
+		figures = append(figures, results.Figure{Name: "distribution", Kind: results.Distribution, Caption: caption, Points: shown})
+	}
+	for i := range figures {
+		figures[i].Unasked = true
 	}
 	return figures
+}
+
+func sampleNote(shown, all int, things string) string {
+	if shown == all {
+		return ""
+	}
+	return fmt.Sprintf(" %d of the %d %s are drawn.", shown, all, things)
 }

@@ -2,6 +2,7 @@ package plots
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -43,6 +44,8 @@ func (t theme) distributionChart(figure results.Figure) (chart, error) {
 		panels = append(panels, d.survival())
 	}
 	c := chart{stacks: [][]*panel{panels}, names: d.names(), key: d.key(), keyAbove: len(panels) > 1, data: d.table, note: sharedNote(figure.Points)}
+	c.remarkOnScale("time", figure.XScale, panels[0].x)
+	d.remarkOnEnds(&c)
 	switch {
 	case len(panels) == 1:
 		panels[0].y.label = cmp.Or(figure.YLabel, panels[0].y.label)
@@ -60,7 +63,7 @@ func (t theme) distributionChart(figure results.Figure) (chart, error) {
 func (t theme) newDistribution(figure results.Figure) *distribution {
 	d := &distribution{Figure: figure, keyLook: look{colour: keyGrey}}
 	d.table.Columns = results.Columns("series", "panel", "time_from", "time_to", "simulated", "band_low", "band_high", "exact")
-	points := keeping(figure.Points, hasDistribution)
+	points := keeping(unrepeated(figure.Points), hasDistribution)
 	all := splitSeries(points, "")
 	var reaches []results.Number
 	for i, s := range all {
@@ -73,6 +76,25 @@ func (t theme) newDistribution(figure results.Figure) *distribution {
 	// A point that always settles at once has no place on a log scale.
 	d.logTime = wantsLog(figure.XScale, reaches, logYMultiple) && !slices.Contains(reaches, results.Float(0))
 	return d
+}
+
+// remarkOnEnds says where a log scale hides the start of a series, and where a law ends before its trials do.
+func (d *distribution) remarkOnEnds(c *chart) {
+	var instant, short []results.Point
+	for _, s := range d.spreads {
+		if d.logTime && (s.simulated(0) < 1 || s.exact(0) < 1-deepestTail) {
+			instant = append(instant, s.points[0])
+		}
+		if s.trials > 0 && NeedsSurvival(d.Figure, s.points[0].Law) && math.IsNaN(s.exact(s.lastTime())) {
+			short = append(short, s.points[0])
+		}
+	}
+	if len(instant) > 0 {
+		c.remark("A time of 0, which is off the log scale, occurs for %s.", listPoints(instant))
+	}
+	if len(short) > 0 {
+		c.remark("The exact distribution is not known as far as the trials go for %s.", listPoints(short))
+	}
 }
 
 func (d *distribution) key() (key legend) {

@@ -23,7 +23,8 @@ type Drawing struct {
 	labels        []label // above the shapes
 
 	data    results.Table
-	note    string // what a caption should add
+	trace   *results.Trace // if not nil, the data is its table
+	note    string         // what a caption should add
 	missing *GlyphError
 }
 
@@ -80,6 +81,9 @@ func (d *Drawing) Encode(format string) ([]byte, error) {
 	case "png":
 		return d.png()
 	case "csv":
+		if d.trace != nil {
+			return encodeTable(results.TraceTable(*d.trace), results.CSV)
+		}
 		return encodeTable(d.data, results.CSV)
 	}
 	return nil, fmt.Errorf("a figure's format is %q, but must be one of %s", format, strings.Join(figureFormats, ", "))

@@ -19,6 +19,9 @@ const (
 	fitMethod = levelText + " CI, Student's t"
 )
 
+// fewestFitted is how many values of x a fit needs: one more than it has parameters.
+const fewestFitted = 3
+
 // fit is ln y = intercept + exponent·u, by least squares, where u is ln x for a
 // power law and x for an exponential.
 type fit struct {
@@ -63,7 +66,7 @@ func growthFit(law results.Fit, observations []observation) *fit {
 func newFit(law results.Fit, observations []observation) *fit {
 	f := &fit{law: law}
 	observations = slices.DeleteFunc(slices.Clone(observations), func(o observation) bool { return !finite(f.abscissa(o.x)) })
-	if law == results.NoFit || len(distinct(observations, func(o observation) float64 { return o.x })) < 3 {
+	if law == results.NoFit || len(distinct(observations, func(o observation) float64 { return o.x })) < fewestFitted {
 		return nil
 	}
 	f.from = observations[0].x

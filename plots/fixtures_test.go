@@ -74,7 +74,7 @@ func ringTrace(processes, steps int) *results.Trace {
 	for i := range steps {
 		mover := i % processes
 		trace.Steps = append(trace.Steps, results.Step{
-			Time: uint64(i), State: state, Privileged: []int{mover}, Fired: []results.Firing{{Process: mover, Rule: "A"}},
+			Time: uint64(i), State: state, Privileged: []int{mover}, Fired: []*results.Firing{{Process: mover, Rule: "A"}},
 		})
 		state = append([]int64(nil), state...)
 		state[2*mover]++

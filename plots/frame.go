@@ -1,6 +1,8 @@
 package plots
 
 import (
+	"slices"
+
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -71,7 +73,9 @@ func (s *sheet) drawFrame(f *frame) {
 	}
 	switch {
 	case f.grid != nil:
-		s.drawCells(f.grid, f.area)
+		if !s.drawCells(f.grid, f.area) {
+			f.marks = slices.Concat(f.marks, f.grid.signs)
+		}
 		s.drawColourBar(f)
 	case f.message == "":
 		s.drawGridLines(f)

@@ -4,14 +4,20 @@ import (
 	"image/color"
 	"math"
 
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
 )
 
 // grid is rows of coloured cells, the first at the bottom.
 type grid struct {
 	scale axis // of the colour bar
 	ramp  ramp
+	grey  bool
 	rows  [][]gridCell
+	// signs stand in for what the cells' text would say, where that does not fit.
+	signs []plot.Plotter
 }
 
 type gridCell struct {
@@ -21,16 +27,32 @@ type gridCell struct {
 
 // colour returns the colour of a place on the scale. Names take the ramp's ends, and steps between.
 func (g *grid) colour(place float64) color.NRGBA {
-	if g.scale.names != nil {
+	// A place off the scale has a colour off the ramp.
+	switch {
+	case math.IsInf(place, 1) && g.grey:
+		return rgb(0xfafafa)
+	case math.IsInf(place, 1):
+		return rgb(0xcc3311)
+	case math.IsInf(place, -1) && g.grey:
+		return black
+	case math.IsInf(place, -1):
+		return faintGrey
+	case g.scale.names != nil:
 		return g.ramp.at(place / float64(max(len(g.scale.names)-1, 1)))
 	}
 	return g.ramp.at(g.scale.share(place))
 }
 
+// swatch shows the colour of a place in a legend.
+func (g *grid) swatch(place float64) plot.Thumbnailer {
+	return &plotter.Polygon{Color: g.colour(place), LineStyle: draw.LineStyle{Color: black, Width: hairline}}
+}
+
 // bleed is how far a cell runs under its neighbours, so that no viewer shows a seam.
 const bleed = 0.2
 
-func (s *sheet) drawCells(g *grid, area vg.Rectangle) {
+// drawCells reports whether the cells' text was written.
+func (s *sheet) drawCells(g *grid, area vg.Rectangle) bool {
 	c := s.within(area)
 	height := area.Size().Y / vg.Length(len(g.rows))
 	width := area.Size().X / vg.Length(len(g.rows[0]))
@@ -59,9 +81,10 @@ func (s *sheet) drawCells(g *grid, area vg.Rectangle) {
 	}
 	for size := s.small; size >= 0.7*s.small && height > 1.2*size; size -= 0.5 {
 		if s.writeCells(g, area.Min, vg.Point{X: width, Y: height}, size) {
-			break
+			return true
 		}
 	}
+	return false
 }
 
 // writeCells writes the text of every cell, or of none if one does not fit.

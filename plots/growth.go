@@ -6,11 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/stat/distuv"
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/plotter"
-	"gonum.org/v1/plot/vg"
-
 	"example.org/settle/results"
 )
 
@@ -19,9 +14,9 @@ func (t theme) growthChart(figure results.Figure) (chart, error) {
 	if err != nil {
 		return chart{}, err
 	}
-	asked := figure.Residuals != nil && *figure.Residuals
-	if asked && g.residualShare() == 0 {
-		g.residualsFromCurves()
+	asked := asksForResiduals(figure)
+	if asked {
+		g.findResiduals()
 	}
 	c := chart{data: g.table(), note: sharedNote(figure.Points)}
 	main := &xyPanel{panel: &panel{height: t.panelHeight()}}
@@ -39,13 +34,22 @@ func (t theme) growthChart(figure results.Figure) (chart, error) {
 		names.add(g.trackLabel(tr), g.drawValues(main, tr))
 	}
 	c.stacks = [][]*panel{{main.panel}}
-	if share := g.residualShare(); asked && share > 0 || figure.Residuals == nil && share >= 0.2 {
+	residuals, means := g.residualCount()
+	if residuals > 0 && (asked || figure.Residuals == nil && 5*residuals >= means) {
 		main.sharesX = true
 		c.stacks[0] = append(c.stacks[0], g.residualPanel(main, max(0.3*main.height, 5*t.fontSize())))
 	}
 	if slices.ContainsFunc(g.tracks, track.hasInterval) {
-		c.note = strings.TrimSpace(c.note + " A marker hides an interval smaller than itself.")
+		c.remark("A marker hides an interval smaller than itself.")
 	}
+	if g.relative && residuals > 0 {
+		c.remark("The lower panel gives each value over its formula or fit, less 1.")
+	}
+	if asked && residuals < len(figure.Points) {
+		c.remark("%d of %d points have no residual.", len(figure.Points)-residuals, len(figure.Points))
+	}
+	g.remarkOnFits(&c)
+	c.remarkOnScale("y", figure.YScale, main.y)
 	c.names, c.key = names, main.sortedKey()
 	if len(names) > 0 && figure.YLabel == "" && !slices.ContainsFunc(g.tracks, track.isSimulated) {
 		// Beside the names, an entry for exact values would read as one more series.
@@ -121,26 +125,17 @@ func (g *growth) trackLabel(tr track) string {
 	return strings.TrimPrefix(tr.label()+": "+tr.fit.label(paramLabel(g.param)), ": ")
 }
 
-func (g *growth) residualPanel(main *xyPanel, height vg.Length) *panel {
-	c := &xyPanel{panel: &panel{x: main.x, y: axis{label: "residual / SE", whole: true, dense: true}, height: height, noLegend: true}}
-	c.y.cover(-3, 3)
+// remarkOnFits names the series that lack the fit that was asked for.
+func (g *growth) remarkOnFits(c *chart) {
+	var unfitted []string
 	for _, tr := range g.tracks {
-		for _, r := range tr.readings {
-			c.y.cover(c.y.place(r.residual), -c.y.place(r.residual))
+		if tr.fit == nil && asksForFit(g.Figure) {
+			unfitted = append(unfitted, cmp.Or(tr.name(), tr.points[0].Model))
 		}
 	}
-	c.y.pad(0.1, 0.1)
-
-	shade, z := look{colour: rgb(0x909090)}, distuv.UnitNormal.Quantile((1+level)/2)
-	band := shade.area(plotter.XYs{{X: c.x.min, Y: -z}, {X: c.x.max, Y: -z}, {X: c.x.max, Y: z}, {X: c.x.min, Y: z}})
-	c.marks = []plot.Plotter{band, look{colour: keyGrey}.line(plotter.XYs{{X: c.x.min}, {X: c.x.max}}, hairline)}
-	main.note(bandRank, levelText+" normal band", band)
-	for _, tr := range g.tracks {
-		rings := tr.rings(c.points(tr.values(func(r reading) results.Number { return r.residual })))
-		rings.Radius *= 0.8
-		c.marks = append(c.marks, crowded(rings))
+	if len(unfitted) > 0 {
+		c.remark("No fit, which needs %d finite values above 0, for %s.", fewestFitted, listSome(unfitted))
 	}
-	return c.panel
 }
 
 // keyLook is the look of the legend entries that hold for every track.

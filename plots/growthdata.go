@@ -20,7 +20,7 @@ type reading struct {
 	atLeast  results.Number // simulated, with some unfinished
 	stderr   results.Number
 	interval results.Interval
-	residual results.Number // in standard errors
+	residual results.Number // in standard errors, unless the figure's are relative
 }
 
 func readingOf(p results.Point, of results.Quantity) reading {
@@ -52,12 +52,14 @@ type growth struct {
 	param  string
 	words  []string // the values of param, if they are not all numbers
 	tracks []track
+	// relative says that the residuals are value/reference − 1.
+	relative bool
 }
 
 func (t theme) newGrowth(figure results.Figure) (*growth, error) {
-	param, err := axisParam(figure.Points, "x", figure.X)
-	if err != nil {
-		return nil, err
+	param, mistake := axisParam(figure.Points, "x", figure.X)
+	if mistake != nil {
+		return nil, mistake
 	}
 	g := &growth{Figure: figure, param: param}
 	if !isNumeric(figure.Points, param) {
@@ -117,44 +119,12 @@ func (g *growth) owner(curve results.Curve) *track {
 	return nil
 }
 
-// residualShare is the share of the simulated means that have a residual.
-func (g *growth) residualShare() float64 {
-	var means, residuals float64
-	for _, tr := range g.tracks {
-		for _, r := range tr.readings {
-			if r.mean.Exists() {
-				means++
-			}
-			if r.residual.Exists() {
-				residuals++
-			}
-		}
-	}
-	return residuals / max(means, 1)
-}
-
-// residualsFromCurves measures each mean from its track's first formula, or else from its fit.
-func (g *growth) residualsFromCurves() {
-	for i, tr := range g.tracks {
-		reference := tr.fit.at
-		if own := slices.IndexFunc(g.Curves, func(c results.Curve) bool { return g.owner(c) == &g.tracks[i] || len(g.tracks) == 1 }); own >= 0 {
-			values := map[float64]results.Number{}
-			for _, v := range g.Curves[own].Values {
-				values[v.X] = v.Y
-			}
-			reference = func(x float64) results.Number { return values[x] }
-		}
-		for j, r := range tr.readings {
-			if z := (r.mean.Float64() - reference(r.x).Float64()) / r.stderr.Float64(); finite(z) {
-				tr.readings[j].residual = results.Float(z)
-			}
-		}
-	}
-}
-
 func (g *growth) table() results.Table {
 	t := results.Table{Columns: dataColumns([]string{g.param}, "series", "mean", "ci_low", "ci_high", "interval", "mean_at_least",
 		"exact", "residual", "formula", "fit", "fit_law", "exponent", "exponent_low", "exponent_high")}
+	if g.relative {
+		t.Columns[slices.Index(t.Columns, results.Column{Name: "residual"})].Name = "relative_residual"
+	}
 	text, number := results.TextCell, results.NumberCell
 	add := func(row ...results.Cell) {
 		t.Rows = append(t.Rows, append(row, make([]results.Cell, len(t.Columns)-len(row))...))

@@ -75,6 +75,7 @@ func (g *growth) drawCurves(c *xyPanel) {
 		if alone := c.points(c.isolated(curve.Values)); len(alone) > 0 { // no line shows these
 			c.marks = append(c.marks, own.scatter(alone, dash{}, markerRadius))
 		}
+		c.offScale(own, look{colour: keyGrey}, curve.Values)
 		c.note(formulaRank, curve.Label, key.line(nil, thinLine, dashes...))
 	}
 }

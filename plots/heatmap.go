@@ -6,16 +6,19 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 
 	"example.org/settle/results"
 )
 
 func (t theme) heatMapChart(figure results.Figure) (chart, error) {
-	x, y, err := heatMapParams(figure)
-	if err != nil {
-		return chart{}, err
+	x, y, mistake := heatMapParams(figure)
+	if mistake != nil {
+		return chart{}, mistake
 	}
+	figure.Points = unrepeated(figure.Points)
 	c := chart{data: results.Table{Columns: dataColumns([]string{x, y}, "value", "source", "stderr")}, note: sharedNote(figure.Points)}
 	columns, columnOf := sortedValues(figure.Points, x), map[string]int{}
 	for i, value := range columns {
@@ -33,23 +36,30 @@ func (t theme) heatMapChart(figure results.Figure) (chart, error) {
 		c.stacks = [][]*panel{{t.emptyPanel(xLabel, yLabel, "no values to draw")}}
 		return c, nil
 	}
-	if len(rows)*len(columns) > mostCells {
-		return chart{}, &results.FieldError{Key: "kind", Cause: "is heatmap, but the points spread over more than a million cells"}
+	if hasTooManyCells(figure.Points, x, y) {
+		return chart{}, &results.FieldError{Key: "kind", Cause: tooManyCells}
 	}
-	g := &grid{ramp: t.heatRamp(), scale: axis{label: quantityLabel(figure.Of, figure.Points), log: wantsLog(figure.YScale, values, logYMultiple)}}
+	g := &grid{ramp: t.heatRamp(), grey: t.grey(), scale: axis{label: quantityLabel(figure.Of, figure.Points), log: wantsLog(figure.YScale, values, logYMultiple)}}
 	for _, v := range values {
 		g.scale.cover(g.scale.place(v))
 	}
 	g.scale.pad(0, 0)
 
-	for _, row := range rows {
+	var bounds plotter.XYs
+	for j, row := range rows {
 		cells := slices.Repeat([]gridCell{{value: math.NaN()}}, len(columns))
 		for _, p := range row.points {
 			r := readingOf(p, figure.Of)
 			value, source, cell := r.heatCell(&g.scale)
 			cells[columnOf[valueOf(p, x)]] = cell
-			if source == lowerBound {
-				c.key.add("≥: unfinished trials make the value a lower bound")
+			switch {
+			case source == lowerBound:
+				bounds = append(bounds, plotter.XY{X: float64(columnOf[valueOf(p, x)]), Y: float64(j)})
+				c.key.add("or ≥: unfinished trials make the value a lower bound", look{colour: black}.rings(nil))
+			case math.IsInf(cell.value, 1):
+				c.key.add("infinite", g.swatch(cell.value))
+			case math.IsInf(cell.value, -1):
+				c.key.add("0, off the log scale", g.swatch(cell.value))
 			}
 			stderr := results.Cell{}
 			if source == simulatedSource {
@@ -62,13 +72,23 @@ func (t theme) heatMapChart(figure results.Figure) (chart, error) {
 		}
 		g.rows = append(g.rows, cells)
 	}
+	g.signs = []plot.Plotter{look{colour: white}.dots(bounds), look{colour: black}.rings(bounds)}
 	height := clamp(vg.Length(len(rows))*1.35*t.fontSize(), t.panelHeight(), 1.6*t.panelHeight())
 	c.stacks = [][]*panel{{{x: nominalAxis(xLabel, wordLabels(columns)), y: nominalAxis(yLabel, rowNames), height: height, grid: g}}}
-	c.note = strings.TrimSpace(c.note + " Each cell is exact where a law is known, and else simulated.")
+	c.remark("Each cell is exact where a law is known, and else simulated.")
+	c.remarkOnScale("colour", figure.YScale, g.scale)
 	return c, nil
 }
 
-const mostCells = 1_000_000
+const (
+	mostCells    = 1_000_000
+	tooManyCells = "is heatmap, but the points spread over more than a million cells"
+)
+
+func hasTooManyCells(points []results.Point, x, y string) bool {
+	rows, _, _ := heatMapRows(points, x, y)
+	return len(rows)*len(valuesOf(points, x)) > mostCells
+}
 
 // The sources of a heat map's values.
 const exactSource, simulatedSource, lowerBound = "exact", "simulated", "lower bound"
@@ -96,7 +116,7 @@ func (r reading) heatCell(scale *axis) (value results.Number, source string, cel
 }
 
 // heatMapParams puts n across, unless asked otherwise.
-func heatMapParams(figure results.Figure) (x, y string, err error) {
+func heatMapParams(figure results.Figure) (x, y string, err *results.FieldError) {
 	swept := sweptParams(figure.Points)
 	if i := slices.Index(swept, "n"); i > 0 {
 		swept[0], swept[i] = swept[i], swept[0]

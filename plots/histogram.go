@@ -11,7 +11,7 @@ import (
 
 // histogram shows the chance of each time, averaged over a bin.
 func (d *distribution) histogram() *panel {
-	logChance := d.Kind == results.Histogram && d.YScale == results.Log || d.logTime && d.YScale != results.Linear
+	logChance := d.YScale == results.Log || d.logTime && d.YScale != results.Linear
 	p := &xyPanel{panel: &panel{x: axis{log: d.logTime, whole: true}, y: axis{label: "P(time = $t$)", log: logChance}}}
 	simulated, exact := make([][]bar, len(d.spreads)), make([][]bar, len(d.spreads))
 	for i, s := range d.spreads {

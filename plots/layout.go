@@ -18,6 +18,7 @@ type chart struct {
 	key      legend     // to the kinds of mark
 	keyAbove bool       // the key serves several panels, so it stands in none
 	data     results.Table
+	trace    *results.Trace // stands for data, which is large and seldom asked for
 	note     string
 }
 
@@ -71,7 +72,7 @@ func (t theme) layOut(title string, c chart) *Drawing {
 		top += heading.height() + 0.1*size
 	}
 
-	d := &Drawing{width: width, height: top - bottom + 2*edge, shapes: shapesOf(s.canvas), labels: s.labels, data: c.data, note: c.note, missing: s.missing}
+	d := &Drawing{width: width, height: top - bottom + 2*edge, shapes: shapesOf(s.canvas), labels: s.labels, data: c.data, trace: c.trace, note: c.note, missing: s.missing}
 	d.moveDown(top + edge)
 	return d
 }

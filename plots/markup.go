@@ -1,10 +1,13 @@
 package plots
 
 import (
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -24,7 +27,8 @@ const (
 	subRise        = -0.18
 	markupSpecials = `\$^_{}`
 	// A label is cut here, far past what any figure has room for.
-	longestMarkup = 2000
+	longestMarkup  = 2000
+	longestCommand = 32
 )
 
 // symbols maps the commands that a label takes to their text.
@@ -32,7 +36,13 @@ var symbols = sync.OnceValue(func() map[string]string {
 	table := map[string]string{
 		"times": "×", "cdot": "·", "pm": "±", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠",
 		"approx": "≈", "sim": "~", "infty": "∞", "to": "→", "sqrt": "√", "sum": "∑", "ell": "ℓ",
-		"log": "log", "ln": "ln", "exp": "exp", "min": "min", "max": "max", "varepsilon": "ε", "varphi": "φ",
+		"varepsilon": "ε", "varphi": "φ", "vartheta": "ϑ", "equiv": "≡", "div": "÷", "neg": "¬", "cap": "∩", "prod": "∏", "int": "∫",
+		"partial": "∂", "prime": "′", "mid": "|", "ast": "*", "dots": "…", "ldots": "…", "lt": "<", "gt": ">",
+		"rightarrow": "→", "leftarrow": "←", "leftrightarrow": "↔", "uparrow": "↑", "downarrow": "↓", "quad": "\u00a0\u00a0\u00a0\u00a0",
+		",": "\u00a0", ";": "\u00a0", " ": " ", "%": "%", "&": "&", "#": "#",
+	}
+	for word := range strings.FieldsSeq("log lg ln exp min max lim sup inf sin cos tan gcd mod Pr") {
+		table[word] = word
 	}
 	greek := "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho varsigma sigma tau upsilon phi chi psi omega"
 	for i, name := range strings.Fields(greek) {
@@ -42,7 +52,82 @@ var symbols = sync.OnceValue(func() map[string]string {
 	return table
 })
 
-var command = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\\([A-Za-z]+)`) })
+var command = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\\([A-Za-z]+|.)`) })
+
+// arguments holds the commands that take groups in braces, with the number of those.
+var arguments = map[string]int{"mathrm": 1, "text": 1, "textrm": 1, "operatorname": 1, "mathit": 1, "textit": 1, "sqrt": 1, "frac": 2}
+
+// checkMarkup returns the mistake in a label that would make it print as typed, or "".
+func checkMarkup(markup string) string {
+	// In TOML's double quotes, \theta is a tab and then "heta".
+	escapes := map[rune]string{'\b': "b", '\t': "t", '\n': "n", '\f': "f", '\r': "r"}
+	for source := []rune(markup); len(source) > 0; source = source[tokenLength(source):] {
+		if letter := escapes[source[0]]; letter != "" {
+			if name := commandAt(append([]rune(`\`+letter), source[1:min(len(source), longestCommand)]...)); isCommand(name) {
+				return fmt.Sprintf(`has a control character where \%s seems to be meant; put the label in single quotes`, name)
+			}
+		}
+		switch name := commandAt(source); {
+		case name == "" || tokenLength(source) > 1:
+		case arguments[name] == 0:
+			return fmt.Sprintf(`has \%s, which is no command of a label; type the character itself, or \\ for a backslash`, name)
+		case groupsOf(source) == nil:
+			return fmt.Sprintf(`has \%s, which must be written \%[1]s%s`, name, strings.Repeat("{...}", arguments[name]))
+		}
+	}
+	return ""
+}
+
+func isCommand(name string) bool { return symbols()[name] != "" || arguments[name] > 0 }
+
+// commandAt returns the name of the command that source starts with, known or not, or "".
+func commandAt(source []rune) string {
+	if source[0] != '\\' {
+		return ""
+	}
+	if match := command().FindStringSubmatch(string(source[:min(len(source), longestCommand)])); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// groupsOf returns the groups, with their braces, of the command that source starts with. It is nil unless all are there.
+func groupsOf(source []rune) (groups [][]rune) {
+	name := commandAt(source)
+	for rest := source[1+utf8.RuneCountInString(name):]; len(groups) < arguments[name]; rest = rest[len(groups[len(groups)-1]):] {
+		if len(rest) == 0 || rest[0] != '{' || closer(rest, '}') == 0 {
+			return nil
+		}
+		groups = append(groups, rest[:closer(rest, '}')+1])
+	}
+	return groups
+}
+
+// apply returns the letters of a command with its groups. A root or a fraction stays on the line, in brackets if need be.
+func (l letter) apply(name string, groups [][]rune, math bool) []letter {
+	inner := func(i int) []letter { return parseSpan(groups[i][1:len(groups[i])-1], l, math) }
+	operand := func(i int) []letter {
+		letters := inner(i)
+		if len(letters) > 1 && slices.ContainsFunc(letters[1:], func(c letter) bool {
+			return c.scale == l.scale && (!unicode.IsDigit(c.char) || !unicode.IsDigit(letters[0].char))
+		}) {
+			return slices.Concat(l.spell([]rune("("), math), letters, l.spell([]rune(")"), math))
+		}
+		return letters
+	}
+	switch name {
+	case "sqrt":
+		return append(l.spell([]rune("√"), math), operand(0)...)
+	case "frac":
+		return slices.Concat(operand(0), l.spell([]rune("/"), math), operand(1))
+	}
+	math = math && !strings.HasPrefix(name, "text")
+	letters := inner(0)
+	for i := range letters {
+		letters[i].italic = strings.HasSuffix(name, "it")
+	}
+	return letters
+}
 
 // literal returns the markup that draws text as it stands.
 func literal(text string) string {
@@ -67,6 +152,13 @@ func parseSpan(source []rune, style letter, math bool) (letters []letter) {
 	for len(source) > 0 {
 		first, length := source[0], tokenLength(source)
 		switch {
+		case groupsOf(source) != nil:
+			name, groups := commandAt(source), groupsOf(source)
+			length = 1 + len(name) + len(slices.Concat(groups...))
+			letters = append(letters, style.apply(name, groups, math)...)
+		case first == '{' && math && closer(source, '}') > 0:
+			length = closer(source, '}') + 1
+			letters = append(letters, parseSpan(source[1:length-1], style, math)...)
 		case first == '$' && closer(source, '$') > 0:
 			length = closer(source, '$') + 1
 			letters = append(letters, parseSpan(source[1:length-1], style, true)...)
@@ -75,6 +167,9 @@ func parseSpan(source []rune, style letter, math bool) (letters []letter) {
 			letters = append(letters, parseSpan(source[2:length-1], style.script(first), math)...)
 		case (first == '^' || first == '_') && len(source) > 1 && math:
 			length = 1 + tokenLength(source[1:])
+			if groups := groupsOf(source[1:]); groups != nil {
+				length = 2 + len(commandAt(source[1:])) + len(slices.Concat(groups...))
+			}
 			letters = append(letters, parseSpan(source[1:length], style.script(first), math)...)
 		default:
 			letters = append(letters, style.spell(source[:length], math)...)
@@ -92,8 +187,8 @@ func tokenLength(source []rune) int {
 	if strings.ContainsRune(markupSpecials, source[1]) {
 		return 2
 	}
-	if match := command().FindStringSubmatch(string(source[:min(len(source), 16)])); match != nil && symbols()[match[1]] != "" {
-		return len(match[0])
+	if name := commandAt(source); symbols()[name] != "" {
+		return 1 + len(name)
 	}
 	return 1
 }

@@ -14,14 +14,17 @@ import (
 
 func TestMarkup(t *testing.T) {
 	for markup, want := range map[string]string{
-		`10^{-3}`:          "10^(−3)",
-		`$x_i + n^2$`:      "x_(i) + n^(2)",
-		`\alpha\Omega\pm1`: "αΩ±1",
-		`$2^\pi$`:          "2^(π)",
-		`a_b n^2 5$`:       "a_b n^2 5$",
-		`x^{open`:          "x^{open",
-		`C:\new \$1\$`:     `C:\new $1$`,
-		"a\nb\u200b":       "a b",
+		`10^{-3}`:                 "10^(−3)",
+		`$x_i + n^2$`:             "x_(i) + n^(2)",
+		`\alpha\Omega\pm1`:        "αΩ±1",
+		`$2^\pi$`:                 "2^(π)",
+		`$\sqrt{n+1}\sqrt{12}$`:   "√(n+1)√12",
+		`$\frac{n^2}{2k}$`:        "n^(2)/(2k)",
+		`$T_\mathrm{max}{x}$ 5\%`: "T_(max)x 5%",
+		`a_b n^2 5$`:              "a_b n^2 5$",
+		`x^{open`:                 "x^{open",
+		`C:\new \$1\$`:            `C:\new $1$`,
+		"a\nb\u200b":              "a b",
 	} {
 		if got := plainText(parseMarkup(markup)); got != want {
 			t.Errorf("%s reads as %s, want %s", markup, got, want)

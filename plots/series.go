@@ -85,7 +85,7 @@ func sweptParams(points []results.Point) []string {
 }
 
 // axisParam returns the parameter that a description names, or else the best one.
-func axisParam(points []results.Point, key, named string) (string, error) {
+func axisParam(points []results.Point, key, named string) (string, *results.FieldError) {
 	known := append(paramsOf(points), modelParam)
 	if named != "" && len(points) > 0 && !slices.Contains(known, named) {
 		return "", &results.FieldError{Key: key, Cause: fmt.Sprintf("is %q, but must be one of %v", named, known)}

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -23,6 +25,7 @@ type history struct {
 	firstTime     int
 	steps, actors int
 	variables     []string
+	labels        map[string][]string                     // names the values of some variables
 	hands         []string                                // names the values, in a game
 	value         func(step, actor, variable int) float64 // NaN if there is none
 	// hollow and filled list the actors to mark at a step.
@@ -31,7 +34,7 @@ type history struct {
 }
 
 func ringHistory(trace *results.Trace) history {
-	h := history{time: "step", space: "process", steps: len(trace.Steps), variables: trace.Variables, hollowName: "privileged", filledName: "fires"}
+	h := history{time: "step", space: "process", steps: len(trace.Steps), variables: trace.Variables, labels: trace.Labels, hollowName: "privileged", filledName: "fires"}
 	if len(trace.Steps) > 0 && len(trace.Variables) > 0 {
 		h.actors = len(trace.Steps[0].State) / len(trace.Variables)
 	}
@@ -79,7 +82,7 @@ func (t theme) spaceTimeChart(figure results.Figure) (chart, error) {
 			return chart{}, &results.FieldError{Key: "y", Cause: fmt.Sprintf("is %q, but must be one of %v", figure.Y, h.variables)}
 		}
 	}
-	c := chart{data: results.TraceTable(*trace), note: results.Point{Model: trace.Model, Params: trace.Params}.String()}
+	c := chart{trace: trace, note: results.Point{Model: trace.Model, Params: trace.Params}.String()}
 	if c.note != "" {
 		c.note += ". "
 	}
@@ -137,7 +140,11 @@ func (h history) grid(steps, actors []int, variable int, colours ramp) *grid {
 	case g.scale.max-lowest < mostBands: // a band of colour for each value
 		var names []string
 		for i := range int(g.scale.max-lowest) + 1 {
-			names = append(names, minus(strconv.FormatFloat(lowest+float64(i), 'f', 0, 64)))
+			value := lowest + float64(i)
+			names = append(names, minus(strconv.FormatFloat(value, 'f', 0, 64)))
+			if labels := h.labels[h.variables[variable]]; value >= 0 && value < float64(len(labels)) && isLatin(labels[int(value)]) {
+				names[i] = literal(labels[int(value)])
+			}
 		}
 		g.scale = nominalAxis(g.scale.label, names)
 		for _, row := range g.rows {
@@ -183,6 +190,11 @@ func (h history) marks(steps, actors []int, radius vg.Length) (marks []plot.Plot
 		key.add(h.filledName, ink.scatter(nil, marker{ink.symbol, false}, markerRadius))
 	}
 	return marks, key
+}
+
+// isLatin reports whether every font can draw a name.
+func isLatin(name string) bool {
+	return !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxLatin1 })
 }
 
 func indices(count int) []int {

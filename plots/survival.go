@@ -1,6 +1,7 @@
 package plots
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/plot/plotter"
@@ -62,10 +63,10 @@ func (d times) lastTime() float64 {
 }
 
 func (d *distribution) survivalCurve(s spread, last float64) (curve []survivalPoint) {
-	const samples = 160
-	first := 1.0
+	const samplesPerDecade = 14
+	first, samples := 1.0, 160.0
 	if d.logTime {
-		first = 2
+		first, samples = 2, max(samples, samplesPerDecade*math.Log10(max(last, 1)))
 	}
 	for _, t := range s.cuts(first, max(last, first), samples, d.logTime) {
 		v := survivalPoint{t: t, simulated: s.simulated(t), exact: s.exact(t)}

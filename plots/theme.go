@@ -59,7 +59,13 @@ func (t theme) draw(figure results.Figure) (*Drawing, error) {
 	if err != nil {
 		return nil, figureError(figure, err)
 	}
-	return t.layOut(figure.Title, chart), nil
+	chart.ownUp(figure)
+	drawing := t.layOut(figure.Title, chart)
+	if figure.Unasked && drawing.missing != nil {
+		drawing.note += " A character that the fonts lack is drawn as its code point; the style's fallback_font can supply it."
+		drawing.missing = nil
+	}
+	return drawing, nil
 }
 
 func (t theme) width() vg.Length {

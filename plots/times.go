@@ -19,6 +19,8 @@ type times struct {
 	// exactBeyond[t] is P(time > t).
 	exactBeyond []float64
 	never       float64
+	// far goes on from there, at some times only.
+	far []results.Survivors
 }
 
 type tallyBin struct {
@@ -46,12 +48,15 @@ func timesOf(p results.Point) (d times) {
 		for t, beyond := len(p.Law.PMF)-1, p.Law.Tail; t >= 0; t-- {
 			d.exactBeyond[t], beyond = beyond, beyond+p.Law.PMF[t]
 		}
+		if d.far = p.Law.Survival; len(d.far) > 0 && len(d.exactBeyond) == 0 {
+			d.exactBeyond = []float64{d.far[0].Chance}
+		}
 	}
 	return d
 }
 
 func hasDistribution(p results.Point) bool {
-	return p.Tally != nil && p.Tally.Trials() > 0 || p.Law != nil && len(p.Law.PMF) > 0
+	return p.Tally != nil && p.Tally.Trials() > 0 || p.Law != nil && len(p.Law.PMF)+len(p.Law.Survival) > 0
 }
 
 // binsUpTo counts the bins that start by time t.
@@ -60,7 +65,12 @@ func (d times) binsUpTo(t float64) int {
 }
 
 // snap moves a time to the end of the tally's bin that holds it, where counts are known.
+// With no trials it moves it to a time of the far tail, if one is near.
 func (d times) snap(t float64) float64 {
+	const near = 1.02
+	if i := d.farIndex(t); d.trials == 0 && t >= float64(len(d.exactBeyond)) && i < len(d.far) && d.far[i].Time < near*t {
+		return d.far[i].Time
+	}
 	if i := d.binsUpTo(t); i > 0 {
 		return max(t, d.bins[i-1].high)
 	}
@@ -91,7 +101,23 @@ func (d times) exact(t float64) float64 {
 	case d.exactBeyond[last] <= d.never*(1+1e-9): // all that can settle has
 		return d.exactBeyond[last]
 	}
-	return math.NaN()
+	i := d.farIndex(t)
+	switch {
+	case i == len(d.far) && i > 0 && d.far[i-1].Chance <= d.never*(1+1e-9):
+		return d.far[i-1].Chance
+	case i == len(d.far):
+		return math.NaN()
+	case i == 0 || d.far[i].Time == t:
+		return d.far[i].Chance
+	}
+	// Between two near times the tail falls geometrically.
+	from, to := d.far[i-1], d.far[i]
+	return from.Chance * math.Pow(to.Chance/from.Chance, (t-from.Time)/(to.Time-from.Time))
+}
+
+// farIndex returns the first entry of the far tail that is not before t.
+func (d times) farIndex(t float64) int {
+	return sort.Search(len(d.far), func(i int) bool { return d.far[i].Time >= t })
 }
 
 // quantile returns the time by which all but a share of the known mass has settled:
@@ -108,12 +134,26 @@ func (d times) quantile(share float64) float64 {
 // exactQuantile is 0 where there is no law.
 func (d times) exactQuantile(share float64) float64 {
 	last := len(d.exactBeyond) - 1
-	return float64(sort.Search(last, func(t int) bool { return d.exactBeyond[t]-d.exactBeyond[last] <= share*(1-d.exactBeyond[last]) }))
+	if last < 0 {
+		return 0
+	}
+	rest := d.exactBeyond[last]
+	if len(d.far) > 0 {
+		rest = min(rest, d.far[len(d.far)-1].Chance)
+	}
+	reached := func(beyond float64) bool { return beyond-rest <= share*(1-rest) }
+	if !reached(d.exactBeyond[last]) {
+		return d.far[sort.Search(len(d.far)-1, func(i int) bool { return reached(d.far[i].Chance) })].Time
+	}
+	return float64(sort.Search(last, func(t int) bool { return reached(d.exactBeyond[t]) }))
 }
+
+// longShare is the share of the longest times that a histogram may leave out.
+const longShare = 0.002
 
 // bulk returns the times that hold nearly all the trials, and most of the law too.
 func (d times) bulk() (first, last float64) {
-	const shortShare, longShare, lawShare = 1e-4, 0.002, 0.01
+	const shortShare, lawShare = 1e-4, 0.01
 	first, last = d.quantile(1-shortShare), d.quantile(longShare)
 	if len(d.bins) == 0 {
 		return first, last
@@ -137,6 +177,9 @@ func (d times) cuts(first, last, count float64, geometric bool) []float64 {
 		t = d.snap(max(t+width, math.Round(t*ratio), math.Nextafter(t, math.Inf(1))))
 		if d.trials > 0 && last <= d.horizon {
 			t = min(t, d.horizon)
+		}
+		if d.trials == 0 && len(d.far) > 0 {
+			t = min(t, last)
 		}
 		cuts = append(cuts, t)
 	}

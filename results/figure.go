@@ -60,6 +60,9 @@ type Figure struct {
 	Residuals *bool `toml:"residuals" json:"residuals,omitempty"` // by default, where a fifth of the means have one
 	Columns   int   `toml:"columns" json:"columns,omitzero"`      // 1 or 2; by default the style's
 
+	// Unasked marks a figure that no user described. A character that the fonts lack is then no error.
+	Unasked bool `toml:"-" json:"-"`
+
 	// Points that differ in more than X form separate series, named by what differs.
 	Points []Point `toml:"-" json:"points,omitempty"`
 	Curves []Curve `toml:"-" json:"curves,omitempty"` // formulas over a growth curve, or the series of Lines

@@ -97,12 +97,14 @@ func (t Table) writeJSON(w *bufio.Writer) {
 	for i, column := range t.Columns {
 		keys[i] = jsonString(column.key()) + ": "
 	}
-	objects, members := make([]string, len(t.Rows)), make([]string, len(keys))
-	for r, row := range t.Rows {
+	members, separator := make([]string, len(keys)), ""
+	fmt.Fprint(w, "[")
+	for _, row := range t.Rows {
 		for i, cell := range row {
 			members[i] = keys[i] + cell.json()
 		}
-		objects[r] = "\n  {" + strings.Join(members, ", ") + "}"
+		fmt.Fprintf(w, "%s\n  {%s}", separator, strings.Join(members, ", "))
+		separator = ","
 	}
-	fmt.Fprintf(w, "[%s\n]\n", strings.Join(objects, ","))
+	fmt.Fprint(w, "\n]\n")
 }

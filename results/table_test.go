@@ -3,6 +3,7 @@ package results
 import (
 	"encoding/csv"
 	"encoding/json"
+	"maps"
 	"math/big"
 	"os"
 	"os/exec"
@@ -161,7 +162,7 @@ func TestFailedCheckShowsTheDifference(t *testing.T) {
 
 func TestTraceTable(t *testing.T) {
 	ring := Trace{Variables: []string{"l", "time"}, End: Settled, Steps: []Step{
-		{State: []int64{1, 2, 3, 4}, Privileged: []int{0, 1}, Fired: []Firing{{Process: 1, Rule: "A"}}},
+		{State: []int64{1, 2, 3, 4}, Privileged: []int{0, 1}, Fired: []*Firing{{Process: 1, Rule: "A"}}},
 		{Time: 1, State: []int64{1, 2, 1, 4}, Legitimate: true},
 	}}
 	want := map[string]string{"step": "0", "time": "0", "l": "1,3", "state_time": "2,4", "legitimate": "false", "privileged": "0 1", "fired": "1:A"}
@@ -199,6 +200,15 @@ func TestLaTeXPrintsTextAsItStands(t *testing.T) {
 		}
 	}
 	texts := []string{`50% & <i>"x"</i>`, "=1+1", "[1] a--b", `* \bye $x$ #1 {`, "グー", "a\n\nb ~^_|`!`", "Łódź ą ß α≥ \xff", strings.Repeat("long words ", 20)}
+	signs := []rune("αβγδεζηθικλμνξοπρςστυφχψωάϊµ½𝑛𝜃≢" + superscripts + subscripts + doubleStruck)
+	signs = slices.AppendSeq(slices.AppendSeq(signs, maps.Keys(latexMath)), maps.Keys(latexSpellings))
+	slices.Sort(signs)
+	texts = append(texts, "Θ(n)")
+	for line := range slices.Chunk(signs, 12) {
+		if texts = append(texts, string(line)); strings.Contains(latexText(string(line)), unicodeMacro) {
+			t.Errorf("pdfLaTeX cannot set all of %s", string(line))
+		}
+	}
 	table := Table{Caption: "two\n\\bye", Columns: []Column{{Name: "_"}, {Name: "x", Group: "&"}}, Notes: texts}
 	for range 7 { // more than a page
 		for _, text := range texts {
@@ -224,7 +234,7 @@ func TestLaTeXPrintsTextAsItStands(t *testing.T) {
 		t.Errorf("no warning names the missing glyph:\n%s", log)
 	}
 	printed := run("pdftotext", "-enc", "UTF-8", "page.pdf", "-")
-	for _, want := range append(texts[:4:4], "[U+30B0][U+30FC]") {
+	for _, want := range append(texts[:4:4], "[U+30B0][U+30FC]", "Θ(n)") {
 		if !strings.Contains(printed, want) {
 			t.Errorf("the page lacks %s", want)
 		}

@@ -20,32 +20,36 @@ func (v view) writeText(w io.Writer) {
 	// A fixed condition, since the default one follows the locale.
 	measure := &runewidth.Condition{StrictEmojiNeutral: true}
 
-	lines := make([][]string, 2+v.rows) // the groups, the names, then the rows
-	for _, column := range v.columns {
-		texts := []string{column.Group, column.Name}
-		for row := range v.rows {
-			texts = append(texts, plain.cell(column, row))
+	// Lines are written one by one, since a padded copy of a long table would be several times its size.
+	text := func(column viewColumn, line int) string { // the groups, the names, then the rows
+		if line < 2 {
+			return [2]string{column.Group, column.Name}[line]
 		}
-		width, fill := 0, measure.FillRight
-		for _, text := range texts {
-			width = max(width, measure.StringWidth(text))
-		}
-		if column.numeric {
-			fill = measure.FillLeft
-		}
-		for i, text := range texts {
-			lines[i] = append(lines[i], fill(text, width))
-		}
+		return plain.cell(column, line-2)
 	}
-	if v.spans() == nil {
-		lines = lines[1:]
+	widths := make([]int, len(v.columns))
+	for i, column := range v.columns {
+		for line := range 2 + v.rows {
+			widths[i] = max(widths[i], measure.StringWidth(text(column, line)))
+		}
 	}
 
 	if len(v.settings) > 0 {
 		fmt.Fprintln(w, strings.Join(v.settings, " "))
 	}
-	for _, line := range lines {
-		fmt.Fprintln(w, strings.TrimRight(strings.Join(line, columnGap), " "))
+	cells := make([]string, len(v.columns))
+	for line := range 2 + v.rows {
+		if line == 0 && v.spans() == nil {
+			continue
+		}
+		for i, column := range v.columns {
+			if column.numeric {
+				cells[i] = measure.FillLeft(text(column, line), widths[i])
+			} else {
+				cells[i] = measure.FillRight(text(column, line), widths[i])
+			}
+		}
+		fmt.Fprintln(w, strings.TrimRight(strings.Join(cells, columnGap), " "))
 	}
 	for _, note := range v.notes {
 		fmt.Fprintln(w, note)

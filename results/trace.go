@@ -33,11 +33,12 @@ const (
 
 // Step is a configuration of a ring and the step taken from it.
 type Step struct {
-	Time       uint64   `json:"time"`  // the measure on reaching this configuration
-	State      []int64  `json:"state"` // variable v of process j is at j*len(Variables)+v
-	Legitimate bool     `json:"legitimate,omitzero"`
-	Privileged []int    `json:"privileged,omitempty"` // processes, rising
-	Fired      []Firing `json:"fired,omitempty"`
+	Time       uint64  `json:"time"`  // the measure on reaching this configuration
+	State      []int64 `json:"state"` // variable v of process j is at j*len(Variables)+v
+	Legitimate bool    `json:"legitimate,omitzero"`
+	Privileged []int   `json:"privileged,omitempty"` // processes, rising
+	// Steps may share a Firing, or their Privileged: a long trace repeats a few of them millions of times.
+	Fired []*Firing `json:"fired,omitempty"`
 }
 
 // Firing is one process firing one rule.

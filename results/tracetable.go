@@ -47,10 +47,15 @@ func ringTraceTable(trace Trace) Table {
 		t.Columns = append(t.Columns, Column{Name: name})
 	}
 	t.Columns = append(t.Columns, closing...)
+	var privileged Cell
+	var values []string
 	for i, step := range trace.Steps {
+		if i == 0 || !slices.Equal(step.Privileged, trace.Steps[i-1].Privileged) {
+			privileged = listCell(step.Privileged, strconv.Itoa)
+		}
 		row := []Cell{CountCell(uint64(i)), CountCell(step.Time)}
 		for v, name := range trace.Variables {
-			var values []string
+			values = values[:0]
 			for j := v; j < len(step.State); j += len(trace.Variables) {
 				value := strconv.FormatInt(step.State[j], 10)
 				if labels := trace.Labels[name]; 0 <= step.State[j] && step.State[j] < int64(len(labels)) {
@@ -60,8 +65,8 @@ func ringTraceTable(trace Trace) Table {
 			}
 			row = append(row, TextCell(strings.Join(values, ",")))
 		}
-		fired := listCell(step.Fired, func(f Firing) string { return fmt.Sprintf("%d:%s", f.Process, f.Rule) })
-		t.Rows = append(t.Rows, append(row, BoolCell(step.Legitimate), listCell(step.Privileged, strconv.Itoa), fired))
+		fired := listCell(step.Fired, func(f *Firing) string { return strconv.Itoa(f.Process) + ":" + f.Rule })
+		t.Rows = append(t.Rows, append(row, BoolCell(step.Legitimate), privileged, fired))
 	}
 	return t
 }

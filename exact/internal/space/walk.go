@@ -120,17 +120,17 @@ func (w *Walk) take(place int) {
 		w.at, w.time = slices.Clone(s.to), w.time+uint64(s.cost)
 		return false
 	})
-	slices.SortFunc(step.Fired, func(a, b results.Firing) int { return a.Process - b.Process })
+	slices.SortFunc(step.Fired, func(a, b *results.Firing) int { return a.Process - b.Process })
 	w.steps = append(w.steps, step)
 }
 
 // firing records a pick with a value for every draw that its rule reads, needed or not.
-func (s *space) firing(p pick) results.Firing {
+func (s *space) firing(p pick) *results.Firing {
 	values := firstDraws(s.System)
 	for _, d := range p.draws {
 		values[d.draw] = d.value
 	}
-	firing := results.Firing{Process: p.process, Rule: s.System.Rules[p.rule].Name}
+	firing := &results.Firing{Process: p.process, Rule: s.System.Rules[p.rule].Name}
 	for _, draw := range s.System.DrawsOf(p.rule) {
 		firing.Draws = append(firing.Draws, values[draw])
 	}

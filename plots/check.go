@@ -1,0 +1,170 @@
+package plots
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"example.org/settle/results"
+)
+
+// CheckDescription returns an error for the first key of a figure that cannot be obeyed, and for text that the
+// fonts cannot draw. It reads only the models and parameters of the points, so it can come before any work.
+// [Draw] is more lenient: it passes over such a key, and the report's caption says so.
+func CheckDescription(figure results.Figure, style results.Style) error {
+	t, err := newTheme(style)
+	if err = cmp.Or(err, figure.Validate()); err != nil {
+		return err
+	}
+	if mistakes := mistakesIn(figure); len(mistakes) > 0 {
+		return mistakes[0]
+	}
+	setter := newTypesetter(t.fonts)
+	for _, text := range textsOf(figure) {
+		setter.drawable(parseMarkup(text))
+	}
+	if setter.missing != nil {
+		return figureError(figure, setter.missing)
+	}
+	return nil
+}
+
+// CheckLabel returns a [results.FieldError] with the given key if a label has a TeX command that would be drawn as typed.
+func CheckLabel(key, label string) error {
+	if cause := checkMarkup(label); cause != "" {
+		return &results.FieldError{Key: key, Cause: cause}
+	}
+	return nil
+}
+
+// textsOf returns the markup that a figure takes from its user.
+func textsOf(f results.Figure) []string {
+	texts := []string{f.Title, f.XLabel, f.YLabel}
+	for _, curve := range f.Curves {
+		texts = append(texts, curve.Label)
+	}
+	for _, param := range sweptParams(f.Points) {
+		texts = append(append(texts, literal(param)), wordLabels(valuesOf(f.Points, param))...)
+	}
+	return texts
+}
+
+// mistakes lists keys that cannot be obeyed.
+type mistakes []*results.FieldError
+
+func (m *mistakes) addIf(wrong bool, key, format string, args ...any) {
+	if wrong {
+		*m = append(*m, &results.FieldError{Key: key, Cause: fmt.Sprintf(format, args...)})
+	}
+}
+
+func kindOf(f results.Figure) results.FigureKind { return cmp.Or(f.Kind, results.Growth) }
+
+func asksForFit(f results.Figure) bool { return f.Fit != "" && f.Fit != results.NoFit }
+
+func asksForResiduals(f results.Figure) bool { return f.Residuals != nil && *f.Residuals }
+
+func mistakesIn(f results.Figure) (m mistakes) {
+	const growth, heatMap, lines, spaceTime = results.Growth, results.HeatMap, results.Lines, results.SpaceTime
+	kind := kindOf(f)
+	// A value that asks for nothing, such as fit = "none", suits every kind.
+	for _, key := range []struct {
+		name  string
+		given bool
+		kinds []results.FigureKind
+	}{
+		{"x", f.X != "", []results.FigureKind{growth, heatMap, lines}},
+		{"y", f.Y != "", []results.FigureKind{heatMap, spaceTime}},
+		{"of", cmp.Or(f.Of, results.Mean) != results.Mean, []results.FigureKind{growth, heatMap}},
+		{"fit", asksForFit(f), []results.FigureKind{growth}},
+		{"residuals", asksForResiduals(f), []results.FigureKind{growth}},
+		{"curve", len(f.Curves) > 0, []results.FigureKind{growth, lines}},
+	} {
+		m.addIf(key.given && !slices.Contains(key.kinds, kind), key.name, "means nothing for the kind %s, only for %v", kind, key.kinds)
+	}
+	for _, label := range [][2]string{{"title", f.Title}, {"x_label", f.XLabel}, {"y_label", f.YLabel}} {
+		cause := checkMarkup(label[1])
+		m.addIf(cause != "", label[0], "%s", cause)
+	}
+	switch kind {
+	case growth:
+		m.checkGrowth(f)
+	case lines:
+		m.addIf(len(f.Curves) == 0, "kind", "is lines, which draws curves alone, and there is no curve; growth draws the points")
+		m.checkX(f)
+	case heatMap:
+		m.checkHeatMap(f)
+	case spaceTime:
+		m.addIf(f.XScale == results.Log, "x_scale", "is log, but a space-time diagram has a column for each step")
+		m.addIf(f.YScale == results.Log, "y_scale", "is log, but a space-time diagram has a row for each process")
+	case results.Distribution:
+		m.addIf(f.YLabel != "", "y_label", "cannot name both panels of a distribution; draw a histogram and a survival figure")
+	}
+	return m
+}
+
+// checkX returns the parameter along the x axis of a growth or lines figure, or "" if it has no numbers.
+func (m *mistakes) checkX(f results.Figure) string {
+	x, err := axisParam(f.Points, "x", f.X)
+	if err != nil {
+		*m = append(*m, err)
+		return ""
+	}
+	if !isNumeric(f.Points, x) {
+		const cause = "needs a number along x at every point, which %s is not"
+		m.addIf(len(f.Curves) > 0, "curve", cause, x)
+		m.addIf(asksForFit(f), "fit", cause, x)
+		m.addIf(f.XScale == results.Log, "x_scale", cause, x)
+		return ""
+	}
+	offScale := keeping(f.Points, func(p results.Point) bool { return f.XScale == results.Log && p.Params.Number(x).Sign() <= 0 })
+	m.addIf(len(offScale) > 0, "x_scale", "is log, which has no place for %s", listPoints(offScale))
+	return x
+}
+
+func (m *mistakes) checkGrowth(f results.Figure) {
+	if x := m.checkX(f); x != "" && asksForFit(f) && len(f.Points) > 0 {
+		fits := slices.ContainsFunc(splitSeries(f.Points, x), func(s series) bool { return len(valuesOf(s.points, x)) >= fewestFitted })
+		m.addIf(!fits, "fit", "needs a series with %d values of %s, and there is none", fewestFitted, x)
+	}
+}
+
+func (m *mistakes) checkHeatMap(f results.Figure) {
+	x, y, err := heatMapParams(f)
+	if err != nil {
+		*m = append(*m, err)
+		return
+	}
+	m.addIf(x == y, "y", "is %q, and so is x; a heat map needs two parameters", y)
+	m.addIf(f.XScale != "" && !evenlySpaced(f.Points, x, f.XScale), "x_scale",
+		"is %s, but a heat map has a column for each value of %s, and on that scale they are not evenly spaced", f.XScale, x)
+	m.addIf(hasTooManyCells(f.Points, x, y), "kind", tooManyCells)
+}
+
+// evenlySpaced reports whether a parameter's values lie at equal steps on a scale.
+func evenlySpaced(points []results.Point, param string, scale results.Scale) bool {
+	a := axis{log: scale == results.Log}
+	places := distinct(points, func(p results.Point) float64 { return a.place(p.Params.Number(param)) })
+	slices.Sort(places)
+	for i, place := range places {
+		if !finite(place) || i > 1 && math.Abs((place-places[i-1])/(places[1]-places[0])-1) > 1e-6 {
+			return false
+		}
+	}
+	return true
+}
+
+// listPoints names the first few points, and counts the rest.
+func listPoints(points []results.Point) string {
+	return listSome(distinct(points, results.Point.String))
+}
+
+func listSome(names []string) string {
+	const most = 3
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}
