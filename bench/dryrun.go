@@ -19,10 +19,14 @@ func (r Runner) Validate(ctx context.Context, study *Study) error {
 func (r Runner) Estimate(ctx context.Context, study *Study) (results.Table, error) {
 	x := r.execution(study)
 	x.dry = true
-	if _, err := x.list(ctx); err != nil {
+	a, err := x.list(ctx)
+	if err != nil {
 		return results.Table{}, err
 	}
 	schedule, err := x.prepare(ctx)
+	for i := 0; i < len(a.figures) && err == nil; i++ {
+		err = a.figures[i].checkData(ctx, x)
+	}
 	if err != nil {
 		return results.Table{}, err
 	}

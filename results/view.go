@@ -42,8 +42,8 @@ func (t Table) view() view {
 	for _, note := range t.Notes {
 		v.notes = append(v.notes, printable(note))
 	}
+	cells := make([]Cell, len(t.Rows))
 	for i, column := range t.Columns {
-		cells := make([]Cell, len(t.Rows))
 		for r, row := range t.Rows {
 			cells[r] = row[i]
 		}
