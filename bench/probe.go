@@ -6,8 +6,10 @@ import (
 	"errors"
 	"math"
 	"math/big"
+	"slices"
 	"time"
 
+	"example.org/settle/results"
 	"example.org/settle/sim"
 	"example.org/settle/sim/ring"
 	"example.org/settle/sim/sampler"
@@ -20,8 +22,12 @@ type pace struct{ steps, seconds float64 }
 func (x *execution) seconds(ctx context.Context, l load, budget time.Duration) (float64, error) {
 	var p pace
 	var err error
-	if _, isRing := l.subject.(*ringPoint); isRing {
-		p, err = climb(ctx, l.point, budget)
+	var lingering float64
+	if r, isRing := l.subject.(*ringPoint); isRing {
+		if p, err = climb(ctx, l.point, budget); err == nil && l.result.Law != nil {
+			// Cores that get no chunk idle too.
+			lingering, err = l.lingering(r, x.cores()/float64(len(x.tasks)), budget/8)
+		}
 	} else {
 		p, err = probe(ctx, l.point, l.sizing.Steps, budget/8)
 	}
@@ -29,7 +35,72 @@ func (x *execution) seconds(ctx context.Context, l load, budget time.Duration) (
 	if law := l.result.Law; law != nil {
 		steps = max(steps, law.Never*float64(l.sweep.MaxSteps))
 	}
-	return l.trials * steps * p.seconds, err
+	return max(l.trials*steps*p.seconds, lingering), err
+}
+
+// chunks returns the number of a load's chunks, and the trials in each.
+func (l load) chunks() (count, trials float64) {
+	count = max(1, math.Ceil(l.trials/cmp.Or(float64(l.sizing.ChunkTrials), l.trials, 1)))
+	return count, l.trials / count
+}
+
+// lingering estimates the seconds of a solved ring's longest trials, for at least so many chunks.
+// A chunk lasts as long as its longest trial, however many lanes idle meanwhile.
+func (l load) lingering(r *ringPoint, leastChunks float64, enough time.Duration) (float64, error) {
+	setup, err := r.setup()
+	if err != nil {
+		return 0, err
+	}
+	step, err := sampler.IdleStep(setup)
+	if err != nil {
+		return 0, l.blame(refused(err))
+	}
+	// The quickest of some batches is the one that other programs disturbed least.
+	const batch = 16
+	quickest := time.Duration(math.MaxInt64)
+	for end := time.Now().Add(enough); quickest == math.MaxInt64 || time.Now().Before(end); {
+		began := time.Now()
+		for range batch {
+			if err := step(); err != nil {
+				return 0, l.blame(err)
+			}
+		}
+		quickest = min(quickest, time.Since(began))
+	}
+	count, trials := l.chunks()
+	return max(count, leastChunks) * meanLongest(l.result.Law, trials, l.capped(math.Inf(1))) * quickest.Seconds() / batch, nil
+}
+
+// meanLongest estimates the mean of the longest of some capped trials, or returns 0 if the law's mean is infinite.
+// It is the sum over t of 1 - P(time <= t)^trials. Past the law's table, the time is taken to be exponential.
+func meanLongest(law *results.Law, trials, maxSteps float64) float64 {
+	mean := law.Mean.Float64()
+	if !(0 < mean && mean < math.Inf(1)) {
+		return 0
+	}
+	anyOf := func(chance float64) float64 { return -math.Expm1(trials * math.Log1p(-min(chance, 1))) }
+	longest, beyond, excess := 0.0, law.Tail, mean
+	if len(law.PMF) == 0 { // the share of an exponential, with 0 for the rest, that gives the law's variance
+		beyond = min(1, 2/(1+math.Pow(10, law.Variance.Log10()-2*law.Mean.Log10())))
+	}
+	later := beyond
+	for t, chance := range slices.Backward(law.PMF) {
+		if excess -= later; float64(t) < maxSteps {
+			longest += anyOf(later)
+		}
+		later += chance
+	}
+	if !(beyond > 0 && excess > 0) {
+		return longest
+	}
+	// The midpoint rule, in units of the exponential's mean, until no trial is left.
+	const parts, last = 400, 40
+	scale := excess / beyond
+	width := min(last, max(0, maxSteps-float64(len(law.PMF)))/scale) / parts
+	for i := range parts {
+		longest += scale * width * anyOf(beyond*math.Exp(-(float64(i)+0.5)*width))
+	}
+	return longest
 }
 
 // climb times rings of doubling size until the budget is spent, and extrapolates to the

@@ -31,7 +31,7 @@ func (x *execution) limitsTime() bool { return x.MaxTime > 0 && x.Shard == (stor
 
 func (x *execution) cores() float64 { return float64(min(x.workers(), runtime.GOMAXPROCS(0))) }
 
-// checkElections refuses hopeless elections before any time is spent on their laws.
+// checkElections refuses hopeless elections, and a point too large to simulate, before any time is spent on their laws.
 func (x *execution) checkElections(ctx context.Context) error {
 	var loads []load
 	for _, t := range x.tasks {
@@ -41,7 +41,26 @@ func (x *execution) checkElections(ctx context.Context) error {
 			loads = append(loads, load{&guess, min(t.trialsAtLeast(), fewestTrials)})
 		}
 	}
-	return x.checkTime(ctx, loads)
+	if err := x.checkTime(ctx, loads); err != nil || x.recall {
+		return err
+	}
+	return checkLargest(x.tasks)
+}
+
+// checkLargest compiles the largest point that is sure to be simulated, if it is large enough to be refused for that.
+func checkLargest(tasks []*task) error {
+	const large = 200
+	var largest *task
+	for _, t := range tasks {
+		if t.sampling == always && t.size() >= large && (largest == nil || t.size() >= largest.size()) {
+			largest = t
+		}
+	}
+	if largest == nil {
+		return nil
+	}
+	_, err := largest.source(largest.sweep.MaxSteps)
+	return largest.blame(refused(err))
 }
 
 // checkTime refuses loads that are estimated to take longer than MaxTime.
@@ -95,7 +114,14 @@ func (l load) ceiling() float64 {
 		return math.MaxFloat32
 	}
 	n := l.size()
-	return l.trials * cmp.Or(l.sizing.Steps, l.capped(n*n*n)) * n * secondsPerProcessStep
+	steps := l.trials * cmp.Or(l.sizing.Steps, l.capped(n*n*n))
+	if law := l.result.Law; law != nil && law.Variance.IsFinite() {
+		// Lanes idle while a chunk's longest trial ends, whose mean is at most mean + sqrt(trials·variance).
+		const busyLanes = 256 // that cost as much, by this guess, as a step of all lanes really does
+		count, trials := l.chunks()
+		steps = max(steps, busyLanes*count*l.capped(law.Mean.Float64()+math.Sqrt(trials*law.Variance.Float64())))
+	}
+	return steps * n * secondsPerProcessStep
 }
 
 func (t *task) capped(steps float64) float64 {

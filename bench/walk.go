@@ -13,6 +13,7 @@ import (
 type walk struct {
 	ring.Setup
 	rules   *ring.Evaluator
+	tracker *ring.Tracker
 	trace   results.Trace
 	last    int   // the process chosen last
 	pending []int // the processes that the present round still waits for
@@ -26,7 +27,10 @@ type firing struct {
 }
 
 func newWalk(setup ring.Setup, start ring.Config) *walk {
-	w := &walk{Setup: setup, rules: setup.System.NewEvaluator(), last: -1, records: map[firingKey]*results.Firing{}}
+	w := &walk{
+		Setup: setup, rules: setup.System.NewEvaluator(), tracker: setup.System.NewTracker(start),
+		last: -1, records: map[firingKey]*results.Firing{},
+	}
 	w.trace.Labels = map[string][]string{}
 	for _, v := range setup.System.Vars {
 		if w.trace.Variables = append(w.trace.Variables, v.Name); v.Labels != nil {
@@ -40,12 +44,7 @@ func newWalk(setup ring.Setup, start ring.Config) *walk {
 func (w *walk) now() *results.Step { return &w.trace.Steps[len(w.trace.Steps)-1] }
 
 func (w *walk) arrive(c ring.Config, time uint64) {
-	step := results.Step{Time: time, State: c, Legitimate: w.rules.Legitimate(c)}
-	for j := range w.System.N {
-		if w.rules.Privileged(c, j) {
-			step.Privileged = append(step.Privileged, j)
-		}
-	}
+	step := results.Step{Time: time, State: c, Legitimate: w.tracker.Legitimate(), Privileged: w.tracker.Privileged()}
 	if len(w.trace.Steps) > 0 && slices.Equal(step.Privileged, w.now().Privileged) {
 		step.Privileged = w.now().Privileged
 	}
@@ -75,11 +74,11 @@ func (w *walk) step(firings []firing) error {
 		}
 		now.Fired, chosen, w.last = append(now.Fired, w.record(f)), append(chosen, f.process), f.process
 	}
-	if moves > 0 && !w.rules.Invariant(next) {
+	if w.tracker.Step(next, chosen); moves > 0 && !w.tracker.Invariant() {
 		return w.System.Breach(rules, now.State, next)
 	}
 	begun := uint64(0)
-	if len(w.pending) == 0 {
+	if w.Measure == ring.Rounds && len(w.pending) == 0 {
 		w.pending, begun = slices.Clone(now.Privileged), 1
 	}
 	w.arrive(next, now.Time+map[ring.Measure]uint64{ring.Steps: 1, ring.Moves: moves, ring.Rounds: begun}[w.Measure])

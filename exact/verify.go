@@ -2,6 +2,7 @@ package exact
 
 import (
 	"context"
+	"errors"
 	"math/big"
 	"slices"
 
@@ -13,8 +14,9 @@ import (
 
 // Verify checks deadlock, closure and convergence over every configuration,
 // every choice of the daemon and every rule whose guard holds, and counts the
-// placements reached from home, which may be nil. Where only one of the two is
-// within the limit, a note says so. Model and Params are left to the caller.
+// placements reached from home, which may be nil, if all that it reaches have as many
+// privileges. Where only one of the two is within the limit, a note says so.
+// Model and Params are left to the caller.
 //
 // Deadlocks counts legitimate configurations too, where a silent protocol comes
 // to rest, but only an illegitimate one is a counterexample. Every kind of
@@ -31,7 +33,7 @@ func verify(ctx context.Context, fromHome ring.Setup, exploration space.Options)
 	switch {
 	case refusal == nil:
 	case pastLimit(refusal) && fromHome.Start != nil:
-		v = results.Verification{Notes: []string{"only the placements were counted, as the whole space is " + refusal.Error()}}
+		v = results.Verification{Notes: []string{"nothing was verified and only the placements were counted, as the whole space is " + refusal.Error()}}
 	default:
 		return results.Verification{}, refusal
 	}
@@ -40,11 +42,14 @@ func verify(ctx context.Context, fromHome ring.Setup, exploration space.Options)
 	}
 	switch err := countPlacements(ctx, &v, fromHome, exploration); {
 	case err == nil:
-	case !pastLimit(err):
+	case !pastLimit(err) && !errors.Is(err, space.ErrPrivilegesVary):
 		return results.Verification{}, err
 	case refusal != nil:
 		return results.Verification{}, refusal
+	case !pastLimit(err):
+		v.Notes = append(v.Notes, "there are no placements to count, as on the way from home "+err.Error())
 	default:
+		v.PlacementsUnknown = true
 		v.Notes = append(v.Notes, "the placements were not counted, as the space reached from home is "+err.Error())
 	}
 	return v, nil
@@ -52,6 +57,7 @@ func verify(ctx context.Context, fromHome ring.Setup, exploration space.Options)
 
 func countPlacements(ctx context.Context, v *results.Verification, fromHome ring.Setup, exploration space.Options) error {
 	exploration.Unreduced = true // a placement's images need not be reached
+	exploration.SamePrivileges = true
 	graph, err := space.Explore(ctx, fromHome, exploration)
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 )
 
 // CheckTable returns the table of `settle check`: a row for each check. A quantity
@@ -42,8 +43,9 @@ func (c Check) exactCell(n Number) Cell {
 }
 
 // VerifyTable returns the table of `settle verify`: a row for each verification.
+// A cell that was out of reach is empty, and is named in the last column.
 func VerifyTable(verifications []Verification) Table {
-	return subjectTable(verifications,
+	t := subjectTable(verifications,
 		shown("configurations", func(v Verification) Cell { return bigCountCell(v.Configurations) }),
 		shown("legitimate", func(v Verification) Cell { return bigCountCell(v.Legitimate) }),
 		shown("deadlocks", func(v Verification) Cell { return bigCountCell(v.Deadlocks) }),
@@ -51,7 +53,12 @@ func VerifyTable(verifications []Verification) Table {
 		shown("converges", func(v Verification) Cell { return TextCell(string(v.Converges)) }),
 		shown("placements_reached", func(v Verification) Cell { return bigCountCell(v.PlacementsReached) }),
 		shown("placements", func(v Verification) Cell { return bigCountCell(v.Placements) }),
+		shown("unknown", func(v Verification) Cell { return TextCell(strings.Join(v.unknown(), " ")) }),
 	)
+	for _, v := range verifications {
+		t.noteIf(v.unknown() != nil, "What is named under unknown was not verified: it needs more states than the limit.")
+	}
+	return t
 }
 
 // ClaimTable returns a row for each claim, without its evidence.

@@ -27,9 +27,23 @@ type Verification struct {
 
 	PlacementsReached *big.Int `json:"placements_reached,omitempty"` // sets of privileged processes reached from home
 	Placements        *big.Int `json:"placements,omitempty"`         // C(n, k)
+	// PlacementsUnknown says that they were out of reach. They are nil too where there are
+	// none to count: without a home, or where the number of privileges changes.
+	PlacementsUnknown bool `json:"placements_unknown,omitzero"`
 
 	Counterexamples []Counterexample `json:"counterexamples,omitempty"`
 	Notes           []string         `json:"notes,omitempty"`
+}
+
+// unknown returns the names of the columns that were out of reach.
+func (v Verification) unknown() (names []string) {
+	if v.Closed == nil {
+		names = append(names, "configurations", "legitimate", "deadlocks", "closed", "converges")
+	}
+	if v.PlacementsUnknown {
+		names = append(names, "placements_reached", "placements")
+	}
+	return names
 }
 
 // Counterexample is a run that breaks a property.

@@ -18,7 +18,8 @@ func (c *cli) verifyCommand() *cobra.Command {
 		Short: "Check self-stabilization exhaustively",
 		Long: `Verify checks deadlock, closure and convergence over every configuration, every choice of the
 daemon and every rule whose guard holds, and counts the placements of privileges reached from home.
-It exits 1, with a counterexample, if the legitimate set is not closed or cannot always be reached.`,
+It exits 1, with a counterexample, if the legitimate set is not closed or cannot always be reached.
+What is too large to verify is named in the column unknown.`,
 		Example: `  settle verify burns-pachl n=5
   settle verify burns-pachl n=4 --unchecked
   settle verify kmutex-uni n=7 k=1..6`,

@@ -12,25 +12,37 @@ import (
 // Wherever a method takes draws, they hold a value for each of System.Draws;
 // only those that the node or rule reads matter, and nil will do if it reads none.
 type Evaluator struct {
-	system *System
-	values []int64    // of each node, at the process last evaluated
-	plans  [][]NodeID // of each node asked for so far: what it needs, operands first
-	awaits []int      // of each node, as awaited last found
-	inner  *Evaluator // evaluates the operand of an OpTotal
+	system  *System
+	values  []int64          // of each node, at the process last evaluated
+	plans   [][]NodeID       // of each node asked for so far: what it needs, operands first
+	guards  []NodeID         // the plan of all guards
+	firings [][]NodeID       // the plan of each rule's writes
+	awaits  []int            // of each node, as awaited last found
+	inner   *Evaluator       // evaluates the operand of an OpTotal
+	totals  map[NodeID]int64 // by operand, where a Tracker keeps them
 }
 
 // NewEvaluator returns an evaluator of s.
 func (s *System) NewEvaluator() *Evaluator {
-	return &Evaluator{system: s, values: make([]int64, len(s.Nodes)), plans: make([][]NodeID, len(s.Nodes))}
+	return &Evaluator{
+		system: s, values: make([]int64, len(s.Nodes)),
+		plans: make([][]NodeID, len(s.Nodes)), firings: make([][]NodeID, len(s.Rules)),
+	}
 }
 
 // Value returns the value of a node at process j.
 func (e *Evaluator) Value(node NodeID, c Config, j int, draws []int64) int64 {
-	s := e.system
 	if e.plans[node] == nil {
-		e.plans[node] = s.Needs(node)
+		e.plans[node] = e.system.Needs(node)
 	}
-	for _, id := range e.plans[node] {
+	e.follow(e.plans[node], c, j, draws)
+	return e.values[node]
+}
+
+// follow evaluates the nodes of a plan at process j.
+func (e *Evaluator) follow(plan []NodeID, c Config, j int, draws []int64) {
+	s := e.system
+	for _, id := range plan {
 		switch n := &s.Nodes[id]; n.Op {
 		case OpConst:
 			e.values[id] = n.Lo
@@ -46,10 +58,12 @@ func (e *Evaluator) Value(node NodeID, c Config, j int, draws []int64) int64 {
 			e.values[id] = n.Op.Apply(e.values[n.A], e.values[n.B], e.values[n.C])
 		}
 	}
-	return e.values[node]
 }
 
 func (e *Evaluator) total(node NodeID, c Config) int64 {
+	if sum, kept := e.totals[node]; kept {
+		return sum
+	}
 	if e.inner == nil {
 		e.inner = e.system.NewEvaluator()
 	}
@@ -67,8 +81,16 @@ func (e *Evaluator) Enabled(rule int, c Config, j int) bool {
 
 // FirstEnabled returns the rule that process j fires when chosen, or -1 if it is not privileged.
 func (e *Evaluator) FirstEnabled(c Config, j int) int {
+	if e.guards == nil {
+		var roots []NodeID
+		for _, rule := range e.system.Rules {
+			roots = append(roots, rule.Guard)
+		}
+		e.guards = e.system.Needs(roots...)
+	}
+	e.follow(e.guards, c, j, nil)
 	for rule := range e.system.Rules {
-		if e.Enabled(rule, c, j) {
+		if e.values[e.system.Rules[rule].Guard] != 0 {
 			return rule
 		}
 	}
@@ -93,11 +115,15 @@ func (e *Evaluator) Invariant(c Config) bool { return e.Value(e.system.Invariant
 func (e *Evaluator) Fire(rule int, old, next Config, j int, draws []int64) (moved bool, err error) {
 	s := e.system
 	writes := s.Rules[rule].Writes
+	if e.firings[rule] == nil {
+		e.firings[rule] = s.needsOfWrites(rule)
+	}
+	e.follow(e.firings[rule], old, j, draws)
 	for _, w := range writes {
-		if e.Value(w.When, old, j, draws) == 0 {
+		if e.values[w.When] == 0 {
 			continue
 		}
-		target, value := s.Neighbour(j, w.Offset), e.Value(w.Value, old, j, draws)
+		target, value := s.Neighbour(j, w.Offset), e.values[w.Value]
 		if !s.Vars[w.Var].Domain(target).Contains(value) {
 			return false, s.rangeError(rule, w, old, j, value)
 		}

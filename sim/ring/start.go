@@ -22,16 +22,32 @@ func (s *System) Home() (Config, error) {
 // namedStart runs a start's assignments at each process of the zero configuration.
 func (s *System) namedStart(name string) (Config, error) {
 	p, c := s.protocol, s.Zero()
-	b := p.newBinder(s.params)
-	b.variables, b.tracks = s.slots, s.tracks
+	newBinder := func() *binder {
+		b := p.newBinder(s.params)
+		b.variables, b.tracks = s.slots, s.tracks
+		return b
+	}
+	// Most starts can be read once for all processes. Those that need j fixed, as in prime(j), are read at each.
+	b := newBinder()
+	writes := b.writes(p.starts[name].set)
+	valueAt := (&System{N: s.N, Nodes: b.nodes}).NewEvaluator().Value
+	atEach := b.err != nil
+	if atEach {
+		b = newBinder()
+		valueAt = func(id NodeID, _ Config, _ int, _ []int64) int64 { return b.nodes[id].Lo }
+	}
 	for j := range s.N {
-		b.atProcess(j)
-		writes := b.writes(p.starts[name].set)
-		if b.err != nil {
-			return nil, b.failure
+		if atEach {
+			b.atProcess(j)
+			if writes = b.writes(p.starts[name].set); b.err != nil {
+				return nil, b.failure
+			}
 		}
 		for _, w := range writes {
-			v, target, value := s.Vars[w.Var], s.Neighbour(j, w.Offset), b.nodes[w.Value].Lo
+			if valueAt(w.When, nil, j, nil) == 0 {
+				continue
+			}
+			v, target, value := s.Vars[w.Var], s.Neighbour(j, w.Offset), valueAt(w.Value, nil, j, nil)
 			if !v.Domain(target).Contains(value) {
 				return nil, input.Errorf(p.File, w.Line, "start %s, at %s: sets %s to %d at process %d, outside its range %v",
 					name, p.spell(s.params), v.Name, value, target, v.Domain(target))

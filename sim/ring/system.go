@@ -94,14 +94,21 @@ func (s *System) Needs(roots ...NodeID) []NodeID {
 	return needed
 }
 
-// DrawsOf returns the indexes in Draws of the draws that Rules[rule] reads.
-func (s *System) DrawsOf(rule int) []int {
+func (s *System) needsOfWrites(rule int) []NodeID {
 	var roots []NodeID
 	for _, w := range s.Rules[rule].Writes {
 		roots = append(roots, w.When, w.Value)
 	}
+	return s.Needs(roots...)
+}
+
+// DrawsOf returns the indexes in Draws of the draws that Rules[rule] reads.
+func (s *System) DrawsOf(rule int) []int {
+	if len(s.Draws) == 0 {
+		return nil
+	}
 	var draws []int
-	for _, id := range s.Needs(roots...) {
+	for _, id := range s.needsOfWrites(rule) {
 		if n := s.Nodes[id]; n.Op == OpDraw {
 			draws = append(draws, n.Ref)
 		}

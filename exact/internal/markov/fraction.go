@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-// ExactEdge is a transition with its chance as a fraction. A row may repeat a To.
+// ExactEdge is a transition with its chance as a fraction, perhaps not in lowest terms. A row may repeat a To.
 type ExactEdge struct {
 	To, Cost uint32
-	Chance   *big.Rat
+	Num, Den *big.Int
 }
 
 // The largest problem that is given to rational arithmetic.
@@ -16,6 +16,7 @@ const (
 	maxFractionTransitions = 4000
 	maxFractionComponent   = 40
 	maxFractionBits        = 1024
+	maxUnreducedBits       = 3 * maxFractionBits / 2 // of a denominator before it is cancelled down
 )
 
 // FractionInReach reports whether the chain is small enough to try Fraction.
@@ -32,51 +33,114 @@ func (s *Solver) FractionInReach() bool {
 // its rows as fractions, or nil if the numbers grow too long.
 func (s *Solver) Fraction(start []ExactEdge, row func(state uint32) []ExactEdge) *big.Rat {
 	means := make([]*big.Rat, len(s.Rows))
-	// equation writes a row's mean as Σ terms[k]·mean(members[k]) + terms[len(members)].
-	equation := func(edges []ExactEdge, members []uint32) []big.Rat {
-		terms := make([]big.Rat, len(members)+1)
-		for _, e := range edges {
-			rest := big.NewRat(int64(e.Cost), 1)
-			if k := slices.Index(members, e.To); k >= 0 {
-				terms[k].Add(&terms[k], e.Chance)
-			} else {
-				rest.Add(rest, means[e.To])
-			}
-			terms[len(members)].Add(&terms[len(members)], rest.Mul(rest, e.Chance))
-		}
-		return terms
-	}
 	for component := range s.Components.Len() {
 		members := s.Components.Members(component)
-		equations := make([][]big.Rat, len(members))
+		equations := make([]equation, len(members))
 		for i, state := range members {
-			equations[i] = equation(row(state), members)
+			equations[i] = newEquation(row(state), members, means)
 		}
-		if !gaussJordan(equations) {
+		solved := solveExactly(equations)
+		if solved == nil {
 			return nil
 		}
 		for i, state := range members {
-			means[state] = &equations[i][len(members)]
+			means[state] = solved[i]
 		}
 	}
-	return &equation(start, nil)[0]
+	first := newEquation(start, nil, means)
+	return new(big.Rat).SetFrac(first.rest, first.scale.Mul(first.scale, first.restScale))
 }
 
-// gaussJordan leaves each equation with its constant term alone, unless a number grows too long.
-func gaussJordan(equations [][]big.Rat) bool {
-	var product big.Rat
-	for i, pivot := range equations {
-		leave := new(big.Rat).Sub(big.NewRat(1, 1), &pivot[i])
-		for k := i + 1; k < len(pivot); k++ {
-			if pivot[k].Quo(&pivot[k], leave).Denom().BitLen() > maxFractionBits {
-				return false
-			}
-		}
-		for j, other := range equations {
-			for k := i + 1; j != i && other[i].Sign() != 0 && k < len(pivot); k++ {
-				other[k].Add(&other[k], product.Mul(&other[i], &pivot[k]))
-			}
+// equation is scale·mean = Σ terms[k]·mean(members[k]) + rest/restScale, in whole numbers.
+// Those spare the greatest common divisor that each operation on fractions would take.
+type equation struct {
+	terms                  []big.Int
+	scale, rest, restScale *big.Int
+}
+
+// newEquation returns the equation of a row, given the means of all states that it reaches but the members.
+func newEquation(edges []ExactEdge, members []uint32, means []*big.Rat) equation {
+	q := equation{make([]big.Int, len(members)), big.NewInt(1), new(big.Int), big.NewInt(1)}
+	for _, e := range edges {
+		widen(q.scale, e.Den)
+	}
+	exits := map[uint32]*big.Int{}
+	var chance, product big.Int
+	for _, e := range edges {
+		rescale(&chance, e.Num, e.Den, q.scale)
+		q.rest.Add(q.rest, product.Mul(&chance, big.NewInt(int64(e.Cost))))
+		if k := slices.Index(members, e.To); k >= 0 {
+			q.terms[k].Add(&q.terms[k], &chance)
+		} else if sum := exits[e.To]; sum != nil {
+			sum.Add(sum, &chance)
+		} else {
+			exits[e.To] = new(big.Int).Set(&chance)
+			widen(q.restScale, means[e.To].Denom())
 		}
 	}
-	return true
+	q.rest.Mul(q.rest, q.restScale)
+	for to, sum := range exits {
+		q.rest.Add(q.rest, product.Mul(sum, rescale(&chance, means[to].Num(), means[to].Denom(), q.restScale)))
+	}
+	return q
+}
+
+// widen makes scale the least common multiple of itself and den.
+func widen(scale, den *big.Int) {
+	if scale.Cmp(den) != 0 {
+		shared := new(big.Int).GCD(nil, nil, scale, den)
+		scale.Mul(scale, shared.Quo(den, shared))
+	}
+}
+
+// rescale sets z to the numerator of num/den over scale, which is a multiple of den.
+func rescale(z, num, den, scale *big.Int) *big.Int {
+	if scale.Cmp(den) == 0 {
+		return z.Set(num)
+	}
+	return z.Mul(num, new(big.Int).Quo(scale, den))
+}
+
+// solveExactly returns the means of a component's members, or nil if the numbers grow too long. It is Bareiss's
+// elimination, whose every division is exact. The chain leaves the component, so no pivot is 0.
+func solveExactly(equations []equation) []*big.Rat {
+	n, restScale := len(equations), big.NewInt(1)
+	bits := 0 // of the determinant, which is at most the product of the scales
+	for _, q := range equations {
+		widen(restScale, q.restScale)
+		bits += q.scale.BitLen() - 1
+	}
+	if n > 1 && bits+restScale.BitLen() > maxUnreducedBits {
+		return nil
+	}
+	rows := make([][]big.Int, n) // of (P - 1)·mean = -rest, each with its right side last
+	for i, q := range equations {
+		rows[i] = append(q.terms, big.Int{})
+		rows[i][i].Sub(&rows[i][i], q.scale)
+		rows[i][n].Neg(rescale(&rows[i][n], q.rest, q.restScale, restScale))
+	}
+	var x, y, remainder big.Int
+	minor := big.NewInt(1)
+	for i, pivot := range rows {
+		for _, other := range rows[i+1:] {
+			for k := i + 1; k <= n; k++ {
+				x.Sub(x.Mul(&other[k], &pivot[i]), y.Mul(&other[i], &pivot[k]))
+				other[k].QuoRem(&x, minor, &remainder)
+			}
+		}
+		minor = &pivot[i]
+	}
+	// By Cramer's rule, the last minor is a denominator of every unknown.
+	means, den := make([]*big.Rat, n), new(big.Int).Mul(minor, restScale)
+	for i, row := range slices.Backward(rows) {
+		x.Mul(&row[n], minor)
+		for k := i + 1; k < n; k++ {
+			x.Sub(&x, y.Mul(&row[k], &rows[k][n]))
+		}
+		means[i] = new(big.Rat).SetFrac(row[n].Quo(&x, &row[i]), den)
+		if i == n-1 && means[i].Denom().BitLen() > maxFractionBits {
+			return nil
+		}
+	}
+	return means
 }

@@ -29,6 +29,8 @@ type Graph struct {
 
 	fanOuts     []uint32 // by state, for those surveyed so far
 	transitions int64    // their sum
+	privileges  int      // at the start, under SamePrivileges
+	scouted     bool
 }
 
 // Explore builds the graph of a setup.
@@ -47,6 +49,9 @@ func Explore(ctx context.Context, setup ring.Setup, opts Options) (*Graph, error
 		return nil, err
 	}
 	for len(g.Rows) < g.states.count {
+		if err := g.scoutOnce(ctx); err != nil {
+			return nil, err
+		}
 		if err := g.expand(ctx); err != nil {
 			return nil, err
 		}
@@ -149,15 +154,24 @@ func (g *Graph) survey(ctx context.Context) error {
 	if int64(g.states.count) > g.stateLimit {
 		return g.tooManyStates(nil)
 	}
+	if err := g.scoutOnce(ctx); err != nil {
+		return err
+	}
 	first, count := len(g.fanOuts), g.states.count-len(g.fanOuts)
 	g.fanOuts = slices.Grow(g.fanOuts, count)[:first+count]
 	g.Settled = slices.Grow(g.Settled, count)[:first+count]
+	if g.SamePrivileges && first == 0 {
+		g.privileges = g.privilegesAtStart()
+	}
 	err := parallel.Ranges(ctx, g.Workers, count, 128, func(worker, lo, hi int) error {
 		s := g.stepper(worker)
 		for state := first + lo; state < first+hi && ctx.Err() == nil; state++ {
 			s.load(g.states.key(uint32(state)))
 			if !s.keepsInvariant() {
 				return outside(state)
+			}
+			if g.SamePrivileges && len(s.privileged) != g.privileges {
+				return ErrPrivilegesVary
 			}
 			fanOut, err := s.fanOut()
 			if most := min(g.MaxTransitions, math.MaxInt32); err == nil && fanOut > float64(most) {

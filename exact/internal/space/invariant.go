@@ -20,7 +20,7 @@ func (s *space) invariantStarts() starts {
 		counts: map[string]*big.Int{},
 	}
 	none := make([]int64, len(c.invariant.terms))
-	if r := reachOf(s.System, c.invariant.terms...); r.lo == 0 && r.hi == 0 {
+	if r := reachOf(s.System, c.invariant.terms...); r.lo == 0 && r.hi == 0 && !c.hopeless(none) {
 		if count := c.completions(0, none); c.steps <= maxCensusSteps {
 			return starts{count, func(yield func(key, *big.Rat) bool) {
 				c.k = s.encode(s.System.Zero())
@@ -94,6 +94,27 @@ func (c *census) extend(j int, totals []int64, visit func(totals []int64) bool) 
 		}
 		return visit(next)
 	})
+}
+
+// hopeless reports whether the count would surely pass its limit. Each process whose
+// terms vary gives the processes after it at least one more set of totals to extend.
+func (c *census) hopeless(none []int64) bool {
+	steps, sets := 0, 1
+	for j := 0; j < c.n && steps <= maxCensusSteps; j++ {
+		var first []int64
+		more := 0
+		c.extend(j, none, func(terms []int64) bool {
+			if first == nil {
+				first = terms
+			} else if !slices.Equal(first, terms) {
+				more = 1
+			}
+			steps += sets
+			return steps <= maxCensusSteps
+		})
+		sets += more
+	}
+	return steps > maxCensusSteps
 }
 
 // completions counts the states of processes j and up that bring the totals to keep the invariant.

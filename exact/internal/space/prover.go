@@ -25,19 +25,16 @@ func (p *prover) proves(m *symmetry) bool {
 	if p.window.anonymous {
 		processes = 1
 	}
-	windows := new(big.Int)
+	windows, most := new(big.Int), big.NewInt(int64(maxProofWork/p.words))
 	for j := range p.n {
 		for _, v := range p.System.Vars {
 			if !slices.Equal(v.Domain(j), v.Domain(p.place(m, j))) {
 				return false
 			}
 		}
-		if j < processes {
-			windows.Add(windows, p.runCount(j+lo, size))
+		if j < processes && windows.Add(windows, p.runCount(j+lo, size)).Cmp(most) > 0 {
+			return false
 		}
-	}
-	if windows.Mul(windows, big.NewInt(int64(p.words))).Cmp(big.NewInt(maxProofWork)) > 0 {
-		return false
 	}
 	k := make(key, p.words)
 	p.work = 0

@@ -2,6 +2,7 @@ package space
 
 import (
 	"context"
+	"errors"
 	"math"
 	"math/big"
 
@@ -24,7 +25,7 @@ func (g *Graph) ExactStart() (row []markov.ExactEdge) {
 			chance = uniform
 		}
 		if k != nil {
-			row = append(row, markov.ExactEdge{To: g.number(k), Chance: chance})
+			row = append(row, markov.ExactEdge{To: g.number(k), Num: chance.Num(), Den: chance.Denom()})
 		}
 		return true
 	})
@@ -36,10 +37,20 @@ func (g *Graph) ExactRow(state uint32) (row []markov.ExactEdge) {
 	s := g.stepper(0)
 	s.load(g.states.key(state))
 	s.each(func() bool {
-		row = append(row, markov.ExactEdge{To: g.number(s.to), Cost: s.cost, Chance: s.exactChance()})
+		num, den := s.exactChance()
+		row = append(row, markov.ExactEdge{To: g.number(s.to), Cost: s.cost, Num: num, Den: den})
 		return true
 	})
 	return row
+}
+
+// ErrPrivilegesVary ends a search under [Options.SamePrivileges].
+var ErrPrivilegesVary = errors.New("the number of privileged processes changes")
+
+func (g *Graph) privilegesAtStart() int {
+	s := g.stepper(0)
+	s.load(g.states.key(0))
+	return len(s.privileged)
 }
 
 // Placements counts the different sets of privileged processes in an unreduced
@@ -54,9 +65,6 @@ func (g *Graph) Placements(ctx context.Context) (count, atStart int, err error) 
 			flip(set, j, 1)
 		}
 		sets.add(set)
-		if state == 0 {
-			atStart = len(s.privileged)
-		}
 	}
-	return sets.count, atStart, ctx.Err()
+	return sets.count, g.privilegesAtStart(), ctx.Err()
 }

@@ -19,6 +19,8 @@ type Options struct {
 	AnyRule bool
 	// Unreduced turns the reduction by symmetry off.
 	Unreduced bool
+	// SamePrivileges stops at a state in which more or fewer processes are privileged than at the start.
+	SamePrivileges bool
 
 	Workers                   int
 	MaxStates, MaxTransitions int64

@@ -43,11 +43,16 @@ func (s *space) allows(c ring.Config) bool {
 	return len(c) > 0
 }
 
+// maxCountBits is where a count of states stops growing. It is then far past any limit, and a lower bound will do.
+const maxCountBits = 1024
+
 // slotCount returns the number of states of process j.
 func (s *space) slotCount(j int) *big.Int {
 	count := big.NewInt(1)
 	for _, v := range s.System.Vars {
-		count.Mul(count, big.NewInt(v.Domain(j).Size()))
+		if count.Mul(count, big.NewInt(v.Domain(j).Size())).BitLen() > maxCountBits {
+			break
+		}
 	}
 	return count
 }
@@ -58,6 +63,9 @@ func (s *space) runCount(first, count int) *big.Int {
 		return s.slotCount(s.System.Neighbour(0, first))
 	}
 	half := s.runCount(first, count/2)
+	if half.BitLen() > maxCountBits {
+		return half
+	}
 	return half.Mul(half, s.runCount(first+count/2, count-count/2))
 }
 

@@ -214,10 +214,13 @@ func (s *stepper) markPending() {
 }
 
 // exactChance returns the chance of the step that visit is being shown.
-func (s *stepper) exactChance() *big.Rat {
-	chance := big.NewRat(1, int64(s.choices()))
+func (s *stepper) exactChance() (num, den *big.Int) {
+	num, den = big.NewInt(1), big.NewInt(int64(s.choices()))
 	for _, p := range s.picks {
-		chance.Mul(chance, p.exact)
+		if !p.exact.IsInt() {
+			num.Mul(num, p.exact.Num())
+			den.Mul(den, p.exact.Denom())
+		}
 	}
-	return chance
+	return num, den
 }

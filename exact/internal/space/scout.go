@@ -1,0 +1,267 @@
+package space
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"example.org/settle/sim/ring"
+)
+
+// A state of the graph costs time and memory in proportion to the ring's size, so a search would be slow to
+// reach the limit on a long ring. A scout proves that it would, at a cost for each state that does not grow so.
+const (
+	scoutedRing  = 32      // the fewest processes that are worth a scout
+	scoutAfter   = 1 << 19 // values in the states and steps found so far
+	scoutTries   = 24      // the steps that it tries from a new state before it turns back
+	scoutRetries = 4       // and from one that it has come back to
+	// For each state that it finds it may look at a quarter of the processes, up to this many. So it
+	// adds little to a search that ends within the limit.
+	scoutVisits = 64
+)
+
+// scoutOnce refuses a graph that a scout finds too large, once the search has proved not to be short.
+func (g *Graph) scoutOnce(ctx context.Context) error {
+	values := int64(g.n * len(g.fields))
+	if g.scouted || g.n < scoutedRing || (int64(g.states.count)+g.transitions)*values < scoutAfter {
+		return nil
+	}
+	g.scouted = true
+	s := g.newScout()
+	for root := g.states.count - 1; root >= 0 && s.goesOn() && ctx.Err() == nil; root-- {
+		s.search(ctx, g.states.key(uint32(root)))
+	}
+	if int64(s.seen.count) > g.stateLimit {
+		return g.tooManyStates(nil)
+	}
+	return ctx.Err()
+}
+
+// scout searches depth first along random steps. It changes one state in place, and keeps only
+// the fingerprints of those that it has seen. Their number is a lower bound on the graph's states.
+type scout struct {
+	*space
+	evaluator *ring.Evaluator
+	random    *rand.Rand
+	seen      *keyset
+	visits    int64
+
+	k         key // with no process pending, which only joins states
+	print     *fingerprint
+	now, next ring.Config // alike between steps
+	holder    int         // of the round-robin daemon's turn
+	awake     []int       // all the processes that can change the state, and perhaps others
+	isAwake   []bool
+	added     []int64 // by process and term of legitimate: what it adds to the total
+	totals    []int64
+	trail     []edit // the way back
+
+	draws, scratch []int64
+	drawsOf        [][]int // by rule
+}
+
+// edit gives a value to a place in a configuration, or, at turnPlace, the turn to a process.
+type edit struct {
+	place int32
+	first bool // of its step
+	value int64
+}
+
+const turnPlace = -1
+
+func (s *space) newScout() *scout {
+	scout := &scout{
+		space: s, evaluator: s.System.NewEvaluator(), random: rand.New(rand.NewPCG(0, 0)), seen: newKeyset(1),
+		print: s.newFingerprint(), isAwake: make([]bool, s.n),
+		draws: firstDraws(s.System), scratch: make([]int64, len(s.System.Nodes)),
+	}
+	if !s.AnyRule { // which goes on past legitimate states
+		scout.totals = make([]int64, len(s.legitimate.terms))
+		scout.added = make([]int64, s.n*len(scout.totals))
+	}
+	for rule := range s.System.Rules {
+		scout.drawsOf = append(scout.drawsOf, s.System.DrawsOf(rule))
+	}
+	return scout
+}
+
+// goesOn is false once the scout is past the limit, or finds too little that is new.
+func (s *scout) goesOn() bool {
+	return int64(s.seen.count) <= s.stateLimit && s.visits < int64(min(scoutVisits, s.n/4))*int64(s.seen.count+s.n)
+}
+
+// search sets out from a state, and ends when it has turned back all the way.
+func (s *scout) search(ctx context.Context, root key) {
+	s.enter(root)
+	for tries := 0; s.goesOn(); {
+		if s.visits++; s.seen.count%1024 == 0 && ctx.Err() != nil {
+			return
+		}
+		switch depth := len(s.trail); {
+		case tries < scoutTries && (s.AnyRule || !s.legitimate.holds(s.totals, s.scratch)):
+			tries++
+			if !s.step() {
+				return
+			}
+			if _, added := s.seen.add(key{s.print.value()}); added {
+				tries = 0
+			} else if len(s.trail) > depth {
+				s.back()
+			}
+		case depth == 0:
+			return
+		default:
+			s.back()
+			tries = scoutTries - scoutRetries
+		}
+	}
+}
+
+func (s *scout) enter(root key) {
+	s.now, s.next, s.trail, s.holder = s.config(root), s.config(root), s.trail[:0], 0
+	s.k = s.encode(s.now)
+	s.visits += int64(s.n)
+	clear(s.print.sums)
+	for j := range s.n {
+		s.print.count(s.k, j, false)
+		s.refresh(j)
+	}
+	if s.turn != noMark {
+		s.set(edit{place: turnPlace, value: int64(s.turnOf(root))})
+	}
+	s.seen.add(key{s.print.value()})
+}
+
+// step takes a step of the daemon that changes the state, if it finds one. It is false if a rule fails.
+func (s *scout) step() bool {
+	depth := len(s.trail)
+	ok := s.plan()
+	edits := s.trail[depth:]
+	for i, e := range edits {
+		edits[i] = s.set(e)
+		edits[i].first = i == 0
+	}
+	s.refreshAround(edits)
+	return ok
+}
+
+// plan puts the edits of a step on the trail.
+func (s *scout) plan() bool {
+	switch s.Daemon {
+	case ring.RoundRobin:
+		for i := range s.n {
+			j := s.System.Neighbour(s.holder, i)
+			if rule := s.ruleOf(j); rule >= 0 {
+				s.trail = append(s.trail, edit{place: turnPlace, value: int64(s.System.Neighbour(j, 1))})
+				return s.fire(j, rule)
+			}
+		}
+	case ring.Synchronous:
+		for i := len(s.awake) - 1; i >= 0; i-- {
+			if _, ok := s.tryAwake(i); !ok {
+				return false
+			}
+		}
+	default: // the distributed daemon too can choose one process
+		for len(s.awake) > 0 {
+			if stays, ok := s.tryAwake(s.random.IntN(len(s.awake))); stays || !ok {
+				return ok
+			}
+		}
+	}
+	return true
+}
+
+// tryAwake fires awake[i], and drops it from the list if it cannot change the state.
+func (s *scout) tryAwake(i int) (stays, ok bool) {
+	j, depth := s.awake[i], len(s.trail)
+	if rule := s.ruleOf(j); rule >= 0 {
+		if ok := s.fire(j, rule); !ok || len(s.trail) > depth || len(s.drawsOf[rule]) > 0 {
+			return true, ok
+		}
+	}
+	last := len(s.awake) - 1
+	s.awake[i], s.isAwake[j] = s.awake[last], false
+	s.awake = s.awake[:last]
+	return false, true
+}
+
+func (s *scout) ruleOf(j int) int {
+	s.visits++
+	return s.evaluator.FirstEnabled(s.now, j)
+}
+
+// fire puts the changes of one firing on the trail. Any draw of positive chance will do.
+func (s *scout) fire(j, rule int) bool {
+	for _, i := range s.drawsOf[rule] {
+		d := s.System.Draws[i]
+		if value := s.random.Int64N(d.Size); d.Chances == nil || d.Chances[value].Sign() > 0 {
+			s.draws[i] = value
+		}
+	}
+	_, err := s.evaluator.Fire(rule, s.now, s.next, j, s.draws)
+	for _, w := range s.System.Rules[rule].Writes {
+		if at := s.System.Neighbour(j, w.Offset)*len(s.fields) + w.Var; s.next[at] != s.now[at] {
+			s.trail, s.next[at] = append(s.trail, edit{place: int32(at), value: s.next[at]}), s.now[at]
+		}
+	}
+	return err == nil
+}
+
+// back undoes the last step.
+func (s *scout) back() {
+	depth := len(s.trail) - 1
+	for !s.trail[depth].first {
+		depth--
+	}
+	for _, e := range slices.Backward(s.trail[depth:]) {
+		s.set(e)
+	}
+	s.refreshAround(s.trail[depth:])
+	s.trail = s.trail[:depth]
+}
+
+// set makes an edit, and returns the one that undoes it.
+func (s *scout) set(e edit) edit {
+	if e.place == turnPlace {
+		s.flipSlot(s.holder, s.turn, 1)
+		s.holder, e.value = int(e.value), int64(s.holder)
+		s.flipSlot(s.holder, s.turn, 1)
+		return e
+	}
+	j, v, old := int(e.place)/len(s.fields), int(e.place)%len(s.fields), s.now[e.place]
+	domain := s.System.Vars[v].Domain(j)
+	s.flipSlot(j, s.fields[v].shift, uint64(domain.Index(old)^domain.Index(e.value)))
+	s.now[e.place], s.next[e.place], e.value = e.value, e.value, old
+	return e
+}
+
+func (s *scout) flipSlot(j, shift int, mask uint64) {
+	s.print.count(s.k, j, true)
+	flip(s.k, j*s.slot+shift, mask)
+	s.print.count(s.k, j, false)
+}
+
+// refreshAround refreshes the processes that read what was edited.
+func (s *scout) refreshAround(edits []edit) {
+	last := -1
+	for _, e := range edits {
+		if j := int(e.place) / len(s.fields); e.place != turnPlace && j != last {
+			for i := range s.window.size {
+				s.refresh(s.System.Neighbour(j, -s.window.lo-i))
+			}
+			last = j
+		}
+	}
+}
+
+// refresh wakes a process, and brings its share of the totals up to date.
+func (s *scout) refresh(j int) {
+	if !s.isAwake[j] {
+		s.awake, s.isAwake[j] = append(s.awake, j), true
+	}
+	for t := range s.totals {
+		added, now := &s.added[j*len(s.totals)+t], s.evaluator.Value(s.legitimate.terms[t], s.now, j, nil)
+		s.totals[t], *added = s.totals[t]+now-*added, now
+	}
+}
