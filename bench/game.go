@@ -155,8 +155,7 @@ type election struct {
 // leastRounds is a lower bound on the mean, of at least 1. Where a round is a draw if every
 // hand shows, the first elimination needs one to be absent, which has a chance of at most Σ (1-p)^n.
 func (e election) leastRounds() float64 {
-	all := uint64(1)<<len(e.game.Hands) - 1
-	if e.game.Winners(all) != all {
+	if !e.game.DrawsIfAllShow() {
 		return 1
 	}
 	absent := 0.0

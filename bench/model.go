@@ -56,7 +56,7 @@ const (
 // ModelNames lists the built-in models.
 func ModelNames() []string { return slices.Concat([]string{"janken", "coin"}, ring.BuiltinNames()) }
 
-// Load returns a built-in model by its name, or reads a game's .csv or a protocol's .toml file.
+// Load returns a built-in model by its name, or reads a game's file or a protocol's .toml file.
 func Load(name string) (*Model, error) {
 	if _, found := builtinGames[name]; found {
 		return modelOrigin{Kind: gameKind, Name: name}.model()
@@ -70,7 +70,8 @@ func Load(name string) (*Model, error) {
 	}
 	kind, isFile := modelFiles[strings.ToLower(filepath.Ext(name))]
 	if !isFile {
-		return nil, refuse("unknown model %q: it is no built-in name, and no .csv or .toml file%s", name, input.Suggest(name, ModelNames()))
+		return nil, refuse("unknown model %q: it is no built-in name, no game's file (.csv, .tsv, .md, .txt) and no .toml file%s",
+			name, input.Suggest(name, ModelNames()))
 	}
 	text, err := input.ReadFile(name)
 	if err != nil {
@@ -79,7 +80,7 @@ func Load(name string) (*Model, error) {
 	return modelOrigin{Kind: kind, Name: name, Text: text}.model()
 }
 
-var modelFiles = map[string]modelKind{".toml": rulesKind, ".csv": tableKind, ".tsv": tableKind}
+var modelFiles = map[string]modelKind{".toml": rulesKind, ".csv": tableKind, ".tsv": tableKind, ".md": tableKind, ".txt": tableKind}
 
 func (o modelOrigin) model() (*Model, error) {
 	switch game, builtin := builtinGames[o.Name]; {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"example.org/settle/exact/internal/election"
 	"example.org/settle/exact/internal/limit"
@@ -26,28 +27,41 @@ func Election(ctx context.Context, game *janken.Game, players int, opts Options)
 // of the others beside the *LimitError; a refused law has an absent Mean.
 func Elections(ctx context.Context, game *janken.Game, players []int, opts Options) ([]results.Law, error) {
 	laws := make([]results.Law, len(players))
-	outcomes, err := election.Analyse(game)
-	if err != nil {
-		return laws, err
-	}
-	var allowed []int
 	var refusal error
+	// within returns the numbers of players that a check allows, and keeps the first refusal.
+	within := func(players []int, check func(n int) error) (allowed []int) {
+		for _, n := range players {
+			if err := check(n); err == nil {
+				allowed = append(allowed, n)
+			} else if refusal == nil {
+				refusal = fmt.Errorf("an election of %d players is %w", n, err)
+			}
+		}
+		return allowed
+	}
 	for _, n := range players {
 		if n < 1 {
 			return nil, fmt.Errorf("an election needs at least 1 player, not %d", n)
 		}
+	}
+	plan := election.NewPlan(game)
+	allowed := within(players, func(n int) error { return plan.CheckSets(n, opts.maxWork(), opts.maxTransitions()) })
+	if allowed == nil {
+		return laws, refusal
+	}
+	outcomes, err := plan.Analyse(ctx, slices.Max(allowed))
+	if err != nil {
+		return nil, err
+	}
+	allowed = within(allowed, func(n int) error {
 		err := cmp.Or(outcomes.CheckMoments(n, opts.maxWork(), opts.maxTransitions()), opts.checkHorizon(roundEntries(n)))
 		if opts.Horizon > 0 {
 			err = cmp.Or(err, opts.checkMatrix(n))
 		}
-		switch {
-		case err == nil:
-			allowed = append(allowed, n)
-		case !pastLimit(err):
-			return nil, err
-		case refusal == nil:
-			refusal = fmt.Errorf("an election of %d players is %w", n, err)
-		}
+		return err
+	})
+	if refusal != nil && !pastLimit(refusal) {
+		return nil, refusal
 	}
 	solved, err := solveElections(ctx, outcomes, allowed, opts)
 	if err != nil {

@@ -176,10 +176,62 @@ func TestManyHands(t *testing.T) {
 			t.Errorf("hands=%d: the fraction is %s, want %s", hands, law.Fraction, want)
 		}
 	}
-	game := must(janken.Janken(17))(t)
-	game.Scores[3][4]++ // the proof of one winner no longer holds
-	_, err := Election(t.Context(), game, 3, Options{})
-	refusal(t, err)
+}
+
+// largeGame returns random scores and weights of the given number of kinds, or rotations of one random row.
+func largeGame(random *rand.Rand, hands int, weights int64, cyclic bool) *janken.Game {
+	game, total := &janken.Game{Hands: make([]string, hands)}, new(big.Rat)
+	for i := range hands {
+		row := make([]int64, hands)
+		for j := range row {
+			if row[j] = random.Int64N(3); cyclic && i > 0 {
+				row[j] = game.Scores[0][(j-i+hands)%hands]
+			}
+		}
+		weight := big.NewRat(1+random.Int64N(weights), 1)
+		game.Scores, game.Chances = append(game.Scores, row), append(game.Chances, weight)
+		total.Add(total, weight)
+	}
+	for _, weight := range game.Chances {
+		weight.Quo(weight, total)
+	}
+	return game
+}
+
+func TestLargeTablesAmongFewPlayers(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for _, c := range []struct {
+		hands, players int
+		weights        int64
+		cyclic         bool
+	}{{17, 4, 3, false}, {18, 3, 1, true}, {20, 3, 1000, false}, {101, 2, 1, false}, {101, 2, 1000, true}} {
+		game, opts := largeGame(random, c.hands, c.weights, c.cyclic), Options{Fraction: true}
+		law := must(Election(t.Context(), game, c.players, opts))(t)
+		want := playedMeans(game, c.players)[c.players]
+		if law.Fraction != want.RatString() {
+			t.Errorf("%+v: the fraction is %s, want %s", c, law.Fraction, want)
+		}
+		near(t, "the mean", law.Mean, results.Rat(want), law.RelativeError)
+		if swept := must(Elections(t.Context(), game, []int{c.players, c.players + 1}, opts))(t); !reflect.DeepEqual(swept[0], law) {
+			t.Errorf("%+v differs in a sweep", c)
+		}
+	}
+	laws, err := Elections(t.Context(), largeGame(random, 101, 1, false), []int{20, 2}, Options{})
+	if refusal(t, err); laws[0].Mean.Exists() || !laws[1].Mean.Exists() {
+		t.Errorf("got %+v", laws)
+	}
+}
+
+func TestRotationsAreCountedOnce(t *testing.T) {
+	game := largeGame(rand.New(rand.NewPCG(5, 6)), 18, 1, true)
+	want := must(Election(t.Context(), game, 20, Options{Fraction: true}))(t).Fraction
+	game.Scores[0], game.Scores[1] = game.Scores[1], game.Scores[0] // the same game, with two hands' names swapped
+	for _, row := range game.Scores {
+		row[0], row[1] = row[1], row[0]
+	}
+	if got := must(Election(t.Context(), game, 20, Options{Fraction: true}))(t).Fraction; got != want || got == "" {
+		t.Errorf("got %s, want %s", got, want)
+	}
 }
 
 func TestElectionThatMayNotEnd(t *testing.T) {

@@ -124,6 +124,15 @@ func TestSheetsAsSpreadsheetsSaveThem(t *testing.T) {
 		"Means, by n;\nn;mean;;\n2;-1,50;;\n# checked\n3;2,250;;\n",
 		"\"n\", \"mean\"\n\"2\", \"-1,50\"\n 3,\"2,250\"\n",
 		"Table 6\nyear,2024\n\nn,mean\n2,-1.50\n3,2.250\n\nSource: the paper of 2024\n",
+		"n mean\n2 -1.50\n3 2.250\n",
+		"n mean\n2 -1,50\n3 2,250\n",
+		"Table 6 of the paper\n\n  n    mean\n---  ------\n  2   -1.50\n  3   2.250\n\nSource: the paper of 2024\n",
+		"# made by NumPy\n# n mean\n2 -1.50\n3 2.250\n",
+		"# n mean\n2,-1.50\n3,2.250\n",
+		"# n, mean\n2\t-1.50\n# 9\t9\n3\t2.250\n",
+		"n,mean\n2,-1.50\nn,mean\n3,2.250\n",
+		"# Means\n\nAs printed, in 2024:\n\n| n | **mean** |\n|--:|:-:|\n| 2 | $-1.50$ |\n| 3 | 2.250 |\n\nSee 3.4, 3.5.\n",
+		"n | mean\n--- | ---\n2 | -1.50\n3 | 2.250\n",
 	} {
 		if got, err := readSheet(text); err != nil || got != "n|mean 2 -1.50 3 2.250" {
 			t.Errorf("%q reads as %q, %v", text, got, err)
@@ -131,20 +140,64 @@ func TestSheetsAsSpreadsheetsSaveThem(t *testing.T) {
 	}
 }
 
+func TestRowNumbersGetAColumn(t *testing.T) {
+	for _, text := range []string{
+		"   n   mean\n1  2  -1.50\n2  3  2.250\n",
+		"\"n\" \"mean\"\n\"1\" 2 -1.50\n\"2\" 3 2.250\n",
+		"\"n\",\"mean\"\n\"1\",2,-1.50\n\"2\",3,2.250\n",
+		"n\tmean\n1\t2\t-1.50\n2\t3\t2.250\n",
+	} {
+		if got, err := readSheet(text); err != nil || got != "|n|mean 1 2 -1.50 2 3 2.250" {
+			t.Errorf("%q reads as %q, %v", text, got, err)
+		}
+	}
+}
+
+func TestFigures(t *testing.T) {
+	for cell, want := range map[string]string{
+		"1,142.90": "1142.90", "1.142,90": "1142.90", "1 142,90": "1142.90", "1'142.90": "1142.90", "1,234,567": "1234567",
+		"1,143": "1143", "1.143": "1.143", "1{,}142.9": "1142.9",
+		"1.2×10^5": "1.2e5", "1.2 x 10^-5": "1.2e-5", "1,2·10⁵": "1.2e5", `$1.2 \times 10^{15}$`: "1.2e15", "1.2*10**5": "1.2e5", "10^6": "1e6",
+		"24.34 ± 0.02": "24.34 0.02", "24.34+/-0.02": "24.34 0.02", `24.34 \pm 2e-2`: "24.34 0.02", "24.34 (±0.02)": "24.34 0.02",
+		"24.34(2)": "24.34 0.02", "24.34(12)": "24.34 0.12", "24.3(1.2)": "24.3 1.2", "24.34 (0.02)": "24.34 0.02", "1143(08)": "1143 8",
+		"1.23(4)e3": "1.23e3 40", "(1.2 ± 0.1)×10^5": "1.2e5 10000", "20 ± 1%": "20 0.2", "1,142.9 ± 1.1": "1142.9 1.1",
+		"1.2 ± 0.1×10^5": "use brackets", "1.2×105": "not a number", "2 ± -1": "from 0 up", "2 ± x": "from 0 up", "9/4(1)": "is exact",
+		"210^5": "not a number",
+	} {
+		sheet, err := ParseSheet("f", "p\tmean\n0.5\t1\n0.5\t"+cell)
+		if err != nil {
+			t.Fatal(err)
+		}
+		figure, err := sheet.Figure(sheet.Rows[1], 1)
+		got := figure.Text
+		if figure.Uncertainty != nil {
+			got += " " + FormatNumber(figure.Uncertainty.Value)
+		}
+		if err == nil && got != want || err != nil && (IsFigure(want) || !strings.Contains(err.Error(), want)) {
+			t.Errorf("%q reads as %q, %v; want %q", cell, got, err, want)
+		}
+	}
+}
+
 func TestSheetMistakes(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                            "found no table",
-		"n,mean\n":                    "found no table",
-		"2,1.5\n3,2.25\n":             "needs a header",
-		"n,mean\n2,1,5\n":             "f:2: the row has 3 cells, but the header on line 1 has 2",
-		"n,mean\n2,1\n3;2\n":          "3;2",
-		"n,mean\n2,1,5,7\n3,2\n":      "f:2: the row has 4 cells",
-		"n,mean\n2,x\n3,2\n":          `f:2: column "mean": "x" is not a number`,
-		"n,mean\ntwo,1\n3,2\n":        "two",
-		"n,mean\n2,1\n3\n":            `f:3: column "mean": the cell is empty`,
-		"n,mean\n2,1.5\n20,\"1,143\"": "thousands separator",
-		"n;mean\n2;1,5\n20;1.143":     "thousands separator",
-		"n;mean\n20;1,143":            "thousands separator",
+		"":                                  "the file is empty",
+		"n,mean\n":                          `"n,mean" has no rows`,
+		"n,mean\ntwo,some\n":                `f:2: column "n": "two" is not a number such as`,
+		"hands n mean\n3 2 1.5\n10 24.35\n": "f:3: the row has 2 cells",
+		"n mean\n20 1 142.9\n":              "f:2: the row has 3 cells",
+		"n,mean\n1,0,0\n2,1,5\n":            "f:2: the row has 3 cells",
+		"n,mean\n2,\"1,14.5\"\n":            "not a number",
+		"2,1.5\n3,2.25\n":                   "needs a header",
+		"n,mean\n2,1,5\n":                   "f:2: the row has 3 cells, but the header on line 1 has 2",
+		"n,mean\n2,1\n3;2\n":                "3;2",
+		"n,mean\n2,1,5,7\n3,2\n":            "f:2: the row has 4 cells",
+		"n,mean\n2,x\n3,2\n":                `f:2: column "mean": "x" is not a number`,
+		"n,mean\ntwo,1\n3,2\n":              "two",
+		"n,mean\n2,1\n3\n":                  `f:3: column "mean": the cell is empty`,
+		"n,mean\n20,\"1,143\"":              "thousands separator",
+		"n;mean\n2;1,5\n20;1.143":           "thousands separator",
+		"n;mean\n20;1,143":                  "thousands separator",
 	} {
 		if got, err := readSheet(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q reads as %q, %v; want %q", text, got, err, want)

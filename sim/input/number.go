@@ -1,7 +1,6 @@
 package input
 
 import (
-	"errors"
 	"fmt"
 	"math/big"
 	"regexp"
@@ -28,8 +27,6 @@ func lazyPattern(pattern string) func() *regexp.Regexp {
 var (
 	decimalPattern  = lazyPattern(`^([-+]?\d*)(?:\.(\d*))?(?:[eE]([-+]?\d+))?$`)
 	fractionPattern = lazyPattern(`^([-+]?\d+) */ *(\d+)$`)
-	numberPattern   = lazyPattern(`^[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+| */ *\d+|%)?$`)
-	groupedPattern  = lazyPattern(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`) // 1,143: a thousand and more, or one and a bit
 )
 
 // ParseNumber reads a decimal such as 0.3 or 1e6, or a fraction such as 1/3, exactly.
@@ -63,46 +60,6 @@ var typeset = strings.NewReplacer("−", "-", "–", "-", "\u00a0", "", "\u202f"
 
 // plainNumber also narrows full-width digits.
 func plainNumber(text string) string { return typeset.Replace(width.Fold.String(text)) }
-
-// noteMark records the decimal mark of a cell, if the cell leaves no doubt of it.
-func (s *Sheet) noteMark(cell string) {
-	if strings.Count(cell, ".")+strings.Count(cell, ",") != 1 || !numberPattern().MatchString(cell) || groupedPattern().MatchString(cell) {
-		return
-	}
-	if mark := cell[strings.IndexAny(cell, ".,"):][:1]; !strings.Contains(s.marks, mark) {
-		s.marks += mark
-	}
-}
-
-// Number reads a cell as ParseNumber does, and takes a decimal comma or a per cent sign too.
-// It refuses a cell such as 1,143 unless the rest of the sheet shows that its mark is the decimal one.
-func (s *Sheet) Number(row Row, column int) (Decimal, error) {
-	fail := func(err error) (Decimal, error) {
-		return Decimal{}, Errorf(s.File, row.Line, "column %q: %w", s.Header.Cells[column], err)
-	}
-	cell := plainNumber(row.Cells[column])
-	if cell == "" {
-		return fail(errors.New("the cell is empty"))
-	}
-	if groupedPattern().MatchString(cell) {
-		mark := cell[len(cell)-4:][:1]
-		if usual := mark == "." && s.marks == "" && s.separator != ';'; s.marks != mark && !usual {
-			return fail(fmt.Errorf("%q may have a decimal mark or a thousands separator; write %s or %se0",
-				cell, strings.Replace(cell, mark, "", 1), strings.Replace(cell, mark, ".", 1)))
-		}
-	}
-	if strings.Count(cell, ",") == 1 && !strings.Contains(cell, ".") && numberPattern().MatchString(cell) {
-		cell = strings.Replace(cell, ",", ".", 1)
-	}
-	if percent, ok := strings.CutSuffix(cell, "%"); ok && numberPattern().MatchString(cell) {
-		cell = percent + "e-2"
-	}
-	number, err := ParseNumber(cell)
-	if err != nil {
-		return fail(err)
-	}
-	return number, nil
-}
 
 // FormatNumber spells x exactly: as a decimal where it has one, and else as a fraction.
 func FormatNumber(x *big.Rat) string {

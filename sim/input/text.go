@@ -1,6 +1,6 @@
 // Package input reads the files that users write: text in the encodings that
-// editors save, TOML with the line of every value, and tables as spreadsheets
-// export them. Its errors name the file and line, and suggest the nearest name.
+// editors save, TOML with the line of every value, and tables as people and
+// programs write them. Its errors name the file and line, and suggest the nearest name.
 package input
 
 import (
@@ -61,23 +61,30 @@ func ReadFile(path string) (string, error) {
 	return text, nil
 }
 
+// Nearest returns the known name of which the given one may be a misspelling, or "".
+func Nearest(name string, known []string) (nearest string) {
+	const longest = 100
+	if len(name) > longest {
+		return ""
+	}
+	least := len(name)/3 + 2
+	for _, candidate := range known {
+		d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
+		if sortedLetters(name) == sortedLetters(candidate) {
+			d = min(d, 1) // swapped letters are one slip
+		}
+		if d < least && d < max(len(name), len(candidate)) {
+			nearest, least = candidate, d
+		}
+	}
+	return nearest
+}
+
 // Suggest returns the end of a message about an unknown name: the nearest known
 // name if one is close, as `; did you mean "gap"?`, and else the known names.
 func Suggest(name string, known []string) string {
-	const longest, listed = 100, 24
-	nearest, least := "", len(name)/3+2
-	if len(name) <= longest {
-		for _, candidate := range known {
-			d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
-			if sortedLetters(name) == sortedLetters(candidate) {
-				d = min(d, 1) // swapped letters are one slip
-			}
-			if d < least && d < max(len(name), len(candidate)) {
-				nearest, least = candidate, d
-			}
-		}
-	}
-	switch {
+	const listed = 24
+	switch nearest := Nearest(name, known); {
 	case nearest != "":
 		return fmt.Sprintf("; did you mean %q?", nearest)
 	case len(known) == 0:

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"math/bits"
 	"math/rand/v2"
 	"slices"
 
@@ -19,7 +18,7 @@ import (
 // In a round the hands that nobody threw are struck out, each hand left scores
 // its row's sum over the hands left, and the holders of the top score stay.
 type Game struct {
-	Hands   []string   // 2 to 61 names
+	Hands   []string   // 2 to MaxHands names
 	Scores  [][]int64  // Scores[i][j] is what hand i gains when j shows; at least 0, each row's sum under 2^62
 	Chances []*big.Rat // of each hand: above 0, summing to 1
 }
@@ -27,17 +26,21 @@ type Game struct {
 // ErrNeverEnds is wrapped by the error for an election that may go on for ever.
 var ErrNeverEnds = errors.New("the election never ends")
 
-// maxTableHands is the most hands that a user's table can have.
-const maxTableHands = 16
+// MaxHands is the most hands that a game can have.
+const MaxHands = 101
 
-const maxPrimeHands = 61
+// Hand is an index in a game's Hands.
+type Hand = uint8
+
+// The built-in game takes any number of hands up to the first of these, and a prime up to the second.
+const maxAnyHands, maxPrimeHands = 16, 61
 
 // Janken returns Suzaki and Osaki's game of 3 to 16 hands, or a prime number up to 61.
 // Entry (i, j) is 2^(h+e), where h = floor((hands-1)/2), d = (j-i) mod hands, and
 // e is 0 if 2d = hands, -d if 2d < hands, and else hands-d.
 func Janken(hands int) (*Game, error) {
-	if hands < 3 || hands > maxPrimeHands || hands > maxTableHands && !big.NewInt(int64(hands)).ProbablyPrime(0) {
-		return nil, fmt.Errorf("janken does not allow hands=%d: it needs 3 to %d hands, or a prime up to %d", hands, maxTableHands, maxPrimeHands)
+	if hands < 3 || hands > maxPrimeHands || hands > maxAnyHands && !big.NewInt(int64(hands)).ProbablyPrime(0) {
+		return nil, fmt.Errorf("janken does not allow hands=%d: it needs 3 to %d hands, or a prime up to %d", hands, maxAnyHands, maxPrimeHands)
 	}
 	g := &Game{}
 	for i := range hands {
@@ -77,37 +80,49 @@ func Coin(p *big.Rat) (*Game, error) {
 	}, nil
 }
 
-// Winners returns the hands that stay when the given ones show. Hand i is bit i of each set.
-func (g *Game) Winners(shown uint64) uint64 {
-	var winners uint64
-	top := int64(-1)
-	for rows := shown; rows != 0; rows &= rows - 1 {
-		i := bits.TrailingZeros64(rows)
-		var score int64
-		for columns := shown; columns != 0; columns &= columns - 1 {
-			score += g.Scores[i][bits.TrailingZeros64(columns)]
+// AppendWinners appends the hands that stay when the given ones show, in the same order.
+func (g *Game) AppendWinners(winners, shown []Hand) []Hand {
+	before, top := len(winners), int64(-1)
+	for _, hand := range shown {
+		row, score := g.Scores[hand], int64(0)
+		for _, other := range shown {
+			score += row[other]
 		}
 		if score > top {
-			top, winners = score, 0
+			top, winners = score, winners[:before]
 		}
 		if score == top {
-			winners |= 1 << i
+			winners = append(winners, hand)
 		}
 	}
 	return winners
 }
 
+// DrawsIfAllShow reports whether a round in which every hand shows is a draw.
+func (g *Game) DrawsIfAllShow() bool {
+	all := make([]int, len(g.Hands))
+	for hand := range all {
+		all[hand] = hand
+	}
+	return len(g.Round(all)) == len(all)
+}
+
 // Round plays one round. Given the hand that each player threw, it returns the
 // indexes in throws of those who stay.
 func (g *Game) Round(throws []int) []int {
-	var shown uint64
+	var shows, wins [MaxHands]bool
+	var shown []Hand
 	for _, hand := range throws {
-		shown |= 1 << hand
+		if !shows[hand] {
+			shows[hand], shown = true, append(shown, Hand(hand))
+		}
 	}
-	winners := g.Winners(shown)
+	for _, hand := range g.AppendWinners(nil, shown) {
+		wins[hand] = true
+	}
 	var stay []int
 	for player, hand := range throws {
-		if winners>>hand&1 != 0 {
+		if wins[hand] {
 			stay = append(stay, player)
 		}
 	}

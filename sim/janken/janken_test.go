@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/big"
-	"math/bits"
 	"math/rand/v2"
 	"os"
 	"slices"
@@ -31,14 +30,13 @@ func TestFirstRowsOfThePaper(t *testing.T) {
 func TestOneHandWinsAmongAPrimeNumber(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for _, hands := range []int{3, 5, 13, 31, 61} {
-		g, all := must(Janken(hands)), uint64(1)<<hands-1
-		if g.Winners(all) != all {
+		g := must(Janken(hands))
+		if !g.DrawsIfAllShow() {
 			t.Errorf("%d hands: no draw when all show", hands)
 		}
 		for range 500 {
-			shown := 1 + r.Uint64N(all-1)
-			if winners := g.Winners(shown); bits.OnesCount64(winners) != 1 || winners&^shown != 0 {
-				t.Fatalf("%d hands: %b gives %b", hands, shown, winners)
+			if shown := r.Perm(hands)[:1+r.IntN(hands-1)]; len(g.Round(shown)) != 1 {
+				t.Fatalf("%d hands: %v gives %v", hands, shown, g.Round(shown))
 			}
 		}
 	}
@@ -94,15 +92,15 @@ func TestFormsOfOneTable(t *testing.T) {
 
 func TestHandsNamedByNumbers(t *testing.T) {
 	g, err := Parse("f", "Title\n,1,2\n1,0,1\n2,-1,0\n")
-	if err != nil || !slices.Equal(g.Hands, []string{"1", "2"}) || g.Winners(0b11) != 0b01 {
+	if err != nil || !slices.Equal(g.Hands, []string{"1", "2"}) || !slices.Equal(g.Round([]int{0, 1}), []int{0}) {
 		t.Errorf("got %v, %v", g, err)
 	}
 }
 
 func TestScoresAreSummedExactly(t *testing.T) {
 	g := must(Parse("f", ",a,b,c\na,0,0.1,0.2\nb,0,0,0.3\nc,0,0,0\n"))
-	if winners := g.Winners(0b111); winners != 0b011 {
-		t.Errorf("0.1 + 0.2 does not tie with 0.3: %03b win", winners)
+	if winners := g.Round([]int{0, 1, 2}); !slices.Equal(winners, []int{0, 1}) {
+		t.Errorf("0.1 + 0.2 does not tie with 0.3: %v win", winners)
 	}
 }
 
@@ -130,20 +128,20 @@ func TestFingerprint(t *testing.T) {
 
 func TestTableMistakes(t *testing.T) {
 	for text, want := range map[string]string{
-		",a,b\na,0,0\nb,0,0\n":                                      "never ends",
-		",a,b,c\na,0,1,2\nb,1,0,3\nc,2,3,0\n":                       "between two players is a draw",
-		",a,b,weight\na,0,1,1\nb,-1,0,0\n":                          `all players throw "a"`,
-		",a,b,weight\na,0,1,0\nb,-1,0,0\n":                          "no hand has a weight",
-		",a,b,weight\na,0,1,1\nb,-1,0,-2\n":                         `f:3: the weight of "b" is -2`,
-		",rock,paper\nrock,0,1\npapr,-1,0\n":                        `f:3: a row must begin with the name of a hand, and "papr" heads no column; did you mean "paper"?`,
-		",a,b,c\na,0,1,1\nb,-1,0,1\n":                               `f:1: column "c" has no row`,
-		",a,b\na,0,1,5*\nb,-1,0\n":                                  "f:2: the row has 4 cells",
-		",a,a\na,0,1\na,-1,0\n":                                     "two columns",
-		",a,b\na,0,1\na,-1,0\n":                                     "two rows",
-		",a,b\na,,1\nb,-1,0\n":                                      `f:2: column "a": the cell is empty`,
-		",a,b\na,0,NaN\nb,-1,0\n":                                   "not a number",
-		",a,b\na,0,1e30\nb,1e-30,0\n":                               "round them",
-		strings.Repeat(",h", 17) + "\nh" + strings.Repeat(",1", 17): "limit of 16",
+		",a,b\na,0,0\nb,0,0\n":                                        "never ends",
+		",a,b,c\na,0,1,2\nb,1,0,3\nc,2,3,0\n":                         "between two players is a draw",
+		",a,b,weight\na,0,1,1\nb,-1,0,0\n":                            `all players throw "a"`,
+		",a,b,weight\na,0,1,0\nb,-1,0,0\n":                            "no hand has a weight",
+		",a,b,weight\na,0,1,1\nb,-1,0,-2\n":                           `f:3: the weight of "b" is -2`,
+		",rock,paper\nrock,0,1\npapr,-1,0\n":                          `f:3: a row must begin with the name of a hand, and "papr" heads no column; did you mean "paper"?`,
+		",a,b,c\na,0,1,1\nb,-1,0,1\n":                                 `f:1: column "c" has no row`,
+		",a,b\na,0,1,5*\nb,-1,0\n":                                    "f:2: the row has 4 cells",
+		",a,a\na,0,1\na,-1,0\n":                                       "two columns",
+		",a,b\na,0,1\na,-1,0\n":                                       "two rows",
+		",a,b\na,0,\nb,-1,0\n":                                        `f:2: column "b": the cell is empty`,
+		",a,b\na,0,NaN\nb,-1,0\n":                                     "not a number",
+		",a,b\na,0,1e30\nb,1e-30,0\n":                                 "round them",
+		strings.Repeat(",h", 102) + "\nh" + strings.Repeat(",1", 102): "limit of 101",
 	} {
 		if _, err := Parse("f", text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v; want %q", text, err, want)
@@ -156,8 +154,8 @@ func TestExamples(t *testing.T) {
 		"lizard-spock": {"Spock", "lizard", "lizard"}, "well": {"rock", "well", "well"}, "weighted": {"paper", "rock", "paper"},
 	} {
 		g := must(Parse(file, string(must(os.ReadFile("../../examples/"+file+".csv")))))
-		bit := func(i int) uint64 { return 1 << slices.Index(g.Hands, want[i]) }
-		if g.Winners(bit(0)|bit(1)) != bit(2) {
+		hand := func(i int) Hand { return Hand(slices.Index(g.Hands, want[i])) }
+		if !slices.Equal(g.AppendWinners(nil, []Hand{hand(0), hand(1)}), []Hand{hand(2)}) {
 			t.Errorf("%s: %s does not win", file, want[2])
 		}
 	}
@@ -165,6 +163,10 @@ func TestExamples(t *testing.T) {
 
 func FuzzParse(f *testing.F) {
 	f.Add(weighted)
+	f.Add("a beats b, c; b > c")
+	f.Add("hand,beats,weight\na,b,1\nb,,2")
+	f.Add("   a  b\na     W\nb  L")
+	f.Add("|(0,0)|1,0|\n|0,1|-|")
 	f.Add("x;a;b\na;0;0,5\nb;1/3;0\nweight;1;2")
 	f.Fuzz(func(t *testing.T, text string) {
 		g, err := Parse("f", text)

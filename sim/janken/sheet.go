@@ -17,6 +17,32 @@ type table struct {
 	weightRow    *input.Row // nil if there is none
 }
 
+// readTable reads a square table of scores.
+func readTable(grid *input.Grid) (s scoreTable, err error) {
+	sheet, err := grid.Sheet()
+	if err != nil {
+		return s, err
+	}
+	if size := max(len(sheet.Rows), len(sheet.Header.Cells)); size > 2*MaxHands {
+		return s, input.Errorf(sheet.File, sheet.Header.Line, "the table has %d rows or columns; the limit is %d hands", size, MaxHands)
+	}
+	t := table{Sheet: sheet}
+	if err := t.supplyNames(); err != nil {
+		return s, err
+	}
+	t.arrange()
+	if err := t.match(); err != nil {
+		return s, err
+	}
+	for _, row := range t.hands {
+		s.hands = append(s.hands, row.Cells[0])
+	}
+	if s.weights, err = t.weights(); err == nil {
+		s.scores, err = t.scores()
+	}
+	return s, err
+}
+
 func isWeight(name string) bool {
 	return strings.EqualFold(name, "weight") || strings.EqualFold(name, "weights")
 }
@@ -29,13 +55,15 @@ func (t *table) arrange() {
 	names := 0
 	var kept []int
 	for column, heading := range t.Header.Cells {
-		allNames, anyNumber, isHand := true, false, false
+		allNames, allScores, anyNumber, isHand := true, true, false, false
 		for _, row := range t.Rows {
-			_, err := t.Number(row, column)
 			allNames = allNames && (heads(row.Cells[column]) || isWeight(row.Cells[column]))
-			anyNumber = anyNumber || err == nil
+			anyNumber = anyNumber || input.IsFigure(row.Cells[column])
+			allScores = allScores && (isScore(row.Cells[column]) || isBlank(row.Cells[column]))
 			isHand = isHand || heading != "" && strings.EqualFold(row.Cells[0], heading)
 		}
+		// A column of outcomes that has no row is a hand that was forgotten or misspelt, and no remark.
+		isHand = isHand || allScores && slices.ContainsFunc(t.Column(column), func(cell string) bool { return !isBlank(cell) })
 		if allNames && !anyNumber && names == 0 && column > 0 && !heads(t.Rows[0].Cells[0]) {
 			names, kept = column, slices.Insert(kept, 0, column)
 		} else if column == 0 || anyNumber || isHand || isWeight(heading) {
@@ -60,8 +88,8 @@ func (t *table) match() error {
 		return input.Errorf(t.File, row.Line, format, args...)
 	}
 	header := t.Header.Cells
-	if hands := len(slices.DeleteFunc(slices.Clone(header[1:]), isWeight)); hands > maxTableHands {
-		return fail(t.Header, "the table has %d hands, past the limit of %d", hands, maxTableHands)
+	if hands := len(slices.DeleteFunc(slices.Clone(header[1:]), isWeight)); hands > MaxHands {
+		return fail(t.Header, "the table has %d hands, past the limit of %d", hands, MaxHands)
 	}
 	columnOf := func(name string) int {
 		if i := slices.Index(header[1:], name); i >= 0 {
@@ -112,9 +140,13 @@ func (t *table) weights() ([]*big.Rat, error) {
 			weights[i] = big.NewRat(1, 1)
 			continue
 		}
-		weight, err := t.number(row, column)
+		number, err := t.Number(row, column)
 		if err != nil {
 			return nil, err
+		}
+		weight := number.Value
+		if err := checkBits(weight); err != nil {
+			return nil, t.CellErrorf(row, column, "%w", err)
 		}
 		if weight.Sign() < 0 {
 			return nil, input.Errorf(t.File, row.Line, "the weight of %q is %s; it must be 0 or more", t.hands[i].Cells[0], row.Cells[column])
@@ -122,27 +154,4 @@ func (t *table) weights() ([]*big.Rat, error) {
 		weights[i] = weight
 	}
 	return weights, nil
-}
-
-func (t *table) scores() ([][]*big.Rat, error) {
-	scores := make([][]*big.Rat, len(t.hands))
-	for i, row := range t.hands {
-		for _, column := range t.columns {
-			score, err := t.number(row, column)
-			if err != nil {
-				return nil, err
-			}
-			scores[i] = append(scores[i], score)
-		}
-	}
-	return scores, nil
-}
-
-func (t *table) number(row input.Row, column int) (*big.Rat, error) {
-	const maxBits = 256
-	number, err := t.Number(row, column)
-	if err == nil && max(number.Value.Num().BitLen(), number.Value.Denom().BitLen()) > maxBits {
-		err = input.Errorf(t.File, row.Line, "column %q: the number needs more than the limit of %d bits", t.Header.Cells[column], maxBits)
-	}
-	return number.Value, err
 }

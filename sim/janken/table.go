@@ -8,44 +8,66 @@ import (
 	"example.org/settle/sim/input"
 )
 
-// Parse reads a score table: a header that names the hands, then a row for each
-// hand, with its name and what it scores against each. A column or a row named
-// "weight" gives the hands' relative chances; hands of weight 0 are left out.
+// scoreTable is a game as a file gives it.
+type scoreTable struct {
+	hands   []string
+	scores  [][]*big.Rat
+	weights []*big.Rat
+}
+
+// read takes a file for a list of who beats whom if its header says so, or if it is no table of scores and looks like a list.
+func read(file, text string) (scoreTable, error) {
+	grid, err := input.Split(file, text, isScore)
+	if err != nil {
+		return scoreTable{}, err
+	}
+	rows := grid.Rows()
+	if len(rows) > maxListLines {
+		return scoreTable{}, input.Errorf(file, 0, "the file has %d rows; the limit is %d hands", len(rows), MaxHands)
+	}
+	l, err := readColumns(file, rows)
+	if l == nil && err == nil {
+		t, tableErr := readTable(grid)
+		if tableErr == nil {
+			return t, nil
+		}
+		if l, err = readSentences(file, text); l == nil && err == nil {
+			if l = readBareList(file, rows); l == nil {
+				err = tableErr
+			}
+		}
+	}
+	if err == nil {
+		err = l.checkNotes(grid.Notes)
+	}
+	if err != nil {
+		return scoreTable{}, err
+	}
+	return l.scores()
+}
+
+// Parse reads a game in one of the forms of docs/games.md: a table of what each row's hand scores
+// against each column's, or a list of who beats whom. A column or a row named "weight" gives
+// the hands' relative chances; hands of weight 0 are left out.
 // An election that may never end gives ErrNeverEnds. The file's name is for messages.
 func Parse(file, text string) (*Game, error) {
-	sheet, err := input.ParseSheet(file, text)
-	if err != nil {
-		return nil, err
-	}
-	if size := max(len(sheet.Rows), len(sheet.Header.Cells)); size > 2*maxTableHands {
-		return nil, input.Errorf(file, sheet.Header.Line, "the table has %d rows or columns; the limit is %d hands", size, maxTableHands)
-	}
-	t := table{Sheet: sheet}
-	t.arrange()
-	if err := t.match(); err != nil {
-		return nil, err
-	}
-	weights, err := t.weights()
-	if err != nil {
-		return nil, err
-	}
-	scores, err := t.scores()
+	t, err := read(file, text)
 	if err != nil {
 		return nil, err
 	}
 	g, total := &Game{}, new(big.Rat)
 	var thrown []int
-	for i, weight := range weights {
+	for i, weight := range t.weights {
 		if weight.Sign() > 0 {
 			thrown = append(thrown, i)
 			total.Add(total, weight)
 		}
 	}
 	for _, i := range thrown {
-		g.Hands = append(g.Hands, t.hands[i].Cells[0])
-		g.Chances = append(g.Chances, new(big.Rat).Quo(weights[i], total))
+		g.Hands = append(g.Hands, t.hands[i])
+		g.Chances = append(g.Chances, new(big.Rat).Quo(t.weights[i], total))
 	}
-	if g.Scores, err = wholeScores(scores, thrown); err == nil {
+	if g.Scores, err = wholeScores(t.scores, thrown); err == nil {
 		err = g.checkEnds()
 	}
 	if err != nil {
@@ -105,7 +127,7 @@ func (g *Game) checkEnds() error {
 	}
 	for i := range g.Hands {
 		for j := range i {
-			if pair := uint64(1<<i | 1<<j); g.Winners(pair) != pair {
+			if len(g.AppendWinners(nil, []Hand{Hand(i), Hand(j)})) == 1 {
 				return nil
 			}
 		}

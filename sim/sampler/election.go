@@ -60,7 +60,7 @@ func roughRounds(game *janken.Game, players int) float64 {
 		someMissing, likeliest = someMissing+missing, max(likeliest, p)
 	}
 	rounds := 1 / (1 - likeliest)
-	if all := uint64(1)<<len(game.Hands) - 1; game.Winners(all) == all {
+	if game.DrawsIfAllShow() {
 		rounds += 1 / someMissing
 	}
 	return rounds

@@ -2,7 +2,6 @@ package sampler
 
 import (
 	"math/big"
-	"math/bits"
 	"slices"
 
 	"example.org/settle/sim/janken"
@@ -129,19 +128,23 @@ func (r *roundPlayer) play(m *lanes.Machine, players int, stayers []uint64) []ui
 
 // playSingle plays one round, and returns how many stay.
 func (r *roundPlayer) playSingle(m *lanes.Machine, players int) (stay int) {
-	var holders [64]int
-	var shown uint64
+	var holders [janken.MaxHands]int32
+	var shownSpace, winnersSpace [janken.MaxHands]janken.Hand
+	shown := shownSpace[:0]
 	for threw := m.At(r.threw); players > 0; {
 		m.Run(r.throwAcross)
 		players -= threw.KeepFirst(players)
 		for h, plane := range r.holds {
 			if holding := m.At(plane).And(threw); !holding.Empty() {
-				holders[h], shown = holders[h]+holding.Count(), shown|1<<h
+				if holders[h] == 0 {
+					shown = append(shown, janken.Hand(h))
+				}
+				holders[h] += int32(holding.Count())
 			}
 		}
 	}
-	for winners := r.game.Winners(shown); winners != 0; winners &= winners - 1 {
-		stay += holders[bits.TrailingZeros64(winners)]
+	for _, hand := range r.game.AppendWinners(winnersSpace[:0], shown) {
+		stay += int(holders[hand])
 	}
 	return stay
 }

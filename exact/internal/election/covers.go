@@ -26,21 +26,22 @@ type level[T any] struct {
 }
 
 func newCovers[T any](o *Outcomes, of func(*big.Int) T, addProduct func(sum, x, y *T)) *covers[T] {
-	c := &covers[T]{Outcomes: o, addProduct: addProduct, cover: make([]T, o.classes)}
+	c := &covers[T]{Outcomes: o, addProduct: addProduct, cover: make([]T, len(o.parts))}
 	c.cover[0] = of(big.NewInt(1))
-	sums := []*big.Int{new(big.Int)}
-	for _, g := range o.groups {
-		weights := make([]T, g.size+1)
-		for k := 1; k <= g.size; k++ {
-			weight := new(big.Int).Mul(g.weight, big.NewInt(int64(k)))
-			weights[k] = of(weight)
-			for _, sum := range sums[:g.stride] {
-				sums = append(sums, new(big.Int).Add(sum, weight))
-			}
+	exact := make([][]*big.Int, len(o.groups))
+	for g, group := range o.groups {
+		weights := make([]T, group.size+1)
+		for k := range weights {
+			exact[g] = append(exact[g], new(big.Int).Mul(group.weight, big.NewInt(int64(k))))
+			weights[k] = of(exact[g][k])
 		}
 		c.weights = append(c.weights, weights)
 	}
-	for _, sum := range sums {
+	for _, parts := range o.parts {
+		sum := new(big.Int)
+		for _, p := range parts {
+			sum.Add(sum, exact[p.group][p.held])
+		}
 		c.sums = append(c.sums, of(sum))
 	}
 	for _, s := range o.splits {
@@ -53,18 +54,10 @@ func newCovers[T any](o *Outcomes, of func(*big.Int) T, addProduct func(sum, x, 
 func (c *covers[T]) next() level[T] {
 	old := c.cover
 	c.cover = make([]T, len(old))
-	held := make([]int, len(c.groups)) // the digits of a
 	for a := 1; a < len(old); a++ {
-		g := 0
-		for ; held[g] == c.groups[g].size; g++ {
-			held[g] = 0
-		}
-		held[g]++
 		c.addProduct(&c.cover[a], &c.sums[a], &old[a])
-		for g, k := range held {
-			if k > 0 {
-				c.addProduct(&c.cover[a], &c.weights[g][k], &old[a-c.groups[g].stride])
-			}
+		for _, p := range c.parts[a] {
+			c.addProduct(&c.cover[a], &c.weights[p.group][p.held], &old[p.less])
 		}
 	}
 
@@ -80,12 +73,12 @@ func (c *covers[T]) next() level[T] {
 		}
 		l.winners[w] = c.cover[s.winners]
 		c.addProduct(&l.losers[w], &c.ways[i], &c.cover[s.losers])
-		c.addProduct(&l.decided, &c.ways[i], &c.cover[s.winners+s.losers])
+		c.addProduct(&l.decided, &c.ways[i], &c.cover[s.shown])
 	}
 	return l
 }
 
 // levelWork is the number of products in one call of next.
 func (o *Outcomes) levelWork() float64 {
-	return float64(o.classes*(len(o.groups)+2)/2 + 2*len(o.splits))
+	return float64(len(o.parts)*(min(len(o.groups), 2*o.most)+2)/2 + 2*len(o.splits))
 }

@@ -10,68 +10,43 @@ package election
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"math/big"
 	"slices"
 
-	"example.org/settle/exact/internal/limit"
 	"example.org/settle/sim/janken"
 )
 
-// maxListedHands is the most hands whose subsets are listed one by one.
-const maxListedHands = 16
-
-// A class stands for the sets of hands that hold the same number of hands of
-// each weight, and so have the same cover. It is those numbers in mixed radix,
-// so the class of a disjoint union is the sum of the classes.
-type class = int
-
-// group is the hands that share a weight.
-type group struct {
-	weight *big.Int // the chance of each, times Outcomes.total
-	size   int
-	stride class // the class of one of them
+// split is a kind of shown set: the classes of its winners, its losers and the whole, and its number of hands.
+type split struct {
+	winners, losers, shown class
+	size                   int32
 }
-
-// split is a kind of shown set: the classes of its winners and its losers.
-type split struct{ winners, losers class }
 
 // Outcomes counts the sets of hands that a round can show, by their split.
 type Outcomes struct {
-	total   *big.Int // the sum of all hands' weights
-	groups  []group
-	classes int
+	*classes
 	splits  []split // rising
 	counts  map[split]uint64
 	winners []class // those that leave a loser, rising
+	// terms[k] bounds the terms of the sums in a round of k players. It does not grow past the last entry.
+	terms []int
 }
 
-// Analyse derives the outcomes of a round from the game's table.
-func Analyse(game *janken.Game) (*Outcomes, error) {
-	o := &Outcomes{counts: map[split]uint64{}}
-	strides := o.groupHands(game.Chances)
-	switch hands := len(game.Hands); {
-	case len(o.groups) == 1 && hasOneWinner(game.Scores):
-		o.counts[split{1, 0}], o.counts[split{hands, 0}] = uint64(hands), 1
-		for shown := 2; shown < hands; shown++ {
-			o.counts[split{1, shown - 1}] = new(big.Int).Binomial(int64(hands), int64(shown)).Uint64()
+// Analyse derives the outcomes of a round among up to the given players, which CheckSets must have allowed.
+func (p *Plan) Analyse(ctx context.Context, players int) (*Outcomes, error) {
+	o := &Outcomes{classes: p.classes(players), counts: map[split]uint64{}}
+	if hands := class(len(p.game.Hands)); p.oneWinner {
+		o.counts[split{1, 0, 1, 1}], o.counts[split{hands, 0, hands, hands}] = uint64(hands), 1
+		for shown := class(2); shown < hands; shown++ {
+			o.counts[split{1, shown - 1, shown, shown}] = new(big.Int).Binomial(int64(hands), int64(shown)).Uint64()
 		}
-	case hands <= maxListedHands:
-		classOf := []class{0}
-		for _, stride := range strides {
-			for _, c := range classOf {
-				classOf = append(classOf, c+stride)
-			}
-		}
-		for shown := uint64(1); shown < 1<<hands; shown++ {
-			winners := game.Winners(shown)
-			o.counts[split{classOf[winners], classOf[shown&^winners]}]++
-		}
-	default:
-		return nil, &limit.Error{What: "hands", Count: big.NewInt(int64(hands)), Limit: maxListedHands}
+	} else if err := p.list(ctx, o); err != nil {
+		return nil, err
 	}
 	o.splits = slices.SortedFunc(maps.Keys(o.counts), func(a, b split) int {
-		return cmp.Or(a.winners-b.winners, a.losers-b.losers)
+		return int(cmp.Or(a.winners-b.winners, a.losers-b.losers))
 	})
 	for _, s := range o.splits {
 		if s.losers != 0 {
@@ -79,57 +54,43 @@ func Analyse(game *janken.Game) (*Outcomes, error) {
 		}
 	}
 	o.winners = slices.Compact(o.winners)
+	o.terms = []int{2*len(o.splits) + len(o.winners)}
+	if !p.whole() {
+		// Sets of more hands than players add exact zeros, so a law's error does not depend on the rest of its sweep.
+		o.terms = make([]int, o.most+1)
+		for _, s := range o.splits {
+			for k := int(s.size); k <= o.most; k++ {
+				o.terms[k] += 3
+			}
+		}
+	}
 	return o, nil
 }
 
-// groupHands fills total, groups and classes, and returns each hand's class.
-func (o *Outcomes) groupHands(chances []*big.Rat) []class {
-	o.total = big.NewInt(1)
-	for _, p := range chances {
-		o.total.Mul(o.total, new(big.Rat).SetFrac(o.total, p.Denom()).Denom()) // the least common multiple
-	}
-	groupOf := make([]int, len(chances))
-	for hand, p := range chances {
-		weight := new(big.Int).Mul(p.Num(), o.total)
-		weight.Quo(weight, p.Denom())
-		g := slices.IndexFunc(o.groups, func(g group) bool { return g.weight.Cmp(weight) == 0 })
-		if g < 0 {
-			g, o.groups = len(o.groups), append(o.groups, group{weight: weight})
-		}
-		o.groups[g].size++
-		groupOf[hand] = g
-	}
-	o.classes = 1
-	for g := range o.groups {
-		o.groups[g].stride = o.classes
-		o.classes *= o.groups[g].size + 1
-	}
-	strides := make([]class, len(chances))
-	for hand, g := range groupOf {
-		strides[hand] = o.groups[g].stride
-	}
-	return strides
-}
-
-// hasOneWinner proves that exactly one hand wins unless all show, and that all
-// tie if all do. Let each row be the first one rotated, and let no two subsets
-// of a row have the same sum. Then hands i and j tie only if the shown set is
-// unchanged on rotation by j-i, and with a prime number of hands only the whole set is.
-func hasOneWinner(scores [][]int64) bool {
-	hands := len(scores)
-	for i, row := range scores {
+// isCyclic reports whether each row is the first one rotated.
+func isCyclic(game *janken.Game) bool {
+	hands := len(game.Scores)
+	for i, row := range game.Scores {
 		for j, score := range row {
-			if score != scores[0][(j-i+hands)%hands] {
+			if score != game.Scores[0][(j-i+hands)%hands] {
 				return false
 			}
 		}
 	}
+	return true
+}
+
+// hasOneWinner proves from the first row of a cyclic table that exactly one hand wins unless
+// all show, and that all tie if all do. Let no two subsets of the row have the same sum.
+// Then hands i and j tie only if the shown set is unchanged on rotation by j-i,
+// and with a prime number of hands only the whole set is.
+func hasOneWinner(row []int64) bool {
 	var smaller int64
-	for _, score := range slices.Sorted(slices.Values(scores[0])) {
+	for _, score := range slices.Sorted(slices.Values(row)) {
 		if score <= smaller {
 			return false
 		}
 		smaller += score
 	}
-	return big.NewInt(int64(hands)).ProbablyPrime(0) // exact below 2^64
+	return big.NewInt(int64(len(row))).ProbablyPrime(0) // exact below 2^64
 }

@@ -53,6 +53,6 @@ func (r *rounds) next() round {
 	// A throw costs a cover groups+3 operations, a factorial 1 and the power 2.
 	// stay[m] takes n throws of covers, two factorials' worth and the power;
 	// decided takes the covers and the power. Each sums over the splits.
-	operations := n*(2*len(o.groups)+12) + 2*len(o.splits) + len(o.winners) + 32
+	operations := n*(2*len(o.groups)+12) + o.terms[min(n, len(o.terms)-1)] + 32
 	return round{stay, l.draw.Div(r.power), l.decided.Div(r.power), float64(operations) * wide.Unit}
 }

@@ -1,0 +1,196 @@
+package bench
+
+import (
+	"fmt"
+	"math/big"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.org/settle/bench/verdict"
+	"example.org/settle/results"
+	"example.org/settle/sim/input"
+)
+
+// claimTable is a table of claims, as read.
+type claimTable struct {
+	of         results.Quantity // "" where neither the header nor the caller names it
+	parameters []string         // those that have a column
+	rows       []claimRow
+	noted      []provision // the settings in the title, such as hands=5, that no column gives
+	warnings   []string
+}
+
+// claimRow is a figure, and the settings at which it is claimed.
+type claimRow struct {
+	line     int
+	settings settings
+	claim    verdict.Claim
+	blanks   []provision
+}
+
+// provision is a value that a parameter must have at a point, or else the table would be misread.
+// An empty cell asks for no value: it is right only where the point lacks the parameter.
+type provision struct {
+	parameter, value string
+	otherwise        error
+}
+
+// checkProvisions returns the mistake of the first provision that a point's parameters break.
+func checkProvisions(provisions []provision, params results.Params) error {
+	for _, p := range provisions {
+		if value := params.Get(p.parameter); value != "" && value != p.value {
+			return p.otherwise
+		}
+	}
+	return nil
+}
+
+// readClaimTable reads the figures of a quantity, or if that is "" of the one that the header names.
+func readClaimTable(sheet *input.Sheet, terms tableTerms, of results.Quantity) (table claimTable, err error) {
+	if sheet, err = rowsOfModel(sheet, terms); err != nil {
+		return table, err
+	}
+	layout, err := layoutOf(sheet, terms, of)
+	if err != nil {
+		return table, err
+	}
+	table.of = layout.of
+	for _, name := range layout.parameters {
+		table.parameters = append(table.parameters, name)
+	}
+	table.noted = notedSettings(sheet, terms, table.parameters)
+	seen := map[string]input.Row{}
+	for _, row := range sheet.Rows {
+		if isMissing(row.Cells[layout.figures]) {
+			table.warnings = append(table.warnings, input.Errorf(sheet.File, row.Line, "the row claims no figure, and is passed over").Error())
+			continue
+		}
+		r, err := layout.readRow(sheet, row, terms)
+		if err != nil {
+			return table, err
+		}
+		key := fmt.Sprint(r.settings.numbers, r.settings.choices, r.settings.from)
+		if twin, found := seen[key]; found && r.blanks == nil && twin.Cells[layout.figures] != row.Cells[layout.figures] {
+			for _, column := range layout.remarks {
+				if cell := row.Cells[column]; cell != twin.Cells[column] {
+					return table, sheet.CellErrorf(row, column, "only %q tells this row from line %d, so the column may be a parameter; "+
+						`head it with one of %s, or "note"`, cell, twin.Line, strings.Join(terms.parameters, ", "))
+				}
+			}
+		}
+		seen[key], table.rows = row, append(table.rows, r)
+	}
+	return table, nil
+}
+
+// rowsOfModel drops the rows of other models, where a column headed "model" names this one in some row.
+func rowsOfModel(sheet *input.Sheet, terms tableTerms) (*input.Sheet, error) {
+	column := slices.Index(headings(sheet, nil), modelColumn)
+	if column < 0 || slices.Contains(terms.parameters, modelColumn) {
+		return sheet, nil
+	}
+	own := *sheet
+	own.Rows = nil
+	for _, row := range sheet.Rows {
+		if strings.EqualFold(row.Cells[column], terms.model) {
+			own.Rows = append(own.Rows, row)
+		}
+	}
+	for _, row := range sheet.Rows {
+		switch cell := row.Cells[column]; {
+		case own.Rows == nil && slices.Contains(terms.rivals, plainWord(cell)):
+			return nil, sheet.CellErrorf(row, column, "the row is about %s, and no row is about %s", cell, terms.model)
+		case own.Rows != nil && cell == "":
+			return nil, sheet.CellErrorf(row, column, "the cell is empty; name the model in every row")
+		}
+	}
+	if own.Rows == nil {
+		return sheet, nil
+	}
+	return &own, nil
+}
+
+var settingPattern = regexp.MustCompile(`([\pL_][\pL\d_]*) ?= ?([\pL\d./-]*[\pL\d])`)
+
+// notedSettings finds what the lines above and among the rows say of the parameters that have no column.
+func notedSettings(sheet *input.Sheet, terms tableTerms, columns []string) (noted []provision) {
+	for _, note := range sheet.Notes {
+		for _, m := range settingPattern.FindAllStringSubmatch(note.Text, -1) {
+			name, value := m[1], m[2]
+			if number, err := input.ParseNumber(value); err == nil {
+				value = input.FormatNumber(number.Value)
+			} else if value = plainWord(value); !slices.Contains(terms.words[name], value) {
+				continue
+			}
+			if slices.Contains(terms.parameters, name) && !slices.Contains(columns, name) && note.Line < sheet.Rows[len(sheet.Rows)-1].Line {
+				noted = append(noted, provision{name, value, input.Errorf(sheet.File, note.Line,
+					"the line says %s=%s, but only columns are read; add a column %[1]q, or give %[1]s=%[2]s after the model's name", name, value)})
+			}
+		}
+	}
+	return noted
+}
+
+func (l tableLayout) readRow(sheet *input.Sheet, row input.Row, terms tableTerms) (r claimRow, err error) {
+	r.line = row.Line
+	for column, cell := range row.Cells {
+		name, isParameter := l.parameters[column]
+		words, takesWord := terms.words[name]
+		switch {
+		case column == l.from:
+			r.settings.from = cell
+		case !isParameter:
+		case isMissing(cell):
+			r.blanks = append(r.blanks, provision{name, "", sheet.CellErrorf(row, column,
+				"the cell is empty, which may mean the value above or the default; write the value of %s in every row", name)})
+		case takesWord:
+			if !slices.Contains(words, cell) && slices.Contains(words, plainWord(cell)) {
+				cell = plainWord(cell)
+			}
+			r.settings = r.settings.withChoice(name, cell)
+		default:
+			number, err := sheet.Number(row, column)
+			if err != nil {
+				return r, err
+			}
+			r.settings = r.settings.withNumber(name, number.Intended())
+		}
+	}
+	r.claim, err = l.readFigure(sheet, row)
+	return r, err
+}
+
+func (l tableLayout) readFigure(sheet *input.Sheet, row input.Row) (verdict.Claim, error) {
+	if slices.Contains([]string{"inf", "+inf", "infinity", "∞", `\infty`}, strings.ToLower(row.Cells[l.figures])) {
+		return verdict.Claim{Value: results.Inf()}, nil
+	}
+	figure, err := sheet.Figure(row, l.figures)
+	if err != nil {
+		return verdict.Claim{}, err
+	}
+	if l.stdErr >= 0 && !isMissing(row.Cells[l.stdErr]) {
+		stdErr, err := sheet.Number(row, l.stdErr)
+		switch cell := row.Cells[l.stdErr]; {
+		case err != nil:
+			return verdict.Claim{}, err
+		case figure.Uncertainty != nil:
+			return verdict.Claim{}, sheet.CellErrorf(row, l.stdErr, "%q is a second uncertainty for %q; keep one", cell, row.Cells[l.figures])
+		case stdErr.Value.Sign() < 0 || strings.HasSuffix(cell, "%"):
+			return verdict.Claim{}, sheet.CellErrorf(row, l.stdErr, "%q is not a standard error, which is a number from 0 up in the figure's unit", cell)
+		}
+		figure.Uncertainty = &stdErr
+	}
+	claim := verdict.Claim{Printed: figure.Text}
+	if figure.Unit.Sign() == 0 {
+		claim = verdict.Claim{Value: results.Rat(figure.Value), Fraction: figure.Value}
+	}
+	switch u := figure.Uncertainty; {
+	case u == nil:
+	case u.Value.Sign() > 0:
+		claim.StdErr = results.Rat(u.Value)
+	case u.Unit.Sign() > 0 && u.Unit.Cmp(big.NewRat(1, 1)) < 0: // 0.00 is an error that was rounded away
+		claim.StdErr = results.Rat(new(big.Rat).Quo(u.Unit, big.NewRat(2, 1)))
+	}
+	return claim, nil
+}

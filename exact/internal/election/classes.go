@@ -1,0 +1,117 @@
+package election
+
+import (
+	"math/big"
+	"slices"
+)
+
+// A class stands for the sets of hands that hold the same number of hands of each weight, and
+// so have the same cover. Classes are numbered in the order of those numbers, the last group's first.
+type class = int32
+
+// group is the hands that share a weight.
+type group struct {
+	weight *big.Int // the chance of each, times weighting.total
+	size   int
+}
+
+// weighting is a game's hands grouped by their chance.
+type weighting struct {
+	total   *big.Int // the sum of all hands' weights
+	groups  []group
+	groupOf []uint8 // by hand
+}
+
+func weigh(chances []*big.Rat) weighting {
+	w := weighting{total: big.NewInt(1)}
+	for _, p := range chances {
+		w.total.Mul(w.total, new(big.Rat).SetFrac(w.total, p.Denom()).Denom()) // the least common multiple
+	}
+	for _, p := range chances {
+		weight := new(big.Int).Mul(p.Num(), w.total)
+		weight.Quo(weight, p.Denom())
+		g := slices.IndexFunc(w.groups, func(g group) bool { return g.weight.Cmp(weight) == 0 })
+		if g < 0 {
+			g, w.groups = len(w.groups), append(w.groups, group{weight: weight})
+		}
+		w.groups[g].size++
+		w.groupOf = append(w.groupOf, uint8(g))
+	}
+	return w
+}
+
+// countClasses returns, at [g][k], the number of classes of up to k hands from the first g groups.
+func (w weighting) countClasses(most int) [][]float64 {
+	counts := [][]float64{slices.Repeat([]float64{1}, most+1)}
+	for g, group := range w.groups {
+		next := make([]float64, most+1)
+		for k := range next {
+			for held := range min(k, group.size) + 1 {
+				next[k] += counts[g][k-held]
+			}
+		}
+		counts = append(counts, next)
+	}
+	return counts
+}
+
+// classes lists the classes of up to most hands.
+type classes struct {
+	weighting
+	most int
+	// The class of a set is the sum of steps[g][i] over its hands, where the i-th is of group g and the groups fall.
+	steps [][]class
+	parts [][]part // by class, with the groups rising
+}
+
+// part is the hands of one group in a class.
+type part struct {
+	group, held uint8
+	less        class // what is left without one of them
+}
+
+func newClasses(w weighting, most int) *classes {
+	c := &classes{weighting: w, most: most}
+	counts := w.countClasses(most)
+	for g := range w.groups {
+		steps := make([]class, most)
+		for i := range steps {
+			steps[i] = class(counts[g][most-i])
+		}
+		c.steps = append(c.steps, steps)
+	}
+	c.parts = make([][]part, int(counts[len(w.groups)][most]))
+	c.fillParts(make([]uint8, 0, most), len(w.groups))
+	return c
+}
+
+// fillParts finds the parts of the class whose hands are of the given groups,
+// and of the classes that add hands of groups below the given one.
+func (c *classes) fillParts(groups []uint8, below int) {
+	var parts []part
+	var whole class
+	for i, g := range slices.Backward(groups) {
+		whole += c.steps[g][i]
+		if last := len(parts) - 1; last >= 0 && parts[last].group == g {
+			parts[last].held++
+			continue
+		}
+		var less class
+		for j := range len(groups) - 1 {
+			if j < i {
+				less += c.steps[groups[j]][j]
+			} else {
+				less += c.steps[groups[j+1]][j]
+			}
+		}
+		parts = append(parts, part{g, 1, less})
+	}
+	c.parts[whole] = parts
+	for g := range below {
+		more := groups
+		for range min(c.groups[g].size, c.most-len(groups)) {
+			more = append(more, uint8(g))
+			c.fillParts(more, g)
+		}
+	}
+}
