@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.org/settle/bench/verdict"
@@ -16,6 +17,7 @@ import (
 type assertion struct {
 	statement string
 	label     string // of a closed form that a rule file states
+	relation  Relation
 	tasks     []*task
 	claims    []verdict.Claim // of each task, but for its Point
 	along     string          // of an asymptote
@@ -33,7 +35,7 @@ func (x *execution) assert(c Claim, subject string, points []*point, claims []ve
 		claims[i].Of, claims[i].Relation = of, relationTests[c.Relation]
 	}
 	a.statement = fmt.Sprintf("The %s %s %s.", of, cmp.Or(relationWords[c.Relation], "equals"), subject)
-	a.tasks, a.claims = x.enlistEvidence(points, c.Sweep, of), claims
+	a.relation, a.tasks, a.claims = c.Relation, x.enlistEvidence(points, c.Sweep, of), claims
 	if c.Relation == Asymptotic {
 		a.along, err = growing(points, c.Along)
 	}
@@ -70,16 +72,18 @@ func evaluate(ctx context.Context, text string, points []*point) ([]expr.Value, 
 	return values, nil
 }
 
+// judgeAssertions judges the assertions as one claim, which is as weak as the weakest of them.
 func judgeAssertions(assertions []assertion) (results.Claim, []results.Check, error) {
 	var checks []results.Check
-	var points []*point
+	var rows []judgedPoint
+	var limits []judgedLimit
 	var statements []string
-	var limits []limit
+	firstRule := false
 	for _, a := range assertions {
 		for i, t := range a.tasks {
 			a.claims[i].Point = t.result
 		}
-		more, findings, err := a.judge(verdict.DefaultLevel / float64(len(assertions)))
+		more, series, err := a.judge(verdict.DefaultLevel / float64(len(assertions)))
 		if err != nil {
 			return results.Claim{}, nil, refused(err)
 		}
@@ -87,34 +91,35 @@ func judgeAssertions(assertions []assertion) (results.Claim, []results.Check, er
 			if a.label != "" {
 				more[i].Note = strings.TrimSuffix(a.label+": "+more[i].Note, ": ")
 			}
+			if a.along == "" {
+				rows = append(rows, judgedCheck(a.tasks[i].String(), more[i], a.relation))
+			}
 		}
-		points, checks = append(points, pointsOf(a.tasks)...), append(checks, more...)
-		statements, limits = append(statements, a.statement), append(limits, findings...)
+		checks, limits, statements = append(checks, more...), append(limits, series...), append(statements, a.statement)
+		firstRule = firstRule || firesFirstRule(a.claims[0].Of, a.tasks)
 	}
-	claim := checked(strings.Join(statements, " "), points, checks)
-	if len(assertions) == 1 && limits != nil {
-		claim.Finding = limitFinding(limits, claim.Outcome)
+	claim := checked(strings.Join(statements, " "), rows, checks, limits...)
+	if firstRule {
+		claim.Finding += " " + firstRuleCaveat
 	}
 	return claim, checks, nil
 }
 
-// limit is what was found of one series of an asymptotic claim.
-type limit struct {
-	outcome results.Outcome
-	finding string
-}
-
-// limitFinding gives the first of the series that decided a claim, and counts them.
-func limitFinding(limits []limit, outcome results.Outcome) string {
-	deciding := slices.DeleteFunc(slices.Clone(limits), func(l limit) bool { return l.outcome != outcome })
-	if len(limits) == 1 {
-		return deciding[0].finding
-	}
-	return fmt.Sprintf("%d of %d series are %s. %s", len(deciding), len(limits), outcome, deciding[0].finding)
+// firesFirstRule reports whether a quantity that speaks of the worst was solved for a ring in which
+// a process may have had several rules to choose from. The solver fires only the first.
+func firesFirstRule(of results.Quantity, tasks []*task) bool {
+	return (of == results.WorstCase || of == results.MaxMean) && slices.ContainsFunc(tasks, func(t *task) bool {
+		r, isRing := t.subject.(*ringPoint)
+		if !isRing || t.result.Law == nil {
+			return false
+		}
+		setup, err := r.setup()
+		return err != nil || setup.System.GuardsMayOverlap()
+	})
 }
 
 // judge returns the check of each point and, for an asymptote, the finding of each series.
-func (a assertion) judge(level float64) (checks []results.Check, findings []limit, err error) {
+func (a assertion) judge(level float64) (checks []results.Check, findings []judgedLimit, err error) {
 	if a.along == "" {
 		checks, err = verdict.Check(a.claims, level)
 		return checks, nil, err
@@ -137,7 +142,10 @@ func (a assertion) judge(level float64) (checks []results.Check, findings []limi
 		if len(all) > 1 {
 			which += " at " + series.params.String()
 		}
-		findings = append(findings, limit{outcomeOf(more[0].Verdict), which + ", " + finding + "."})
+		if a.label != "" {
+			which += " in " + strconv.Quote(a.label)
+		}
+		findings = append(findings, judgedLimit{outcomeOf(more[0].Verdict, false), which + ", " + finding + "."})
 	}
 	return checks, findings, nil
 }

@@ -18,7 +18,7 @@ type Claim struct {
 	Name      string `toml:"name" json:"name,omitzero"`
 	Statement string `toml:"statement" json:"statement,omitzero"`
 	Source    string `toml:"source" json:"source,omitzero"` // who claims it, and where
-	// ExpectRefuted marks a claim that is known to be wrong. It is then a failure if it is confirmed.
+	// ExpectRefuted marks a claim that is known to be wrong. It is then a failure if it is confirmed or consistent.
 	ExpectRefuted bool `json:"expect_refuted,omitzero"`
 
 	// Formula gives the claimed value at each point, in the language of docs/formulas.md.
@@ -140,7 +140,7 @@ func (x *execution) judge(ctx context.Context, q inquiry) (claim results.Claim, 
 	case q.verified != nil:
 		claim, err = x.judgeProperty(ctx, q)
 	case q.settling != nil:
-		claim = judgeSettling(q.settling)
+		claim = judgeSettling(namesOf(pointsOf(q.settling)), records(q.settling))
 	case q.pairs != nil:
 		claim, checks = judgePairs(q)
 	default:

@@ -120,5 +120,5 @@ func ExampleCustom() {
 	}
 	figures, _ := filepath.Glob(filepath.Join(folder, "figures", "growth.pdf"))
 	fmt.Println(findings.Claims[0].Outcome, "by", findings.Claims[0].Method, "with", len(figures), "growth curve")
-	// Output: confirmed by simulation with 1 growth curve
+	// Output: consistent by simulation with 1 growth curve
 }

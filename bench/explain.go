@@ -54,25 +54,22 @@ func (x *execution) explainUnsolved(tasks []*task) {
 	x.warn(fmt.Sprintf("no exact law at %s: %s; --max-states raises the budget", where, tasks[0].refusal))
 }
 
-// explainCaps names the caps that were chosen by default.
+// explainCaps names the caps that were chosen by default, where they stopped a trial.
 func (x *execution) explainCaps(tasks []*task) {
 	var caps []uint64
 	var stopped uint64
 	for _, t := range tasks {
-		if t.sweep.MaxSteps == 0 && t.result.MaxSteps > 0 {
+		if t.sweep.MaxSteps == 0 && t.result.MaxSteps > 0 && t.result.Tally.Capped.Count() > 0 {
 			caps, stopped = append(caps, t.result.MaxSteps), stopped+t.result.Tally.Capped.Count()
 		}
 	}
 	if len(caps) == 0 {
 		return
 	}
-	steps, reached := fmt.Sprint(slices.Min(caps)), "no trial"
+	steps := fmt.Sprint(slices.Min(caps))
 	if slices.Max(caps) > slices.Min(caps) {
 		steps += fmt.Sprint(" to ", slices.Max(caps))
 	}
-	if stopped > 0 {
-		reached = counted(stopped, "trial")
-	}
 	x.warn(fmt.Sprintf("at %s not known to end, trials were capped at %s steps, which stopped %s; --max-steps sets the cap",
-		counted(len(caps), "point"), steps, reached))
+		counted(len(caps), "point"), steps, counted(stopped, "trial")))
 }

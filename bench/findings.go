@@ -32,8 +32,9 @@ func (f Findings) sumUp() string {
 			unexpected++
 		}
 	}
-	text := fmt.Sprintf("%s: %d confirmed, %d refuted, %d inconclusive; %d against expectation.",
-		counted(len(f.Claims), "claim"), outcomes[results.Confirmed], outcomes[results.Refuted], outcomes[results.Undecided], unexpected)
+	text := fmt.Sprintf("%s: %d confirmed, %d consistent, %d refuted, %d inconclusive; %d against expectation.",
+		counted(len(f.Claims), "claim"), outcomes[results.Confirmed], outcomes[results.Consistent],
+		outcomes[results.Refuted], outcomes[results.Undecided], unexpected)
 	verdicts, points, trials := map[results.Verdict]int{}, 0, uint64(0)
 	for _, p := range f.Points {
 		if c := p.Comparison; c != nil {
@@ -42,7 +43,7 @@ func (f Findings) sumUp() string {
 		}
 	}
 	if points > 0 {
-		text += fmt.Sprintf("\n%s at %s: %d agree with their exact law, %d differ, %d are inconclusive, %d have no law within reach.",
+		text += fmt.Sprintf("\n%s at %s: %d agree with their exact law, %d differ, %d are inconclusive, %d have no exact law.",
 			counted(trials, "trial"), counted(points, "point"),
 			verdicts[results.Agrees], verdicts[results.Differs], verdicts[results.Inconclusive], verdicts[results.NoExact])
 	}

@@ -6,31 +6,84 @@ import (
 	"slices"
 	"strings"
 
+	"example.org/settle/bench/verdict"
 	"example.org/settle/results"
 )
 
-// outcomeOf sums up the verdicts of a claim's points: one that differs refutes it, and all must agree to confirm it.
-func outcomeOf(verdicts ...results.Verdict) results.Outcome {
+// outcomeOf returns the most that a verdict allows a claim to be. Only a proof confirms.
+func outcomeOf(v results.Verdict, proved bool) results.Outcome {
 	switch {
-	case slices.Contains(verdicts, results.Differs):
+	case v == results.Differs:
 		return results.Refuted
-	case slices.ContainsFunc(verdicts, func(v results.Verdict) bool { return v != results.Agrees }):
+	case v != results.Agrees:
 		return results.Undecided
+	case proved:
+		return results.Confirmed
 	}
-	return results.Confirmed
+	return results.Consistent
 }
 
-// checked makes a claim's record from the checks of its points.
-func checked(statement string, points []*point, checks []results.Check) results.Claim {
-	var verdicts []results.Verdict
-	var methods, details []string
+// weaker returns the outcome of a claim whose two parts have the given outcomes.
+func weaker(a, b results.Outcome) results.Outcome {
+	order := []results.Outcome{results.Refuted, results.Undecided, results.Consistent, results.Confirmed}
+	return order[min(slices.Index(order, a), slices.Index(order, b))]
+}
+
+// judgedPoint is what became of a claim at one point.
+type judgedPoint struct {
+	name    string // as the command line names the point
+	params  results.Params
+	outcome results.Outcome
+	detail  string // what was found, to be said if the claim fails here or is undecided
+
+	support   support // what a consistent outcome rests on
+	of        results.Quantity
+	tolerance results.Number // as in [results.Check]
+	trials    uint64         // 0 if the outcome does not rest on trials
+	// tooShort marks a refutation by trials that were too short, which rare long ones could undo.
+	tooShort bool
+}
+
+func judgedCheck(name string, c results.Check, relation Relation) judgedPoint {
+	p := judgedPoint{
+		name: name, params: c.Params, outcome: outcomeOf(c.Verdict, verdict.Proves(c)), detail: describe(c),
+		support: supportOf(c, relation), of: cmp.Or(c.Of, results.Mean), tolerance: c.Tolerance, trials: c.Trials,
+	}
+	p.tooShort = c.Trials > 0 && (p.support == ordered || !c.LowerBound && foundIn(c).Cmp(c.Claimed) < 0)
+	return p
+}
+
+// judgedLimit is what became of an asymptotic claim along one series.
+type judgedLimit struct {
+	outcome results.Outcome
+	finding string
+}
+
+// checked makes a claim's record from its points, its series if it has asymptotes, and the checks of both.
+func checked(statement string, points []judgedPoint, checks []results.Check, limits ...judgedLimit) results.Claim {
+	var parts []judgedLimit
+	if len(points) > 0 {
+		outcome, finding := sumUpPoints(points)
+		parts = append(parts, judgedLimit{outcome, finding})
+	}
+	if len(limits) > 0 {
+		parts = append(parts, sumUpLimits(limits))
+	}
+	claim := results.Claim{Statement: statement, Outcome: results.Confirmed, Evidence: results.CheckTable(checks)}
+	for _, part := range parts {
+		claim.Outcome = weaker(claim.Outcome, part.outcome)
+	}
+	var findings, methods []string
+	for _, part := range parts {
+		if part.outcome == claim.Outcome {
+			findings = append(findings, part.finding)
+		}
+	}
 	for _, c := range checks {
-		verdicts, methods, details = append(verdicts, c.Verdict), append(methods, c.Method), append(details, describe(c))
+		methods = append(methods, c.Method)
 	}
-	return results.Claim{
-		Statement: statement, Outcome: outcomeOf(verdicts...), Method: listMethods(methods),
-		Finding: findingOf(points, verdicts, details), Evidence: results.CheckTable(checks),
-	}
+	claim.Finding, claim.Method = strings.Join(findings, " "), listMethods(methods)
+	return claim
 }
 
 func listMethods(methods []string) string {
@@ -38,38 +91,79 @@ func listMethods(methods []string) string {
 	return strings.Join(slices.Compact(methods), " and ")
 }
 
+// sumUpLimits gives the first of the series that decide a claim, and counts them.
+func sumUpLimits(limits []judgedLimit) judgedLimit {
+	first, count := limits[0], 0
+	for _, l := range limits {
+		if weaker(l.outcome, first.outcome) != first.outcome {
+			first, count = l, 0
+		}
+		if l.outcome == first.outcome {
+			count++
+		}
+	}
+	if len(limits) > 1 {
+		first.finding = fmt.Sprintf("It is %s in %d of %d series. %s", first.outcome, count, len(limits), first.finding)
+	}
+	return first
+}
+
+// sumUpPoints returns the weakest outcome of the points, and the finding that bears it out.
+// A point may be there several times, once for each thing that is claimed of it.
+func sumUpPoints(points []judgedPoint) (results.Outcome, string) {
+	outcome := results.Confirmed
+	for _, p := range points {
+		outcome = weaker(outcome, p.outcome)
+	}
+	deciding := slices.DeleteFunc(slices.Clone(points), func(p judgedPoint) bool { return p.outcome != outcome })
+	slices.SortStableFunc(deciding, func(a, b judgedPoint) int { return compareSizes(a.params, b.params) })
+	names, total := distinctNames(deciding), len(distinctNames(points))
+	where := fmt.Sprintf("%d of %d points", len(names), total)
+	if total == 1 {
+		where = names[0]
+	} else if len(names) == total && (outcome == results.Confirmed || outcome == results.Consistent) {
+		where = fmt.Sprintf("all %d points", total)
+	}
+
+	switch {
+	case outcome == results.Confirmed:
+		return outcome, "Holds at " + where + "."
+	case outcome == results.Consistent && len(names) < total:
+		return outcome, fmt.Sprintf("Holds at %d of %d points, and is not proved at the rest. %s",
+			total-len(names), total, describeSupport(deciding))
+	case outcome == results.Consistent:
+		return outcome, fmt.Sprintf("Agrees at %s, but is not proved. %s", where, describeSupport(deciding))
+	}
+
+	state := map[results.Outcome]string{results.Refuted: "Fails", results.Undecided: "Undecided"}[outcome]
+	finding := fmt.Sprintf("%s at %s: %s.", state, where, deciding[0].detail)
+	if total > 1 {
+		finding = fmt.Sprintf("%s at %s. The smallest is %s: %s.", state, where, names[0], deciding[0].detail)
+	}
+	if len(names) > 1 && len(names) <= namedPoints {
+		model, _, _ := strings.Cut(names[0], " ")
+		for i := range names {
+			names[i] = strings.TrimPrefix(names[i], model+" ")
+		}
+		finding += " Also: " + strings.Join(names[1:], "; ") + "."
+	}
+	if outcome == results.Refuted && !slices.ContainsFunc(deciding, func(p judgedPoint) bool { return !p.tooShort }) {
+		finding += " " + rareTrials(deciding) + " could make up the difference, if they are long enough."
+	}
+	return outcome, finding
+}
+
 // namedPoints is the most points that a finding names.
 const namedPoints = 3
 
-// findingOf counts the points that fail or else are undecided, and describes the smallest of them.
-func findingOf(points []*point, verdicts []results.Verdict, details []string) string {
-	outcome := outcomeOf(verdicts...)
-	if outcome == results.Confirmed {
-		if len(verdicts) == 1 {
-			return fmt.Sprintf("Holds at %v.", points[0])
-		}
-		return fmt.Sprintf("Holds at all %d points.", len(verdicts))
-	}
-	var found []int
-	for i, v := range verdicts {
-		if outcomeOf(v) == outcome {
-			found = append(found, i)
+func distinctNames(points []judgedPoint) (names []string) {
+	seen := map[string]bool{}
+	for _, p := range points {
+		if !seen[p.name] {
+			seen[p.name], names = true, append(names, p.name)
 		}
 	}
-	slices.SortStableFunc(found, func(i, j int) int { return compareSizes(points[i].params, points[j].params) })
-	state := map[results.Outcome]string{results.Refuted: "Fails", results.Undecided: "Undecided"}[outcome]
-	if len(verdicts) == 1 {
-		return fmt.Sprintf("%s at %v: %s.", state, points[0], details[0])
-	}
-	finding := fmt.Sprintf("%s at %d of %d points. The smallest is %v: %s.", state, len(found), len(verdicts), points[found[0]], details[found[0]])
-	if len(found) > 1 && len(found) <= namedPoints {
-		var others []string
-		for _, i := range found[1:] {
-			others = append(others, strings.TrimPrefix(points[i].String(), points[i].model.name+" "))
-		}
-		finding += " Also: " + strings.Join(others, "; ") + "."
-	}
-	return finding
+	return names
 }
 
 // compareSizes orders points by n, and then by their other numbers.
@@ -83,14 +177,18 @@ func compareSizes(a, b results.Params) int {
 
 // describe sets a claimed value beside what was found.
 func describe(c results.Check) string {
-	found, digits := cmp.Or(c.Value, c.ExactMean, c.Mean), 6
+	found, digits := foundIn(c), 6
 	for digits < 15 && c.Printed == "" && found != c.Claimed && found.Text(digits) == c.Claimed.Text(digits) {
 		digits++
 	}
 	text := "claimed " + cmp.Or(c.Printed, c.Claimed.Text(digits))
+	if c.ClaimedStdErr.Exists() {
+		text += " ± " + c.ClaimedStdErr.Text(digits)
+	}
 	switch {
 	case c.Method == "exact":
 		text += ", exactly " + found.Text(max(digits, len(c.Printed)+1))
+	case c.LowerBound && c.Of != "": // unfinished trials bound only the mean
 	case c.LowerBound:
 		text += ", simulated at least " + found.Text(digits)
 	case found.Exists() && c.StdErr.Exists() && !c.Value.Exists():
@@ -103,3 +201,25 @@ func describe(c results.Check) string {
 	}
 	return text
 }
+
+// describePair sets what was found at a point beside what was found at its rival.
+func describePair(c results.Check, rival string) string {
+	if !foundIn(c).Exists() || !c.Claimed.Exists() {
+		return fmt.Sprintf("against %s, %s", rival, c.Note)
+	}
+	text := fmt.Sprintf("%s against %s at %s", foundIn(c).Text(6), c.Claimed.Text(6), rival)
+	if c.Trials > 0 {
+		text += " (" + joinNotes("by simulation", c.Note) + ")"
+	}
+	return text
+}
+
+// foundIn returns the exact or simulated value of the quantity that was checked.
+func foundIn(c results.Check) results.Number {
+	if c.Of != "" {
+		return c.Value
+	}
+	return cmp.Or(c.ExactMean, c.Mean)
+}
+
+func joinNotes(first, second string) string { return strings.TrimSuffix(first+"; "+second, "; ") }

@@ -4,9 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
-
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"example.org/settle/bench/verdict"
 	"example.org/settle/results"
@@ -38,60 +35,26 @@ func (x *execution) pair(ctx context.Context, c Claim, points []*point) ([][2]*t
 	return pairs, nil
 }
 
-// judgePairs checks a strict order. Exact values must differ by more than their proved errors.
-// Simulated means must differ significantly, by Bonferroni's bound over the pairs, to decide either way.
+// judgePairs checks a strict order.
 func judgePairs(q inquiry) (results.Claim, []results.Check) {
 	of, relation := cmp.Or(q.Of, results.Mean), cmp.Or(q.Relation, Below)
-	z := -distuv.UnitNormal.Quantile(verdict.DefaultLevel / float64(2*len(q.pairs)))
-	points, checks := make([]*point, len(q.pairs)), make([]results.Check, len(q.pairs))
+	pairs := make([]verdict.Pair, len(q.pairs))
+	var tasks []*task
 	for i, pair := range q.pairs {
-		ours, theirs := measured(pair[0].result, of), measured(pair[1].result, of)
-		c := results.Check{
-			Model: pair[0].model.name, Params: pair[0].params, Claimed: theirs.value, ExactMean: results.Mean.Of(pair[0].result.Law),
-			Method: "exact", Verdict: results.Inconclusive, Note: fmt.Sprintf("claimed to be %s %v", relation, pair[1].point),
-		}
-		if !ours.exact {
-			c.Mean, c.StdErr = ours.value, results.Float(ours.error*ours.value.Float64())
-		} else if of != results.Mean {
-			c.Of, c.Value = of, ours.value
-		}
-		margin := ours.error + theirs.error + 1e-14
-		if !ours.exact || !theirs.exact {
-			c.Method, margin = "simulation", z*math.Hypot(ours.error, theirs.error)
-		}
-		lead := (theirs.value.Log10() - ours.value.Log10()) * math.Ln10
-		if relation == Above {
-			lead = -lead
-		}
-		switch {
-		case !ours.value.Exists() || !theirs.value.Exists():
-		case lead > margin:
-			c.Verdict = results.Agrees
-		case lead < -margin || c.Method == "exact":
-			c.Verdict = results.Differs
-		}
-		points[i], checks[i] = pair[0].point, c
+		pairs[i] = verdict.Pair{Point: pair[0].result, Rival: pair[1].result, Of: of, Above: relation == Above}
+		tasks = append(tasks, pair[:]...)
 	}
-	return checked(fmt.Sprintf("The %s %s that at %s.", of, relationWords[relation], q.Than), points, checks), checks
-}
-
-// measurement is a value with its relative error: proved if it is exact, and else standard.
-type measurement struct {
-	value results.Number
-	error float64
-	exact bool
-}
-
-// measured gives no value where trials are unfinished, or too few for a normal tail.
-func measured(p results.Point, of results.Quantity) measurement {
-	if value := of.Of(p.Law); value.Exists() {
-		return measurement{value, p.Law.RelativeError, true}
+	checks := verdict.Order(pairs, verdict.DefaultLevel)
+	rows := make([]judgedPoint, len(checks))
+	for i, pair := range q.pairs {
+		rival := pair[1].String()
+		rows[i] = judgedCheck(pair[0].String(), checks[i], relation)
+		rows[i].detail = describePair(checks[i], rival)
+		checks[i].Note = joinNotes(fmt.Sprintf("claimed to be %s %s", relation, rival), checks[i].Note)
 	}
-	if p.Tally == nil || of != results.Mean || p.Tally.Unfinished() > 0 || p.Tally.Trials() < fewestTrials {
-		return measurement{}
+	claim := checked(fmt.Sprintf("The %s %s that at %s.", of, relationWords[relation], q.Than), rows, checks)
+	if firesFirstRule(of, tasks) {
+		claim.Finding += " " + firstRuleCaveat
 	}
-	alone := []results.Point{p}
-	verdict.Compare(alone, verdict.DefaultLevel)
-	summary := alone[0].Comparison
-	return measurement{summary.Mean, summary.StdErr.Float64() / summary.Mean.Float64(), false}
+	return claim, checks
 }

@@ -1,10 +1,11 @@
 package bench
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
+	"strings"
 
 	"example.org/settle/bench/verdict"
 	"example.org/settle/results"
@@ -22,7 +23,7 @@ const (
 	ConvergesAlways Property = "converges-always" // every run does
 	AllPlacements   Property = "all-placements"   // every placement of the privileges is reached from home
 	// Settles is that a trial from the sweep's start settles with probability 1. Past the
-	// exact solver's reach it is only that every simulated trial settled.
+	// exact solver's reach it is at best consistent: every simulated trial settled.
 	Settles Property = "settles"
 )
 
@@ -32,7 +33,7 @@ var properties = map[Property]struct {
 	test      func(results.Verification) (results.Verdict, string)
 }{
 	DeadlockFree: {"No configuration outside the legitimate set is a deadlock.", func(v results.Verification) (results.Verdict, string) {
-		return decided(v.Deadlocks != nil, !hasCounterexample(v, "deadlock")), fmt.Sprintf("%v deadlocks", v.Deadlocks)
+		return decided(v.Deadlocks != nil, !hasCounterexample(v, "deadlock")), "a configuration outside the legitimate set is a deadlock"
 	}},
 	Closed: {"No step leaves the legitimate set.", func(v results.Verification) (results.Verdict, string) {
 		return decided(v.Closed != nil, v.Closed != nil && *v.Closed), "a step leaves the legitimate set"
@@ -45,7 +46,7 @@ var properties = map[Property]struct {
 		return decided(known, known && v.PlacementsReached.Cmp(v.Placements) >= 0),
 			fmt.Sprintf("%v of %v placements are reached", v.PlacementsReached, v.Placements)
 	}},
-	Settles: {statement: "Every trial settles."},
+	Settles: {statement: "A trial settles with probability 1."},
 }
 
 func convergence(enough ...results.Convergence) func(results.Verification) (results.Verdict, string) {
@@ -69,45 +70,53 @@ func (x *execution) judgeProperty(ctx context.Context, q inquiry) (results.Claim
 	if err != nil {
 		return results.Claim{}, err
 	}
-	property := properties[q.Property]
-	verdicts, details := make([]results.Verdict, len(verifications)), make([]string, len(verifications))
-	for i, v := range verifications {
-		if verdicts[i], details[i] = property.test(v); verdicts[i] == results.Inconclusive {
-			details[i] = "it is too large to verify"
-		}
+	return judgeVerifications(q.Property, namesOf(q.verified), verifications), nil
+}
+
+func namesOf(points []*point) []string {
+	names := make([]string, len(points))
+	for i, p := range points {
+		names[i] = p.String()
 	}
+	return names
+}
+
+// judgeVerifications judges a property by the verifications of the named points.
+func judgeVerifications(property Property, names []string, verifications []results.Verification) results.Claim {
+	rows := make([]judgedPoint, len(verifications))
+	for i, v := range verifications {
+		found, detail := properties[property].test(v)
+		if found == results.Inconclusive {
+			detail = cmp.Or(strings.TrimSuffix(strings.Join(v.Notes, "; "), "."), "the search did not decide it")
+		}
+		rows[i] = judgedPoint{name: names[i], params: v.Params, outcome: outcomeOf(found, true), detail: detail}
+	}
+	outcome, finding := sumUpPoints(rows)
 	return results.Claim{
-		Statement: property.statement, Outcome: outcomeOf(verdicts...), Method: "exhaustive", Evidence: results.VerifyTable(verifications),
-		Finding: findingOf(q.verified, verdicts, details),
-	}, nil
+		Statement: properties[property].statement, Outcome: outcome, Finding: finding,
+		Method: "exhaustive", Evidence: results.VerifyTable(verifications),
+	}
 }
 
 // judgeSettling lets a deadlock refute the claim, but not a capped trial, which might yet have settled.
-func judgeSettling(tasks []*task) results.Claim {
-	points := records(tasks)
+func judgeSettling(names []string, points []results.Point) results.Claim {
 	verdict.Compare(points, verdict.DefaultLevel)
-	verdicts, details, methods := make([]results.Verdict, len(tasks)), make([]string, len(tasks)), make([]string, len(tasks))
-	trials, fewest := uint64(0), uint64(math.MaxUint64)
+	rows, methods := make([]judgedPoint, len(points)), make([]string, len(points))
 	for i, p := range points {
+		rows[i] = judgedPoint{name: names[i], params: p.Params}
 		if p.Law != nil {
-			verdicts[i], methods[i] = decided(true, p.Law.Mean.IsFinite()), "exact"
-			details[i] = fmt.Sprintf("a trial never settles with chance %.3g", p.Law.Never)
+			rows[i].outcome, methods[i] = outcomeOf(decided(true, p.Law.Mean.IsFinite()), true), "exact"
+			rows[i].detail = fmt.Sprintf("a trial never settles with chance %.3g", p.Law.Never)
 			continue
 		}
-		tally := p.Tally
-		verdicts[i], methods[i] = decided(tally.Capped.Count() == 0 || tally.Deadlocked.Count() > 0, tally.Unfinished() == 0), "simulation"
-		details[i] = fmt.Sprintf("of %d trials, %d deadlocked and %d were capped", tally.Trials(), tally.Deadlocked.Count(), tally.Capped.Count())
-		trials, fewest = trials+tally.Trials(), min(fewest, tally.Trials())
+		trials, capped, deadlocked := p.Tally.Trials(), p.Tally.Capped.Count(), p.Tally.Deadlocked.Count()
+		rows[i].outcome, methods[i] = outcomeOf(decided(capped == 0 || deadlocked > 0, capped+deadlocked == 0), false), "simulation"
+		rows[i].detail = fmt.Sprintf("of %d trials, %d deadlocked and %d were capped", trials, deadlocked, capped)
+		rows[i].support, rows[i].trials = allSettled, trials
 	}
-	claim := results.Claim{
-		Statement: properties[Settles].statement, Outcome: outcomeOf(verdicts...), Method: listMethods(methods), Evidence: pointTable(points),
-		Finding: findingOf(pointsOf(tasks), verdicts, details),
+	outcome, finding := sumUpPoints(rows)
+	return results.Claim{
+		Statement: properties[Settles].statement, Outcome: outcome, Finding: finding,
+		Method: listMethods(methods), Evidence: pointTable(points),
 	}
-	if trials > 0 && claim.Outcome == results.Confirmed {
-		// With no failure in n trials, (1-q)^n = 1-confidence bounds the chance q of one.
-		bound := -math.Expm1(math.Log(1-verdict.Confidence) / float64(fewest))
-		claim.Finding += fmt.Sprintf(" All %d simulated trials settled. That is no proof: it bounds the chance of not settling at a point by %.2g, at %g%% confidence.",
-			trials, bound, 100*verdict.Confidence)
-	}
-	return claim
 }

@@ -86,7 +86,7 @@ func TestClaimsCanFail(t *testing.T) {
 		want    results.Outcome
 	}{
 		{"janken hands=5 n=2..6", Claim{Than: "hands=3,4"}, false, results.Confirmed},
-		{"janken hands=5 n=2..6", Claim{Than: "hands=3,4"}, true, results.Confirmed},
+		{"janken hands=5 n=2..6", Claim{Than: "hands=3,4"}, true, results.Consistent},
 		{"janken hands=4 n=2..6", Claim{Than: "hands=3"}, false, results.Refuted}, // four hands lose at n = 2
 		{"janken hands=4 n=2..6", Claim{Than: "hands=3"}, true, results.Refuted},
 		{"janken hands=4 n=2", Claim{Than: "hands=3", Relation: Above}, false, results.Confirmed},
@@ -128,7 +128,7 @@ func TestBuiltinStudy(t *testing.T) {
 	if err != nil || findings.Failed() || len(findings.Figures) < 8 {
 		t.Fatalf("%v; %d figures; %s", err, len(findings.Figures), findings.Verdict)
 	}
-	refuted := map[string]string{"table-6": "3 of 57", "limit-is-e": "away from 1", "s1-placements-n-2": "14 of 21"}
+	refuted := map[string]string{"table-6": "3 of 57", "s1-placements-n-2": "14 of 21"}
 	for _, c := range findings.Claims {
 		if evidence, wrong := refuted[c.Name]; wrong != (c.Outcome == results.Refuted) || c.Outcome == results.Undecided || !strings.Contains(c.Finding, evidence) {
 			t.Errorf("%s is %s: %s", c.Name, c.Outcome, c.Finding)

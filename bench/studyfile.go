@@ -190,7 +190,7 @@ func (r *studyReader) claim(entry *input.Value) (err error) {
 	if err := decode(entry, &c, &own, &keys, &e); err != nil {
 		return err
 	}
-	if err := oneOf("expect", own.Expect, "confirmed", "refuted"); err != nil {
+	if err := oneOf("expect", own.Expect, "confirmed", "consistent", "refuted"); err != nil {
 		return c.place.blame("expect", err)
 	}
 	c.Statement, c.ExpectRefuted = prose(c.Statement), own.Expect == "refuted"

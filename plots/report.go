@@ -109,7 +109,7 @@ func newPage(report results.Report) *page {
 }
 
 func (p *page) sumUp(simulated []results.Point) {
-	p.ClaimCounts = counts(p.Claims, func(c results.Claim) results.Outcome { return c.Outcome }, results.Confirmed, results.Refuted, results.Undecided)
+	p.ClaimCounts = counts(p.Claims, func(c results.Claim) results.Outcome { return c.Outcome }, results.Outcomes()...)
 	verdict := func(p results.Point) results.Verdict { return p.Comparison.Verdict }
 	p.PointCounts = counts(simulated, verdict, results.Agrees, results.Differs, results.Inconclusive, results.NoExact)
 	p.Differing.Table = results.RunTable(keeping(simulated, func(p results.Point) bool { return verdict(p) == results.Differs }))

@@ -8,6 +8,8 @@ type Check struct {
 	Claimed Number `json:"claimed"`
 	// Printed is the claimed value as a table prints it, such as "17.10"; empty for a formula.
 	Printed string `json:"printed,omitzero"`
+	// ClaimedStdErr is the standard error of a claimed figure that is itself an estimate.
+	ClaimedStdErr Number `json:"claimed_stderr,omitzero"`
 
 	Mean       Number `json:"mean"`                 // simulated; absent where the exact value decided
 	StdErr     Number `json:"stderr"`               // of Mean
@@ -22,7 +24,12 @@ type Check struct {
 	Method  string  `json:"method"` // "exact" or "simulation"
 	// Detectable is the smallest relative error that a simulation could have caught.
 	Detectable Number `json:"detectable,omitzero"`
-	Note       string `json:"note,omitzero"`
+	// Tolerance bounds the relative gap between the true value and the claimed one, where an
+	// equality agrees without being proved.
+	Tolerance Number `json:"tolerance,omitzero"`
+	// Trials is the number of trials that the verdict rests on: the fewer, if it rests on two points.
+	Trials uint64 `json:"trials,omitzero"`
+	Note   string `json:"note,omitzero"`
 }
 
 // Quantity names a figure of a point.
@@ -59,10 +66,16 @@ type Outcome string
 
 // The outcomes.
 const (
+	// Confirmed is shown by exact values or exhaustive search, at every point that was tried.
 	Confirmed Outcome = "confirmed"
-	Refuted   Outcome = "refuted"
-	Undecided Outcome = "inconclusive"
+	// Consistent agrees with evidence that is no proof: trials, an estimate, or the trend of a finite sweep.
+	Consistent Outcome = "consistent"
+	Refuted    Outcome = "refuted"
+	Undecided  Outcome = "inconclusive"
 )
+
+// Outcomes lists the outcomes in the order in which they are counted.
+func Outcomes() []Outcome { return []Outcome{Confirmed, Consistent, Refuted, Undecided} }
 
 // Claim is a statement that a study judged.
 type Claim struct {
@@ -77,7 +90,8 @@ type Claim struct {
 	Evidence      Table  `json:"evidence,omitzero"` // such as CheckTable or VerifyTable makes
 }
 
-// Unexpected reports whether the claim was decided against the study's expectation.
+// Unexpected reports whether the claim was refuted though expected to hold, or was confirmed or
+// consistent though expected to fail.
 func (c Claim) Unexpected() bool {
 	return c.Outcome != Undecided && (c.Outcome == Refuted) != c.ExpectRefuted
 }

@@ -12,10 +12,15 @@ import (
 func CheckTable(checks []Check) Table {
 	fields := []field[Check]{
 		shown("claimed", func(c Check) Cell { return cmp.Or(ValueCell(c.Printed), c.exactCell(c.Claimed)) }),
+	}
+	if slices.ContainsFunc(checks, func(c Check) bool { return c.ClaimedStdErr.Exists() }) {
+		fields = append(fields, shown("claimed_stderr", func(c Check) Cell { return NumberCell(c.ClaimedStdErr) }))
+	}
+	fields = append(fields,
 		shown("mean", func(c Check) Cell { return meanCell(c.Mean, c.StdErr, c.LowerBound) }),
 		shown("stderr", func(c Check) Cell { return cellIf(!c.LowerBound, estimateCell(c.StdErr, c.StdErr)) }),
 		shown("exact_mean", func(c Check) Cell { return c.exactCell(c.ExactMean) }),
-	}
+	)
 	for _, q := range []Quantity{Variance, MaxMean, WorstCase} {
 		if slices.ContainsFunc(checks, func(c Check) bool { return c.Of == q }) {
 			fields = append(fields, shown(string(q), func(c Check) Cell { return cellIf(c.Of == q, c.exactCell(c.Value)) }))

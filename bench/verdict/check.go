@@ -11,7 +11,7 @@ import (
 // level. It fails only on a claimed value that is not a number.
 func Check(claims []Claim, level float64) ([]results.Check, error) {
 	checks := make([]results.Check, len(claims))
-	tests := map[int]*sampleTest{}
+	tests := map[int]test{}
 	var pValues []float64
 	for i, claim := range claims {
 		value, margin, err := claim.claimed()
@@ -19,25 +19,46 @@ func Check(claims []Claim, level float64) ([]results.Check, error) {
 			return nil, err
 		}
 		checks[i] = claim.evidence(value)
-		switch checks[i].Method {
-		case byLaw:
+		switch {
+		case checks[i].Method == bySimulation:
+			tests[i] = claim.sampleTest(value, margin)
+		case checks[i].Method != byLaw:
+		case claim.StdErr.Sign() > 0 && value.IsFinite() && claim.Of.Of(claim.Point.Law).IsFinite():
+			tests[i] = claim.figureTest(value, margin)
+		default:
 			checks[i].Verdict = results.Differs
 			if claim.Relation.allows(claim.exactOrder(value, margin)) {
 				checks[i].Verdict = results.Agrees
 			}
-		case bySimulation:
-			tests[i] = claim.sampleTest(value, margin)
-			if tests[i].p.Exists() {
-				pValues = append(pValues, tests[i].p.Float64())
-			}
+		}
+		if t := tests[i]; t != nil && t.pValue().Exists() {
+			pValues = append(pValues, t.pValue().Float64())
 		}
 	}
-	cutoff := holm(pValues, level)
-	for i, test := range tests {
-		checks[i].Verdict, checks[i].Detectable, checks[i].Note = test.decide(cutoff, level/float64(max(1, len(pValues))))
+	cutoff, sureLevel := holm(pValues, level), level/float64(max(1, len(pValues)))
+	for i, t := range tests {
+		c := &checks[i]
+		c.Verdict, c.Detectable, c.Note = t.decide(cutoff, sureLevel)
+		if c.Verdict == results.Agrees && claims[i].Relation == Equal {
+			c.Tolerance = t.tolerance(c.Claimed, sureLevel)
+		}
 	}
 	return checks, nil
 }
+
+// test is a statistical test of one claim, waiting for the rest of its family.
+type test interface {
+	// pValue is absent if the evidence cannot tell.
+	pValue() results.Number
+	// decide rejects a p-value up to the cutoff. One up to the sure level would have been
+	// rejected whatever the rest of the family showed.
+	decide(cutoff, sureLevel float64) (verdict results.Verdict, detectable results.Number, note string)
+	// tolerance bounds the gap between the true value and the claimed one, as a share of the latter.
+	tolerance(claimed results.Number, level float64) results.Number
+}
+
+// Proves reports whether a check that agrees is a proof: an exact value, held against a figure that is no estimate.
+func Proves(c results.Check) bool { return c.Method == byLaw && !c.ClaimedStdErr.Exists() }
 
 // The methods of a check.
 const (
@@ -51,7 +72,7 @@ func (c Claim) evidence(claimed results.Number) results.Check {
 	point := c.Point
 	check := results.Check{
 		Model: point.Model, Params: point.Params,
-		Claimed: claimed, Printed: c.Printed,
+		Claimed: claimed, Printed: c.Printed, ClaimedStdErr: c.StdErr,
 		ExactMean: results.Mean.Of(point.Law),
 		Verdict:   results.NoExact,
 	}
@@ -67,7 +88,7 @@ func (c Claim) evidence(claimed results.Number) results.Check {
 		check.Note = "neither solved nor simulated"
 	default:
 		summary := summarize(point.Tally, results.Number{})
-		check.Method = bySimulation
+		check.Method, check.Trials = bySimulation, summary.Trials
 		check.Mean, check.StdErr, check.LowerBound = summary.Mean, summary.StdErr, summary.Unfinished > 0
 		if !c.isMean() && summary.Unfinished == 0 && summary.Trials > 1 {
 			check.Value = results.Float(estimateMean(&point.Tally.Finished).variance())
@@ -88,7 +109,11 @@ func (c Claim) sampleTest(value, margin results.Number) *sampleTest {
 	case AtLeast:
 		high = math.Inf(1)
 	}
-	return newSampleTest(c.Point.Tally, c.Of, low, high)
+	var claimedError float64
+	if c.StdErr.Exists() {
+		claimedError = min(c.StdErr.Float64(), vast)
+	}
+	return newSampleTest(c.Point.Tally, c.Of, low, high, claimedError)
 }
 
 // vast is past anything that trials can show, and leaves room for arithmetic.

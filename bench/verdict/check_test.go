@@ -35,6 +35,8 @@ var (
 	same    = [3]results.Verdict{agrees, agrees, agrees}
 	tooHigh = [3]results.Verdict{differs, agrees, differs}
 	tooLow  = [3]results.Verdict{differs, differs, agrees}
+	// Trials that hold a value do not clear it as a bound.
+	within  = [3]results.Verdict{agrees, inconclusive, inconclusive}
 	unknown = [3]results.Verdict{inconclusive, inconclusive, inconclusive}
 )
 
@@ -109,7 +111,7 @@ func TestSimulatedValues(t *testing.T) {
 		claim verdict.Claim
 		want  [3]results.Verdict
 	}{
-		{"the mean", many, verdict.Claim{Value: law.Mean}, same},
+		{"the mean", many, verdict.Claim{Value: law.Mean}, within},
 		{"1% over", many, verdict.Claim{Value: results.Float(1.01 * mean)}, tooHigh},
 		{"1% under", many, verdict.Claim{Value: results.Float(0.99 * mean)}, tooLow},
 		{"a rounded figure", many, verdict.Claim{Printed: "24"}, same},
@@ -117,16 +119,16 @@ func TestSimulatedValues(t *testing.T) {
 		{"a negative mean", many, verdict.Claim{Value: results.Float(-1)}, tooLow},
 		{"an infinite mean", many, verdict.Claim{Value: results.Inf()}, [3]results.Verdict{inconclusive, agrees, inconclusive}},
 		{"a mean past float64", many, verdict.Claim{Value: number("1e999")}, tooHigh},
-		{"the variance", many, verdict.Claim{Of: results.Variance, Value: law.Variance}, same},
+		{"the variance", many, verdict.Claim{Of: results.Variance, Value: law.Variance}, within},
 		{"3% over the variance", many, verdict.Claim{Of: results.Variance, Value: results.Float(1.03 * variance)}, tooHigh},
-		{"a variance within one bin", &narrow, verdict.Claim{Of: results.Variance, Value: results.Float(1.001)}, same},
+		{"a variance within one bin", &narrow, verdict.Claim{Of: results.Variance, Value: results.Float(1.001)}, within},
 		{"twice a variance within one bin", &narrow, verdict.Claim{Of: results.Variance, Value: results.Float(2)}, tooHigh},
 		{"few trials", few, verdict.Claim{Value: law.Mean}, unknown},
 		{"ten alike", tallyOf(0, 10), verdict.Claim{Value: results.Float(1)}, unknown},
-		{"a million alike", tallyOf(0, 1e6), verdict.Claim{Value: results.Float(1)}, same},
-		{"a million alike, and a rare exception claimed", tallyOf(0, 1e6), verdict.Claim{Value: results.Float(1 + 5e-6)}, same},
+		{"a million alike", tallyOf(0, 1e6), verdict.Claim{Value: results.Float(1)}, within},
+		{"a million alike, and a rare exception claimed", tallyOf(0, 1e6), verdict.Claim{Value: results.Float(1 + 5e-6)}, within},
 		{"a million alike, and another time claimed", tallyOf(0, 1e6), verdict.Claim{Value: results.Float(2)}, tooHigh},
-		{"a million zeros", tallyOf(1e6), verdict.Claim{Value: results.Float(0)}, same},
+		{"a million zeros", tallyOf(1e6), verdict.Claim{Value: results.Float(0)}, [3]results.Verdict{agrees, inconclusive, agrees}},
 		{"zeros but one", tallyOf(1e6, 1), verdict.Claim{Value: results.Float(0)}, tooLow},
 		{"a capped trial", capped, verdict.Claim{Value: results.Float(2 * mean)}, unknown},
 		{"a lower bound above the claim", capped, verdict.Claim{Value: results.Float(mean / 2)}, tooLow},
@@ -180,15 +182,15 @@ func TestAsymptotes(t *testing.T) {
 	}{
 		{"five hands", solved(hands(5)), growth(1, 5), []int{2, 10, 20, 40, 60, 80}, agrees},
 		{"three hands, in any order", solved(hands(3)), growth(1, 3), []int{200, 50, 100, 3}, agrees},
-		{"three hands, to 20", solved(hands(3)), growth(1, 3), []int{2, 5, 10, 20}, agrees},
-		{"1% over", solved(hands(5)), growth(1.01, 5), []int{20, 40, 80}, differs},
-		{"1% under", solved(hands(5)), growth(0.99, 5), []int{20, 40, 80}, differs},
+		{"three hands, to 20", solved(hands(3)), growth(1, 3), []int{2, 4, 6, 8, 10, 12, 14, 16, 18, 20}, agrees},
+		{"1% over", solved(hands(5)), growth(1.01, 5), []int{20, 40, 60, 80, 100, 120}, differs},
+		{"1% under", solved(hands(5)), growth(0.99, 5), []int{10, 20, 30, 40, 50, 60, 70, 80}, differs},
 		{"twice", solved(hands(3)), growth(2, 3), []int{10, 20, 40}, differs},
 		{"too fast a growth", solved(hands(5)), growth(1, 4), []int{20, 40, 80}, differs},
 		{"too slow a growth", solved(hands(4)), growth(1, 5), []int{20, 40, 80}, differs},
 		{"too short a sweep", solved(hands(3)), growth(1, 3), []int{2, 3, 4}, inconclusive},
 		{"two points", solved(hands(3)), growth(1, 3), []int{40, 80}, inconclusive},
-		{"the coin", solved(coin(500)), math.Log2, []int{10, 100, 1000}, agrees},
+		{"the coin", solved(coin(500)), math.Log2, []int{10, 30, 100, 300, 1000}, agrees},
 		{"the coin, finely", solved(coin(500)), math.Log2, []int{250, 500, 1000}, agrees},
 		{"the coin, not far", solved(coin(500)), math.Log2, []int{4, 8, 16}, inconclusive},
 		{"the coin, in the wrong base", solved(coin(500)), math.Log, []int{250, 500, 1000}, differs},
@@ -212,6 +214,67 @@ func TestAsymptotes(t *testing.T) {
 		checks, finding, err := verdict.Asymptote(claims, x, verdict.DefaultLevel)
 		if err != nil || checks[0].Verdict != tc.want || !strings.Contains(finding, "ratio") {
 			t.Errorf("%s: %s, %s, %v", tc.name, checks[0].Verdict, finding, err)
+		}
+	}
+}
+
+func TestEstimates(t *testing.T) {
+	law := electionLaw(hands(3), 10) // mean 24.3496, with a standard error of 0.019 in a million trials
+	solved, simulated := results.Point{Law: law}, results.Point{Tally: drawer(law)(1, 1e6)}
+	for _, tc := range []struct {
+		point           results.Point
+		printed, stdErr string
+		want            [3]results.Verdict
+	}{
+		{solved, "24.33", "0.02", within},
+		{solved, "24.33", "0.002", tooLow},
+		{solved, "24.50", "0.02", tooHigh},
+		{solved, "24.3", "0.001", [3]results.Verdict{agrees, inconclusive, agrees}}, // the rounding covers the gap
+		{solved, "24.30", "0.001", tooLow},
+		{solved, "20", "15", unknown},
+		{simulated, "24.60", "0.1", within},
+		{simulated, "24.60", "0.01", tooHigh},
+		{simulated, "20", "15", unknown},
+	} {
+		claim := verdict.Claim{Point: tc.point, Printed: tc.printed, StdErr: number(tc.stdErr)}
+		if got := relations(claim); got != tc.want || verdict.Proves(check(claim)) {
+			t.Errorf("%s ± %s: %v; %+v", tc.printed, tc.stdErr, got, check(claim))
+		}
+	}
+	if _, err := verdict.Check([]verdict.Claim{{Point: solved, Printed: "24", StdErr: number("-1")}}, 0.001); err == nil {
+		t.Error("a negative error is taken")
+	}
+}
+
+func TestOrder(t *testing.T) {
+	solved := func(mean, fraction string) results.Point {
+		return results.Point{Law: &results.Law{Mean: number(mean), Fraction: fraction, RelativeError: 1e-9}}
+	}
+	drawn := func(n int, seed, trials uint64) results.Point {
+		return results.Point{Tally: drawer(electionLaw(hands(3), n))(seed, trials)}
+	}
+	for name, tc := range map[string]struct {
+		point, rival results.Point
+		of           results.Quantity
+		below, above results.Verdict
+	}{
+		"exact":              {solved("0", ""), solved("1e400", ""), "", agrees, differs},
+		"infinite":           {solved("5", ""), solved("inf", ""), "", agrees, differs},
+		"both infinite":      {solved("inf", ""), solved("inf", ""), "", differs, differs},
+		"equal":              {solved("5", "5"), solved("5", "5"), "", differs, differs},
+		"close fractions":    {solved("1", "1"), solved("1", "1000000000001/1000000000000"), "", agrees, differs},
+		"simulated":          {drawn(9, 1, 1e4), drawn(10, 1, 1e4), "", agrees, differs},
+		"variances":          {drawn(9, 1, 1e5), drawn(10, 1, 1e5), results.Variance, agrees, differs},
+		"mixed":              {solved("20", ""), drawn(10, 1, 1e4), "", agrees, differs},
+		"one law, two seeds": {drawn(10, 1, 1e4), drawn(10, 2, 1e4), "", inconclusive, inconclusive},
+		"too few trials":     {solved("1", ""), drawn(10, 1, 10), "", inconclusive, inconclusive},
+	} {
+		pair := verdict.Pair{Point: tc.point, Rival: tc.rival, Of: tc.of}
+		reversed := pair
+		reversed.Above = true
+		got := verdict.Order([]verdict.Pair{pair, reversed}, verdict.DefaultLevel)
+		if got[0].Verdict != tc.below || got[1].Verdict != tc.above || verdict.Proves(got[0]) != (tc.rival.Law != nil) {
+			t.Errorf("%s: %+v", name, got)
 		}
 	}
 }

@@ -45,6 +45,9 @@ var printedFigure = regexp.MustCompile(`^[+-]?\d*(?:\.(\d*))?(?:[eE]([+-]?\d{1,8
 
 // claimed returns the claimed value, and how far to either side the claim reaches.
 func (c Claim) claimed() (value, margin results.Number, err error) {
+	if c.StdErr.Sign() < 0 || c.StdErr.IsInf() {
+		return value, margin, fmt.Errorf("the standard error claimed for %v cannot be %v", c.Point, c.StdErr)
+	}
 	if c.Printed == "" {
 		if !c.Value.Exists() {
 			return value, margin, fmt.Errorf("the value claimed for %v is not a number", c.Point)

@@ -79,7 +79,7 @@ func (t *lawTest) testMean(law *results.Law) {
 // testMeanAlone tests the mean of a law that gives nothing else.
 func (t *lawTest) testMeanAlone(tally *sim.Tally, law *results.Law) {
 	mean, slack := law.Mean.Float64(), law.RelativeError+rounding
-	if test := newSampleTest(tally, results.Mean, mean*(1-slack), mean*(1+slack)); test.p.Exists() {
+	if test := newSampleTest(tally, results.Mean, mean*(1-slack), mean*(1+slack), 0); test.p.Exists() {
 		t.MeanP, t.detectable = test.p, test.detectable
 	}
 }

@@ -1,9 +1,10 @@
 // Package verdict says whether trials or exact values bear out a law or a claim.
 //
 // [Compare] holds the tallies of a sweep against their exact laws. [Check] holds
-// points against claimed values, and [Asymptote] a sweep against a limit. Each takes
-// a whole family of tests at once, and keeps the chance of any false alarm in it
-// under the given level. docs/statistics.md gives the methods and their calibration.
+// points against claimed values, [Order] against each other, and [Asymptote] a sweep
+// against a limit. Each takes a whole family of tests at once, and keeps the chance of any
+// false alarm in it under the given level. docs/statistics.md gives the methods and
+// their calibration.
 package verdict
 
 const (

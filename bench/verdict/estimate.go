@@ -23,6 +23,8 @@ type estimate struct {
 	n, value        float64
 	second, third   float64 // the sample's central moments
 	lowest, highest float64 // the phantoms
+	// claimedError is the standard error of the figure that it is held against. It widens the bounds.
+	claimedError float64
 }
 
 // estimateMean estimates the mean of the times, of which there must be some.
@@ -101,7 +103,7 @@ func (e estimate) side(phantom, sign float64) side {
 	second := e.n / m * (e.second + d*shift)
 	third := e.n / m * (e.third - 3*shift*e.second + d*d*shift*(e.n-1)/m)
 	// A flat Dirichlet average of m values has variance second/(m+1) and third moment 2 third/((m+1)(m+2)).
-	spread := math.Sqrt(second / (m + 1))
+	spread := math.Hypot(math.Sqrt(second/(m+1)), e.claimedError)
 	// A gamma law ends abruptly on its short side, so the normal tail stands in there.
 	const nearlyNormal = 1e-6
 	skew := nearlyNormal

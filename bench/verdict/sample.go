@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"fmt"
 	"math"
 
 	"example.org/settle/results"
@@ -17,12 +18,11 @@ type sampleTest struct {
 	note string         // why not
 }
 
-func newSampleTest(tally *sim.Tally, of results.Quantity, low, high float64) *sampleTest {
+// newSampleTest takes the standard error of low and high, which is 0 unless they are an estimate's.
+func newSampleTest(tally *sim.Tally, of results.Quantity, low, high, claimedError float64) *sampleTest {
 	times := tally.Elapsed()
-	t := &sampleTest{tally: tally, estimate: estimateMean(times), low: low, high: high}
-	if of == results.Variance {
-		t.estimate = estimateVariance(times)
-	}
+	t := &sampleTest{tally: tally, estimate: estimateOf(of, times), low: low, high: high}
+	t.estimate.claimedError = claimedError
 	switch {
 	case tally.Deadlocked.Count() > 0:
 		t.p = results.Float(0)
@@ -30,7 +30,7 @@ func newSampleTest(tally *sim.Tally, of results.Quantity, low, high float64) *sa
 			t.p = results.Float(1)
 		}
 	case tally.Unfinished() > 0 && of == results.Variance:
-	case high < 0 || high == 0 && t.estimate.value > 0:
+	case claimedError == 0 && (high < 0 || high == 0 && t.estimate.value > 0):
 		t.p = results.Float(0) // nothing is negative, so nothing could make up for it
 	case math.IsInf(low, 1):
 		t.note = "trials cannot tell a value as large as that from a rare, long tail"
@@ -52,8 +52,12 @@ func newSampleTest(tally *sim.Tally, of results.Quantity, low, high float64) *sa
 	return t
 }
 
+func (t *sampleTest) pValue() results.Number { return t.p }
+
+func (t *sampleTest) isBound() bool { return math.IsInf(t.low, -1) || math.IsInf(t.high, 1) }
+
 func (t *sampleTest) sides() float64 {
-	if math.IsInf(t.low, -1) || math.IsInf(t.high, 1) {
+	if t.isBound() {
 		return 1
 	}
 	return 2
@@ -74,7 +78,7 @@ func (t *sampleTest) detectable(level float64) float64 {
 	return max(high-value, value-low) / max(value, t.low)
 }
 
-// decide gives the verdict, as [lawTest.judge] does.
+// decide lets a bound agree only if the whole interval clears it.
 func (t *sampleTest) decide(cutoff, sureLevel float64) (verdict results.Verdict, detectable results.Number, note string) {
 	low, high := t.bounds(sureLevel)
 	switch {
@@ -93,8 +97,31 @@ func (t *sampleTest) decide(cutoff, sureLevel float64) (verdict results.Verdict,
 	switch {
 	case t.p.Float64() <= cutoff:
 		return results.Differs, detectable, pText(t.p)
-	case detectable.Float64() > coarsest && (low < t.low || high > t.high):
+	case low >= t.low && high <= t.high:
+	case t.isBound():
+		return results.Inconclusive, detectable, fmt.Sprintf("the trials allow %.6g to %.6g, on both sides of the bound", low, high)
+	case detectable.Float64() > coarsest && t.estimate.claimedError > t.estimate.stdErr():
+		return results.Inconclusive, detectable, vagueNote
+	case detectable.Float64() > coarsest:
 		return results.Inconclusive, detectable, tooFewNote(t.tally.Trials(), detectable.Float64())
 	}
 	return results.Agrees, detectable, ""
+}
+
+// tolerance is absent if the claimed value is 0 or infinite.
+func (t *sampleTest) tolerance(claimed results.Number, level float64) results.Number {
+	if !claimed.IsFinite() || claimed.Sign() <= 0 {
+		return results.Number{}
+	}
+	low, high := t.bounds(level)
+	value := claimed.Float64()
+	return results.Float(max(high-value, value-low) / value)
+}
+
+// estimateOf estimates the variance of the times if that is asked for, and else their mean.
+func estimateOf(of results.Quantity, times *sim.Histogram) estimate {
+	if of == results.Variance {
+		return estimateVariance(times)
+	}
+	return estimateMean(times)
 }

@@ -47,3 +47,7 @@ func withoutLawNote(times *sim.Histogram, of results.Quantity) string {
 
 // roundUp returns the least power of ten that is at least x.
 func roundUp(x float64) float64 { return math.Pow(10, math.Ceil(math.Log10(x))) }
+
+// Unseen returns the largest chance that an event can have, at the usual [Confidence], if so many
+// trials never met it: the q for which (1-q)^trials = 1-Confidence. It is about 3/trials.
+func Unseen(trials uint64) float64 { return -math.Expm1(math.Log(1-Confidence) / float64(trials)) }

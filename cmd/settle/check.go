@@ -12,7 +12,10 @@ func (c *cli) checkCommand() *cobra.Command {
 		Use:   "check MODEL [name=values]... [--formula EXPR | --table FILE]",
 		Short: "Test a formula or a table of printed figures",
 		Long: `Check tests a formula or a table of printed figures: by exact values where they are within
-reach, and by simulation beyond. With neither, it tests the closed forms that the rule file states.`,
+reach, and by simulation beyond. With neither, it tests the closed forms that the rule file states.
+
+Only exact values confirm a claim. One that rests on trials, on an estimate or on the trend of a sweep
+is at best consistent. Check exits 1 if the claim is refuted, and else 0.`,
 		Example: `  settle check israeli-jalfon n=4,9,40 start=full --formula 'n*(n-1)/2'
   settle check herman n=3..11 --of max_mean --at-most --formula '4*n^2/27'
   settle check janken hands=5 n=10..80:10 --asymptotic --formula '(5/4)^n/5'
