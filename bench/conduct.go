@@ -98,8 +98,15 @@ func (x *execution) conduct(ctx context.Context) (findings Findings, err error) 
 	if err := x.sample(ctx, schedule); err != nil || x.Shard != (store.Shard{}) {
 		return findings, err
 	}
-	if findings, err = x.conclude(ctx, a); err != nil || x.Out == "" {
+	if findings, err = x.conclude(ctx, a); err != nil {
 		return findings, err
+	}
+	if len(findings.Claims) == 0 {
+		// This large table comes last, so that it is not held while the report makes its own.
+		defer func() { findings.Table = pointTable(findings.Points) }()
+	}
+	if x.Out == "" {
+		return findings, nil
 	}
 	if err := x.warnOfKept(findings.Report); err != nil {
 		return findings, err
@@ -135,7 +142,6 @@ func (x *execution) conclude(ctx context.Context, a *agenda) (f Findings, err er
 	s := x.study
 	f.Report = results.Report{Title: s.Title, Summary: s.Summary, Version: Version, Seed: s.Seed, Command: s.Command, Style: s.Style, Inputs: s.inputs()}
 	f.Points = x.compare(a)
-	f.Table = pointTable(f.Points)
 	for _, q := range a.inquiries {
 		claim, checks, err := x.judge(ctx, q)
 		if err != nil {

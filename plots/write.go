@@ -53,6 +53,16 @@ func Write(ctx context.Context, dir string, report results.Report) error {
 	}
 	page := newPage(report)
 
+	// The tables go first, one by one, so that the rows that the page does not show are free before drawing begins.
+	for _, table := range page.allTables() {
+		if err := cmp.Or(ctx.Err(), writeTable(out, table.File, table.Table)); err != nil {
+			return err
+		}
+	}
+	for _, table := range page.Appendix {
+		clear(table.Rows[min(len(table.Rows), mostRows):])
+	}
+
 	glyphErrors := make([]error, len(report.Figures))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -71,9 +81,6 @@ func Write(ctx context.Context, dir string, report results.Report) error {
 			page.Figures[i].show(drawing)
 			return writeFigure(out, page.Figures[i].File, drawing)
 		})
-	}
-	for _, table := range page.allTables() {
-		group.Go(func() error { return writeTable(out, table.File, table.Table) })
 	}
 	if err := group.Wait(); err != nil {
 		return err
