@@ -145,7 +145,7 @@ func (a assertion) judge(level float64) (checks []results.Check, findings []judg
 		if a.label != "" {
 			which += " in " + strconv.Quote(a.label)
 		}
-		findings = append(findings, judgedLimit{outcomeOf(more[0].Verdict, false), which + ", " + finding + "."})
+		findings = append(findings, judgedSeries(which+", "+finding+".", more))
 	}
 	return checks, findings, nil
 }

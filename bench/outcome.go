@@ -59,6 +59,21 @@ type judgedLimit struct {
 	finding string
 }
 
+// judgedSeries takes a series' finding and the checks of its points, which all have its verdict.
+func judgedSeries(finding string, checks []results.Check) judgedLimit {
+	outcome := outcomeOf(checks[0].Verdict, false)
+	var simulated []judgedPoint
+	for _, c := range checks {
+		if c.Trials > 0 {
+			simulated = append(simulated, judgedPoint{trials: c.Trials})
+		}
+	}
+	if outcome == results.Consistent && simulated != nil {
+		finding += " " + rareTrials(simulated) + " could make the simulated values far larger."
+	}
+	return judgedLimit{outcome, finding}
+}
+
 // checked makes a claim's record from its points, its series if it has asymptotes, and the checks of both.
 func checked(statement string, points []judgedPoint, checks []results.Check, limits ...judgedLimit) results.Claim {
 	var parts []judgedLimit

@@ -188,11 +188,9 @@ func TestAsymptoteCalibration(t *testing.T) {
 		}
 	}
 	// Two terms can cancel so as to look like a wrong factor over a whole sweep, so a few are refuted.
-	count := 25
-	if *seeds > 0 {
-		count = 500
-	}
-	if counts, total := judgeShapes(t, "true: two random terms", randomShapes(4, count)); tooMany(uint64(counts[differs]), uint64(total), verdict.DefaultLevel) {
+	const share = 0.002
+	counts, total := judgeShapes(t, "true: two random terms", randomShapes(5, int(min(max(*seeds, 25), 500))))
+	if tooMany(uint64(counts[differs]), uint64(total), share) {
 		t.Errorf("two random terms: %v", counts)
 	}
 }

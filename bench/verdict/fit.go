@@ -64,7 +64,7 @@ func (s sweep) extrapolate() extrapolation {
 	}
 	factor := common.toAnyLimit(1)
 	misfit := second.toOne(2).misfit
-	isPlain := factor.misfit <= allowed && math.Abs(factor.limit) >= clearGap && s.last.x > 1.5*leastEnd
+	isPlain := factor.misfit <= allowed && math.Abs(factor.limit) >= clearGap && !s.isShort()
 	e.twoTermsReturn = misfit <= allowed && (!isPlain || misfit+s.z*s.z < second.toAnyLimit(1).misfit)
 	return e
 }

@@ -71,6 +71,9 @@ func judgeTrend(ratios []ratio, level float64) (results.Verdict, string) {
 	return results.Inconclusive, seen + "; sweep further to see where it ends"
 }
 
+// isShort reports whether the sweep ends where slow terms such as log log x/log x are still rising or flat.
+func (s sweep) isShort() bool { return s.last.x <= 1.5*leastEnd }
+
 // staysAtOne reports whether every ratio is near 1, and within its noise of it.
 func (s sweep) staysAtOne() bool {
 	return !slices.ContainsFunc(s.ratios, func(r ratio) bool { return math.Abs(r.log) > s.z*r.noise }) &&
@@ -152,7 +155,14 @@ func (s sweep) levelsOff(e extrapolation) bool {
 	earlier, later := s.slope(tail[0], middle), s.slope(middle, s.last)
 	reach := slowest * math.Log(s.last.x) * max(0, -later.least)
 	slows := later.smallest() <= 0.8*earlier.largest()
-	return slows && max(reach, rangeOf(tail)) < gap && s.swing() < gap/100 && math.Abs(e.limit-e.simpleLimit) < gap/5
+	// A trend whose limit lies behind the last ratio has a hump, and its height says little of its end.
+	turns := later.least > 0 && math.Abs(e.limit) < 0.99*gap-s.z*s.last.noise
+	agreement := gap / 5
+	if s.isShort() {
+		agreement = gap / 25
+	}
+	return slows && !turns && max(reach, rangeOf(tail)) < gap && s.swing() < gap/100 &&
+		math.Abs(e.limit-e.simpleLimit) < agreement
 }
 
 // rangeOf returns how far apart the logarithms of the ratios lie.
