@@ -33,7 +33,7 @@ var (
 	// indexHeading matches the names that pandas and R give the rows' numbers.
 	indexHeading   = regexp.MustCompile(`^(?:|unnamed:_0(?:\.\d+)?|index|\.\.\.1)$`)
 	counterHeading = regexp.MustCompile(`^(?:x|row|id|no\.?)$`)
-	remarkHeading  = regexp.MustCompile(`source|note|remark|comment|ref|paper|author|method`)
+	spreadCell     = regexp.MustCompile(`^(?:(?:±|\+/-) ?[\d.]+%?|[(\[][\d.]+[,;] ?[\d.]+[)\]])$`)
 	wholeCell      = regexp.MustCompile(`^\d+$`)
 )
 
@@ -42,7 +42,7 @@ type tableLayout struct {
 	parameters            map[int]string
 	figures, stdErr, from int
 	of                    results.Quantity
-	remarks               []int // the columns that are passed over, and whose heading does not say that they may be
+	remarks               []int // the columns that are passed over
 }
 
 // plainHeading spells a heading as settle does: "Max mean" is max_mean, and NumPy's "#n" is n.
@@ -68,12 +68,16 @@ func headings(sheet *input.Sheet, known []string) []string {
 	return names
 }
 
-// layoutOf reads a header. It passes over a column only if that cannot be a parameter under another name.
+// layoutOf reads a header. It passes over results, the rows' numbers and words, but no other numbers.
 func layoutOf(sheet *input.Sheet, terms tableTerms, of results.Quantity) (tableLayout, error) {
 	layout := tableLayout{parameters: map[int]string{}, figures: -1, stdErr: -1, from: -1, of: of}
 	known := append(slices.Clone(terms.parameters), claimedColumn)
 	for _, q := range quantities {
 		known = append(known, string(q))
+	}
+	const maxColumns = 1000
+	if len(sheet.Header.Cells) > maxColumns {
+		return layout, input.Errorf(sheet.File, sheet.Header.Line, "the table has more than the limit of %d columns", maxColumns)
 	}
 	names := headings(sheet, known)
 	has := func(name string) bool { return slices.Contains(names, name) }
@@ -101,12 +105,10 @@ func layoutOf(sheet *input.Sheet, terms tableTerms, of results.Quantity) (tableL
 			if isResult || name == "fraction" || isIndex(name, sheet.Column(column)) {
 				continue
 			}
-			if err := checkRemarks(sheet, column, terms, names, known); err != nil {
+			if err := checkRemarks(sheet, column, terms, known); err != nil {
 				return layout, err
 			}
-			if !remarkHeading.MatchString(name) {
-				layout.remarks = append(layout.remarks, column)
-			}
+			layout.remarks = append(layout.remarks, column)
 		case of != "" && name != claimedColumn && name != string(of):
 		case layout.figures >= 0:
 			return mistake("both %q and %q hold claimed figures; choose a quantity with --of",
@@ -136,30 +138,23 @@ func isIndex(name string, cells []string) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool { return !wholeCell.MatchString(cell) }) && (distinct || cells[0] == "0")
 }
 
-// checkRemarks refuses an unknown column that holds numbers, or what looks like the words of a parameter that has no column.
-func checkRemarks(sheet *input.Sheet, column int, terms tableTerms, names, known []string) error {
-	heading := sheet.Header.Cells[column]
-	cells := slices.DeleteFunc(sheet.Column(column), isMissing)
-	if len(cells) > 0 && input.IsFigure(cells[0]) {
-		return input.Errorf(sheet.File, sheet.Header.Line, "the column %q is neither a parameter of %s nor a claimed quantity%s",
-			heading, terms.model, input.Suggest(heading, known))
-	}
-	for _, parameter := range terms.parameters {
-		words := terms.words[parameter]
-		if len(words) == 0 || slices.Contains(names, parameter) {
+// checkRemarks refuses an unknown column that holds numbers or uncertainties.
+func checkRemarks(sheet *input.Sheet, column int, terms tableTerms, known []string) error {
+	heading, first := sheet.Header.Cells[column], true
+	for _, row := range sheet.Rows {
+		switch cell := row.Cells[column]; {
+		case isMissing(cell):
 			continue
+		case spreadCell.MatchString(cell):
+			return sheet.CellErrorf(row, column, "%q looks like an uncertainty; give a standard error in a column headed %q", cell, stdErrColumn)
+		case !input.IsFigure(cell):
+		case first:
+			return input.Errorf(sheet.File, sheet.Header.Line, "the column %q is neither a parameter of %s nor a claimed quantity%s",
+				heading, terms.model, input.Suggest(heading, known))
+		case column > 0 && wholeCell.MatchString(row.Cells[column-1]):
+			return sheet.CellErrorf(row, column, "%q may be the rest of the number before it; put a cell that holds a comma in quotes", cell)
 		}
-		misspelt := input.Nearest(names[column], []string{parameter}) != "" || parameter == "daemon" && strings.HasPrefix(names[column], "sched")
-		for _, row := range sheet.Rows {
-			cell := strings.TrimSuffix(plainWord(row.Cells[column]), "-"+parameter)
-			const shortest = 4 // of a word that is cut short, as "sync" is
-			if cell != "" && misspelt || slices.ContainsFunc(words, func(word string) bool {
-				return word == cell || len(cell) >= shortest && strings.HasPrefix(word, cell)
-			}) {
-				return sheet.CellErrorf(row, column, "%q looks like a value of %s (%s); head the column %[2]q, or remove it",
-					row.Cells[column], parameter, strings.Join(words, ", "))
-			}
-		}
+		first = false
 	}
 	return nil
 }

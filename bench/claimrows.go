@@ -3,7 +3,6 @@ package bench
 import (
 	"fmt"
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -26,24 +25,8 @@ type claimRow struct {
 	line     int
 	settings settings
 	claim    verdict.Claim
-	blanks   []provision
-}
-
-// provision is a value that a parameter must have at a point, or else the table would be misread.
-// An empty cell asks for no value: it is right only where the point lacks the parameter.
-type provision struct {
-	parameter, value string
-	otherwise        error
-}
-
-// checkProvisions returns the mistake of the first provision that a point's parameters break.
-func checkProvisions(provisions []provision, params results.Params) error {
-	for _, p := range provisions {
-		if value := params.Get(p.parameter); value != "" && value != p.value {
-			return p.otherwise
-		}
-	}
-	return nil
+	blanks   []provision // of its empty cells
+	hinted   []provision // by its remarks
 }
 
 // readClaimTable reads the figures of a quantity, or if that is "" of the one that the header names.
@@ -59,7 +42,8 @@ func readClaimTable(sheet *input.Sheet, terms tableTerms, of results.Quantity) (
 	for _, name := range layout.parameters {
 		table.parameters = append(table.parameters, name)
 	}
-	table.noted = notedSettings(sheet, terms, table.parameters)
+	open := terms.without(table.parameters)
+	table.noted = open.notedSettings(sheet)
 	seen := map[string]input.Row{}
 	for _, row := range sheet.Rows {
 		if isMissing(row.Cells[layout.figures]) {
@@ -70,13 +54,11 @@ func readClaimTable(sheet *input.Sheet, terms tableTerms, of results.Quantity) (
 		if err != nil {
 			return table, err
 		}
+		r.hinted = open.hintedSettings(sheet, row, layout.remarks)
 		key := fmt.Sprint(r.settings.numbers, r.settings.choices, r.settings.from)
-		if twin, found := seen[key]; found && r.blanks == nil && twin.Cells[layout.figures] != row.Cells[layout.figures] {
-			for _, column := range layout.remarks {
-				if cell := row.Cells[column]; cell != twin.Cells[column] {
-					return table, sheet.CellErrorf(row, column, "only %q tells this row from line %d, so the column may be a parameter; "+
-						`head it with one of %s, or "note"`, cell, twin.Line, strings.Join(terms.parameters, ", "))
-				}
+		if twin, found := seen[key]; found && r.blanks == nil && r.hinted == nil && twin.Cells[layout.figures] != row.Cells[layout.figures] {
+			if err := open.checkTwins(sheet, row, twin, layout.remarks); err != nil {
+				return table, err
 			}
 		}
 		seen[key], table.rows = row, append(table.rows, r)
@@ -109,27 +91,6 @@ func rowsOfModel(sheet *input.Sheet, terms tableTerms) (*input.Sheet, error) {
 		return sheet, nil
 	}
 	return &own, nil
-}
-
-var settingPattern = regexp.MustCompile(`([\pL_][\pL\d_]*) ?= ?([\pL\d./-]*[\pL\d])`)
-
-// notedSettings finds what the lines above and among the rows say of the parameters that have no column.
-func notedSettings(sheet *input.Sheet, terms tableTerms, columns []string) (noted []provision) {
-	for _, note := range sheet.Notes {
-		for _, m := range settingPattern.FindAllStringSubmatch(note.Text, -1) {
-			name, value := m[1], m[2]
-			if number, err := input.ParseNumber(value); err == nil {
-				value = input.FormatNumber(number.Value)
-			} else if value = plainWord(value); !slices.Contains(terms.words[name], value) {
-				continue
-			}
-			if slices.Contains(terms.parameters, name) && !slices.Contains(columns, name) && note.Line < sheet.Rows[len(sheet.Rows)-1].Line {
-				noted = append(noted, provision{name, value, input.Errorf(sheet.File, note.Line,
-					"the line says %s=%s, but only columns are read; add a column %[1]q, or give %[1]s=%[2]s after the model's name", name, value)})
-			}
-		}
-	}
-	return noted
 }
 
 func (l tableLayout) readRow(sheet *input.Sheet, row input.Row, terms tableTerms) (r claimRow, err error) {

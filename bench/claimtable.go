@@ -77,7 +77,7 @@ func tablePoints(ctx context.Context, file string, table claimTable, sweep Sweep
 			return nil, nil, input.Errorf(file, row.line, "%w", err)
 		}
 		for _, p := range all {
-			if err := cmp.Or(checkProvisions(row.blanks, p.params), checkProvisions(noted, p.params)); err != nil {
+			if err := checkProvisions(p.params, row.blanks, row.hinted, noted); err != nil {
 				return nil, nil, err
 			}
 			if match, err := matcher.matches(ctx, p); err != nil {

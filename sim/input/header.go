@@ -44,6 +44,9 @@ func findHeader(lines []line) int {
 	} {
 		for i, l := range lines[:len(lines)-1] {
 			if l.filled > 1 && lines[i+1].values > 0 && isHeader(l, lines[i+1:]) {
+				if i > 0 && l.values > 0 && l.first == 0 && lines[i-1].first > 0 && slices.Contains(lines[i-1].Cells, l.Cells[0]) {
+					return i - 1 // the line is a row with too many cells, whose name heads a column
+				}
 				return i
 			}
 			if l.filled > 1 && l.values == l.filled {
@@ -69,7 +72,7 @@ func lacksCorner(header line, below []line) bool {
 			return false
 		}
 		full := l.width() > header.width()
-		named = named && (repeated || full && header.values == 0 && l.values == l.filled-1 && !IsFigure(name))
+		named = named && (repeated || full && header.values == 0 && l.values == l.filled-1 && l.reach == l.width() && !IsFigure(name))
 		quoted = quoted && full && strings.HasPrefix(l.text, `"`) && IsFigure(name)
 		names = append(names, name)
 	}

@@ -125,6 +125,7 @@ func TestSheetsAsSpreadsheetsSaveThem(t *testing.T) {
 		"\"n\", \"mean\"\n\"2\", \"-1,50\"\n 3,\"2,250\"\n",
 		"Table 6\nyear,2024\n\nn,mean\n2,-1.50\n3,2.250\n\nSource: the paper of 2024\n",
 		"n mean\n2 -1.50\n3 2.250\n",
+		"n,mean\n-,(rounds)\n2,-1.50\n3,2.250\n",
 		"n mean\n2 -1,50\n3 2,250\n",
 		"Table 6 of the paper\n\n  n    mean\n---  ------\n  2   -1.50\n  3   2.250\n\nSource: the paper of 2024\n",
 		"# made by NumPy\n# n mean\n2 -1.50\n3 2.250\n",

@@ -2,7 +2,9 @@ package input
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -48,6 +50,12 @@ func (g *Grid) Sheet() (*Sheet, error) {
 	var header line
 	at, usual := findHeader(g.lines), usualReach(g.lines)
 	top := at + 1 // the first row
+	if at > 0 && g.lines[at].isUnits() && g.lines[at-1].values == 0 && g.lines[at-1].width() >= usual {
+		at--
+		for _, unit := range g.lines[at+1].Cells {
+			s.Notes = append(s.Notes, Note{g.lines[at+1].Line, strings.Trim(unit, "()[]")})
+		}
+	}
 	if at >= 0 {
 		header = g.lines[at]
 	} else {
@@ -87,6 +95,13 @@ func (g *Grid) noTable() error {
 		return Errorf(g.File, last.Line, "%.60q has no rows below it; %s", last.Text, needed)
 	}
 	return Errorf(g.File, 0, "the file is empty")
+}
+
+var unitPattern = lazyPattern(`^(?:[-–—]?|\(\pL*\)|\[\pL*\])$`)
+
+// isUnits reports whether a line is a header's second, of dashes and of units in brackets.
+func (l line) isUnits() bool {
+	return !slices.ContainsFunc(l.Cells, func(cell string) bool { return !unitPattern().MatchString(cell) })
 }
 
 // isProse reports whether a line that was cut at its spaces is a sentence.
@@ -146,7 +161,11 @@ func (s *Sheet) Column(column int) []string {
 
 // CellErrorf returns an *Error that names a cell by its line and its column's heading.
 func (s *Sheet) CellErrorf(row Row, column int, format string, args ...any) error {
-	return Errorf(s.File, row.Line, "column %q: "+format, append([]any{s.Header.Cells[column]}, args...)...)
+	name := strconv.Quote(s.Header.Cells[column])
+	if s.Header.Cells[column] == "" {
+		name = strconv.Itoa(column + 1)
+	}
+	return Errorf(s.File, row.Line, "column %s: %w", name, fmt.Errorf(format, args...))
 }
 
 // UsesSemicolons reports whether semicolons part the cells, as they do where the decimal mark is a comma.
@@ -168,7 +187,7 @@ func (s *Sheet) square() error {
 		if slices.ContainsFunc(row.Cells[min(s.Header.width(), len(row.Cells)):], func(cell string) bool {
 			return cell != "" && unicode.IsDigit([]rune(cell)[0]) || IsFigure(cell)
 		}) && s.Header.Line > 0 {
-			return s.unevenRow(row, "put a number that holds a comma in quotes")
+			return s.unevenRow(row, "put a cell that holds a comma in quotes")
 		}
 		columns = max(columns, row.width())
 	}

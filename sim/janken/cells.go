@@ -111,7 +111,7 @@ func (t *table) notation() (func(i, j int) (*big.Rat, error), error) {
 	for i := range t.hands {
 		for j := range t.hands {
 			cell := t.cell(i, j)
-			switch _, isOutcome := outcomeOf(cell); {
+			switch _, isOutcome := t.outcomeAt(i, j); {
 			case i == j || cell == "0":
 			case isOutcome:
 				words++
@@ -183,12 +183,28 @@ func (t *table) number(i, j int) (*big.Rat, error) {
 	return number.Value, nil
 }
 
+// outcomeAt reads a cell that holds an outcome, or the name of the hand that wins.
+func (t *table) outcomeAt(i, j int) (outcome, bool) {
+	cell := t.cell(i, j)
+	if o, found := outcomeOf(cell); found || input.IsFigure(cell) {
+		return o, found
+	}
+	isRow, isColumn := strings.EqualFold(cell, t.hands[i].Cells[0]), strings.EqualFold(cell, t.hands[j].Cells[0])
+	switch {
+	case isRow && !isColumn:
+		return win, true
+	case isColumn && !isRow:
+		return loss, true
+	}
+	return draw, isRow
+}
+
 func (t *table) outcome(i, j int) (*big.Rat, error) {
-	o, found := outcomeOf(t.cell(i, j))
+	o, found := t.outcomeAt(i, j)
 	if !found {
 		return nil, t.cellErrorf(i, j, "%.60q is not an outcome, as the other cells are: win, lose, draw or tie; W, L, D or T; +, - or 0", t.cell(i, j))
 	}
-	switch opposite, found := outcomeOf(t.cell(j, i)); {
+	switch opposite, found := t.outcomeAt(j, i); {
 	case i == j && o != draw:
 		return nil, t.cellErrorf(i, j, "%q is a %v, but a hand draws with itself", t.cell(i, j), o)
 	case found && opposite != -o:

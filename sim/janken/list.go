@@ -42,7 +42,7 @@ var (
 	separatorPattern = regexp.MustCompile(`[,;\t|&、]|\.(?:\s|$)|(?i)\band\b`)
 	bulletPattern    = regexp.MustCompile(`^\s*(?:[-*•]|\d+[.)])\s+`)
 
-	handHeading  = regexp.MustCompile(`^(?:winners?|winning (?:hand|move)|wins)$`)
+	handHeading  = regexp.MustCompile(`^(?:winners?|wins|(?:winning )?(?:hand|move|gesture|weapon))$`)
 	loserHeading = regexp.MustCompile(`^(?:losers?|losing (?:hand|move)|loses|` + winVerbs + `)(?:[ .]?\d+)?$`)
 	lossHeading  = regexp.MustCompile(`^(?:` + lossVerbs + `)(?:[ .]?\d+)?$`)
 	drawHeading  = regexp.MustCompile(`^(?:` + drawVerbs + `)$`)
@@ -228,7 +228,7 @@ func (l *list) addRows(header input.Row, rows []input.Row, subject int, roles ma
 func readBareList(file string, rows []input.Row) *list {
 	l := newList(file)
 	for _, row := range rows {
-		if len(row.Cells) < 2 || row.Cells[0] == "" || slices.ContainsFunc(row.Cells, input.IsFigure) {
+		if len(row.Cells) < 2 || row.Cells[0] == "" || indexFold(row.Cells[1:], row.Cells[0]) >= 0 || slices.ContainsFunc(row.Cells, input.IsFigure) {
 			return nil
 		}
 		l.subjects = append(l.subjects, row.Cells[0])

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"strings"
 
 	"example.org/settle/sim/input"
 )
@@ -17,6 +18,9 @@ type scoreTable struct {
 
 // read takes a file for a list of who beats whom if its header says so, or if it is no table of scores and looks like a list.
 func read(file, text string) (scoreTable, error) {
+	if strings.HasPrefix(strings.TrimSpace(text), "[[") { // a matrix as Python or NumPy prints it
+		text = strings.NewReplacer("],[", "\n", "], [", "\n", "[", " ", "]", " ").Replace(text)
+	}
 	grid, err := input.Split(file, text, isScore)
 	if err != nil {
 		return scoreTable{}, err
