@@ -42,8 +42,10 @@ var properties = map[Property]struct {
 	ConvergesFairly: {"Every fair run reaches the legitimate set.", convergence(results.Always, results.Fair)},
 	ConvergesAlways: {"Every run reaches the legitimate set.", convergence(results.Always)},
 	AllPlacements: {"Every placement of the privileges is reached from home.", func(v results.Verification) (results.Verdict, string) {
-		known := v.Placements != nil && v.PlacementsReached != nil
-		return decided(known, known && v.PlacementsReached.Cmp(v.Placements) >= 0),
+		if v.Placements == nil || v.PlacementsReached == nil || v.PlacementsReached.Cmp(v.Placements) > 0 {
+			return results.Inconclusive, ""
+		}
+		return decided(true, v.PlacementsReached.Cmp(v.Placements) == 0),
 			fmt.Sprintf("%v of %v placements are reached", v.PlacementsReached, v.Placements)
 	}},
 	Settles: {statement: "A trial settles with probability 1."},

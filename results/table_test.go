@@ -52,10 +52,10 @@ func simulated(hands, n string, mean, stderr float64) Point {
 
 func TestColumnsOfEachCommand(t *testing.T) {
 	for want, table := range map[string]Table{
-		"trials unfinished mean stderr ci_low ci_high median p99 max exact_mean z verdict":           RunTable([]Point{{}}),
-		"mean variance fraction max_mean worst_case":                                                 ExactTable([]Point{{}}),
-		"claimed mean exact_mean verdict":                                                            CheckTable([]Check{{}}),
-		"configurations legitimate deadlocks closed converges placements_reached placements unknown": VerifyTable([]Verification{{}}),
+		"trials unfinished mean stderr ci_low ci_high median p99 max exact_mean z verdict":   RunTable([]Point{{}}),
+		"mean variance fraction max_mean worst_case":                                         ExactTable([]Point{{}}),
+		"claimed mean exact_mean verdict":                                                    CheckTable([]Check{{}}),
+		"configurations legitimate deadlocks closed converges placements_reached placements": VerifyTable([]Verification{{}}),
 	} {
 		row := csvRows(t, table)[0]
 		for name := range strings.FieldsSeq("model " + want) {

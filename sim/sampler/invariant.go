@@ -21,35 +21,64 @@ func (m *mover) watchInvariant() {
 
 // nextWatch tests the invariant on the next state of a [parallelStepper].
 type nextWatch struct {
-	survey, verdict *lanes.Program
-	wrapped         []lanes.Column // those of the next state that are read at a neighbour
+	// To add up many rows at once takes about two gates a row. One at a time, it takes two for each bit of the total.
+	addBlock, addRow *lanes.Program
+	block            int // the rows in a block
+	verdict          *lanes.Program
+	wrapped          []lanes.Column // those of the next state that are read at a neighbour
 }
 
 func (p *parallelStepper) watchInvariant() {
-	p.breached, p.watch = p.layout.Plane(), &nextWatch{}
-	c := p.layout.NewCircuit()
-	v := p.newView(c, func(at lanes.Cell) lanes.Bit {
-		if i := slices.Index(p.to, at.Column); i >= 0 {
-			if at.Column = p.from[i]; at.Offset != 0 && !slices.Contains(p.watch.wrapped, at.Column) {
-				p.watch.wrapped = append(p.watch.wrapped, at.Column)
-			}
-		}
-		return c.LoadCell(at)
-	})
+	const mostRows, mostNodes = 64, 4096 // in a block, whose offsets also stay within half the ring
+	s := p.System
+	most := max(1, min(mostRows, mostNodes/len(s.Nodes), (s.N-1)/2-p.reach))
+	w := &nextWatch{block: s.N / ((s.N + most - 1) / most)} // which leaves few rows over
+	p.breached, p.watch = p.layout.Plane(), w
 	var totals []*total
-	for _, term := range termsOf(p.System, p.System.Invariant) {
-		t := p.newRisingTotal(term)
-		t.add(c, v.value(term, 0))
-		totals = append(totals, t)
+	for _, term := range termsOf(s, s.Invariant) {
+		totals = append(totals, p.newTotal(term))
 	}
-	p.watch.survey = c.Compile()
+	add := func(rows int) *lanes.Program {
+		c := p.layout.NewCircuit()
+		v := p.newView(c, func(at lanes.Cell) lanes.Bit {
+			if i := slices.Index(p.to, at.Column); i >= 0 {
+				if at.Column = p.from[i]; rows == 1 && at.Offset != 0 && !slices.Contains(w.wrapped, at.Column) {
+					w.wrapped = append(w.wrapped, at.Column)
+				}
+			}
+			return c.LoadCell(at)
+		})
+		for _, t := range totals {
+			terms := make([]lanes.Word, rows)
+			for row := range terms {
+				terms[row] = v.value(t.term, row)
+			}
+			t.add(c, c.Sum(terms))
+		}
+		return c.Compile()
+	}
+	w.addRow, w.addBlock = add(1), add(w.block)
 
-	v = p.totalsView(totals)
+	v := p.totalsView(totals)
 	v.markBreached(v.c.Load(p.stepping))
 	for _, t := range totals {
 		clearPlanes(v.c, t.planes, lanes.True)
 	}
-	p.watch.verdict = v.c.Compile()
+	w.verdict = v.c.Compile()
+}
+
+func (w *nextWatch) run(m *lanes.Machine, b *board) {
+	for _, column := range w.wrapped {
+		m.Wrap(column, b.before, b.after)
+	}
+	row, n := 0, b.System.N
+	for ; row+w.block <= n; row += w.block {
+		m.RunRows(w.addBlock, row, row+1)
+	}
+	if row < n {
+		m.RunRows(w.addRow, row, n)
+	}
+	m.Run(w.verdict)
 }
 
 // markBreached stores where a step was taken, and the view's totals do not keep the invariant.
@@ -62,11 +91,7 @@ func (p *parallelStepper) checkInvariant(m *lanes.Machine) error {
 	if p.watch == nil {
 		return nil
 	}
-	for _, column := range p.watch.wrapped {
-		m.Wrap(column, p.before, p.after)
-	}
-	m.RunRows(p.watch.survey, 0, p.System.N)
-	m.Run(p.watch.verdict)
+	p.watch.run(m, p.board)
 	lane, found := firstLane(m, p.breached)
 	if !found {
 		return nil

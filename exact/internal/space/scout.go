@@ -45,6 +45,7 @@ type scout struct {
 	random    *rand.Rand
 	seen      *keyset
 	visits    int64
+	failed    bool // a rule left its range, which is for the search proper to report
 
 	k         key // with no process pending, which only joins states
 	print     *fingerprint
@@ -87,32 +88,22 @@ func (s *space) newScout() *scout {
 
 // goesOn is false once the scout is past the limit, or finds too little that is new.
 func (s *scout) goesOn() bool {
-	return int64(s.seen.count) <= s.stateLimit && s.visits < int64(min(scoutVisits, s.n/4))*int64(s.seen.count+s.n)
+	allowed := int64(min(scoutVisits, s.n/4)) * int64(s.seen.count+s.n)
+	return !s.failed && int64(s.seen.count) <= s.stateLimit && s.visits < allowed
 }
 
 // search sets out from a state, and ends when it has turned back all the way.
 func (s *scout) search(ctx context.Context, root key) {
 	s.enter(root)
-	for tries := 0; s.goesOn(); {
-		if s.visits++; s.seen.count%1024 == 0 && ctx.Err() != nil {
-			return
-		}
-		switch depth := len(s.trail); {
-		case tries < scoutTries && (s.AnyRule || !s.legitimate.holds(s.totals, s.scratch)):
-			tries++
-			if !s.step() {
-				return
-			}
-			if _, added := s.seen.add(key{s.print.value()}); added {
-				tries = 0
-			} else if len(s.trail) > depth {
-				s.back()
-			}
-		case depth == 0:
+	for tries := scoutTries; s.goesOn() && (s.seen.count%1024 != 0 || ctx.Err() == nil); {
+		switch {
+		case (s.AnyRule || !s.legitimate.holds(s.totals, s.scratch)) && s.advance(tries):
+			tries = scoutTries
+		case len(s.trail) == 0:
 			return
 		default:
 			s.back()
-			tries = scoutTries - scoutRetries
+			tries = scoutRetries
 		}
 	}
 }
@@ -132,58 +123,92 @@ func (s *scout) enter(root key) {
 	s.seen.add(key{s.print.value()})
 }
 
-// step takes a step of the daemon that changes the state, if it finds one. It is false if a rule fails.
-func (s *scout) step() bool {
+// advance takes a step of the daemon to a new state, if it finds one in about so many tries.
+func (s *scout) advance(tries int) bool {
 	depth := len(s.trail)
-	ok := s.plan()
+	if s.Daemon == ring.Central || s.Daemon == ring.Distributed { // which can choose one process too
+		return s.advanceOne(tries)
+	}
+	for range tries {
+		if s.Daemon == ring.RoundRobin {
+			s.fireInTurn()
+		} else {
+			for i := len(s.awake) - 1; i >= 0; i-- {
+				s.fireAwake(i)
+			}
+		}
+		if isNew := s.commit(depth); isNew || len(s.draws) == 0 {
+			return isNew
+		}
+	}
+	return false
+}
+
+// advanceOne tries the processes in a random order, and those that draw more than once.
+func (s *scout) advanceOne(tries int) bool {
+	depth := len(s.trail)
+	for i := 0; i < min(len(s.awake), tries); {
+		other := i + s.random.IntN(len(s.awake)-i)
+		s.awake[i], s.awake[other] = s.awake[other], s.awake[i]
+		rule := s.fireAwake(i)
+		if rule < 0 {
+			continue
+		}
+		for again := tries >> i; !s.commit(depth); again-- {
+			if again <= 1 || len(s.drawsOf[rule]) == 0 {
+				break
+			}
+			s.fire(s.awake[i], rule)
+		}
+		if len(s.trail) > depth {
+			return true
+		}
+		i++
+	}
+	return false
+}
+
+// commit makes the edits that are on the trail from depth on, if they give a new state, and else drops them.
+func (s *scout) commit(depth int) (isNew bool) {
 	edits := s.trail[depth:]
 	for i, e := range edits {
 		edits[i] = s.set(e)
 		edits[i].first = i == 0
 	}
-	s.refreshAround(edits)
-	return ok
+	if !s.failed {
+		_, isNew = s.seen.add(key{s.print.value()})
+	}
+	if isNew {
+		s.refreshAround(edits)
+	} else {
+		s.undo(depth)
+	}
+	return isNew
 }
 
-// plan puts the edits of a step on the trail.
-func (s *scout) plan() bool {
-	switch s.Daemon {
-	case ring.RoundRobin:
-		for i := range s.n {
-			j := s.System.Neighbour(s.holder, i)
-			if rule := s.ruleOf(j); rule >= 0 {
-				s.trail = append(s.trail, edit{place: turnPlace, value: int64(s.System.Neighbour(j, 1))})
-				return s.fire(j, rule)
-			}
-		}
-	case ring.Synchronous:
-		for i := len(s.awake) - 1; i >= 0; i-- {
-			if _, ok := s.tryAwake(i); !ok {
-				return false
-			}
-		}
-	default: // the distributed daemon too can choose one process
-		for len(s.awake) > 0 {
-			if stays, ok := s.tryAwake(s.random.IntN(len(s.awake))); stays || !ok {
-				return ok
-			}
+func (s *scout) fireInTurn() {
+	for i := range s.n {
+		j := s.System.Neighbour(s.holder, i)
+		if rule := s.ruleOf(j); rule >= 0 {
+			s.trail = append(s.trail, edit{place: turnPlace, value: int64(s.System.Neighbour(j, 1))})
+			s.fire(j, rule)
+			return
 		}
 	}
-	return true
 }
 
-// tryAwake fires awake[i], and drops it from the list if it cannot change the state.
-func (s *scout) tryAwake(i int) (stays, ok bool) {
+// fireAwake fires awake[i] and returns its rule. If it cannot change the state, it is dropped from the list for -1.
+func (s *scout) fireAwake(i int) (rule int) {
 	j, depth := s.awake[i], len(s.trail)
-	if rule := s.ruleOf(j); rule >= 0 {
-		if ok := s.fire(j, rule); !ok || len(s.trail) > depth || len(s.drawsOf[rule]) > 0 {
-			return true, ok
+	if rule = s.ruleOf(j); rule >= 0 {
+		if s.fire(j, rule); len(s.trail) > depth || len(s.drawsOf[rule]) > 0 {
+			return rule
 		}
 	}
 	last := len(s.awake) - 1
 	s.awake[i], s.isAwake[j] = s.awake[last], false
 	s.awake = s.awake[:last]
-	return false, true
+	return -1
 }
 
 func (s *scout) ruleOf(j int) int {
@@ -192,20 +217,21 @@ func (s *scout) ruleOf(j int) int {
 }
 
 // fire puts the changes of one firing on the trail. Any draw of positive chance will do.
-func (s *scout) fire(j, rule int) bool {
+func (s *scout) fire(j, rule int) {
 	for _, i := range s.drawsOf[rule] {
 		d := s.System.Draws[i]
 		if value := s.random.Int64N(d.Size); d.Chances == nil || d.Chances[value].Sign() > 0 {
 			s.draws[i] = value
 		}
 	}
-	_, err := s.evaluator.Fire(rule, s.now, s.next, j, s.draws)
+	if _, err := s.evaluator.Fire(rule, s.now, s.next, j, s.draws); err != nil {
+		s.failed = true
+	}
 	for _, w := range s.System.Rules[rule].Writes {
 		if at := s.System.Neighbour(j, w.Offset)*len(s.fields) + w.Var; s.next[at] != s.now[at] {
 			s.trail, s.next[at] = append(s.trail, edit{place: int32(at), value: s.next[at]}), s.now[at]
 		}
 	}
-	return err == nil
 }
 
 // back undoes the last step.
@@ -214,10 +240,15 @@ func (s *scout) back() {
 	for !s.trail[depth].first {
 		depth--
 	}
+	edits := s.trail[depth:]
+	s.undo(depth)
+	s.refreshAround(edits)
+}
+
+func (s *scout) undo(depth int) {
 	for _, e := range slices.Backward(s.trail[depth:]) {
 		s.set(e)
 	}
-	s.refreshAround(s.trail[depth:])
 	s.trail = s.trail[:depth]
 }
 
