@@ -43,7 +43,7 @@ func (f Findings) sumUp() string {
 		}
 	}
 	if points > 0 {
-		text += fmt.Sprintf("\n%s at %s: %d agree with their exact law, %d differ, %d are inconclusive, %d have no exact law.",
+		text += fmt.Sprintf("\n%s at %s: %d agree with their exact law, %d differ, %d are inconclusive, %d were not solved.",
 			counted(trials, "trial"), counted(points, "point"),
 			verdicts[results.Agrees], verdicts[results.Differs], verdicts[results.Inconclusive], verdicts[results.NoExact])
 	}

@@ -218,7 +218,9 @@ func TestBiasedCoinsAreNotRefuted(t *testing.T) {
 	for _, perMille := range []int64{10, 20, 50, 100, 200, 500, 800} {
 		means := map[float64]float64{}
 		var players []int
-		all := append(sweeps[:5:5], doubling(16, 512), linear(250, 1000, 50), linear(25, 100, 5), linear(100, 400, 100))
+		all := slices.Concat(sweeps[:5], [][]float64{
+			doubling(16, 512), linear(250, 1000, 50), linear(25, 100, 5), linear(100, 400, 100),
+		})
 		for _, x := range all {
 			for _, n := range x {
 				players = append(players, int(n))
