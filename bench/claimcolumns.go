@@ -84,8 +84,9 @@ func layoutOf(sheet *input.Sheet, terms tableTerms, of results.Quantity) (tableL
 	mistake := func(format string, args ...any) (tableLayout, error) {
 		return layout, input.Errorf(sheet.File, sheet.Header.Line, format, args...)
 	}
-	// What run and exact print has the parameters first, then the mean, and then more of the results.
+	// What run and exact print has the parameters first, and the results from the trials or the mean on.
 	isOwn := has(stdErrColumn) && has("ci_low") && has("verdict") || has("relative_error") || has("fraction") && has("max_mean")
+	firstResult := slices.IndexFunc(names, func(name string) bool { return name == "trials" || name == string(results.Mean) })
 	if isOwn && !has(claimedColumn) {
 		of = cmp.Or(of, results.Mean)
 	}
@@ -101,7 +102,7 @@ func layoutOf(sheet *input.Sheet, terms tableTerms, of results.Quantity) (tableL
 		case name == fromColumn && strings.Contains(strings.Join(sheet.Column(column), ""), "="):
 			layout.from = column
 		case !isKnown:
-			isResult := isOwn && column > slices.Index(names, string(results.Mean)) || has(stdErrColumn) && sampleHeading.MatchString(name)
+			isResult := isOwn && firstResult >= 0 && column >= firstResult || has(stdErrColumn) && sampleHeading.MatchString(name)
 			if isResult || name == "fraction" || isIndex(name, sheet.Column(column)) {
 				continue
 			}

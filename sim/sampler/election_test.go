@@ -27,7 +27,8 @@ func TestTheLastOfManyHandsCounts(t *testing.T) {
 	if err := source.NewSampler().Sample(t.Context(), sim.Key{}, trials, &tally); err != nil {
 		t.Fatal(err)
 	}
-	mean, _ := tally.Finished.Mean().Float64()
+	sum, _ := tally.Finished.Sums()
+	mean := float64(sum.Int64()) / trials
 	if stdErr := math.Sqrt((1-chance)/trials) / chance; math.Abs(mean-1/chance) > 4*stdErr {
 		t.Errorf("the mean is %g, want %g", mean, 1/chance)
 	}
