@@ -77,7 +77,8 @@ func layoutOf(sheet *input.Sheet, terms tableTerms, of results.Quantity) (tableL
 	}
 	const maxColumns = 1000
 	if len(sheet.Header.Cells) > maxColumns {
-		return layout, input.Errorf(sheet.File, sheet.Header.Line, "the table has more than the limit of %d columns", maxColumns)
+		return layout, input.Errorf(sheet.File, sheet.Header.Line, "the table has more than the limit of %d columns",
+			maxColumns)
 	}
 	names := headings(sheet, known)
 	has := func(name string) bool { return slices.Contains(names, name) }
@@ -102,8 +103,14 @@ func layoutOf(sheet *input.Sheet, terms tableTerms, of results.Quantity) (tableL
 		case name == fromColumn && strings.Contains(strings.Join(sheet.Column(column), ""), "="):
 			layout.from = column
 		case !isKnown:
-			isResult := isOwn && firstResult >= 0 && column >= firstResult || has(stdErrColumn) && sampleHeading.MatchString(name)
-			if isResult || name == "fraction" || isIndex(name, sheet.Column(column)) {
+			isResult := isOwn && firstResult >= 0 && column >= firstResult
+			if isResult || name == "fraction" || has(stdErrColumn) && sampleHeading.MatchString(name) {
+				continue
+			}
+			if cells := sheet.Column(column); isIndex(name, cells) {
+				if name == "" && !input.Counts(cells) { // it may yet be a parameter that lacks its heading
+					layout.remarks = append(layout.remarks, column)
+				}
 				continue
 			}
 			if err := checkRemarks(sheet, column, terms, known); err != nil {
@@ -136,7 +143,8 @@ func isIndex(name string, cells []string) bool {
 		return counterHeading.MatchString(name) && input.Counts(cells)
 	}
 	distinct := len(slices.Compact(slices.Sorted(slices.Values(cells)))) == len(cells)
-	return !slices.ContainsFunc(cells, func(cell string) bool { return !wholeCell.MatchString(cell) }) && (distinct || cells[0] == "0")
+	return !slices.ContainsFunc(cells, func(cell string) bool { return !wholeCell.MatchString(cell) }) &&
+		(distinct || cells[0] == "0")
 }
 
 // checkRemarks refuses an unknown column that holds numbers or uncertainties.
@@ -147,13 +155,16 @@ func checkRemarks(sheet *input.Sheet, column int, terms tableTerms, known []stri
 		case isMissing(cell):
 			continue
 		case spreadCell.MatchString(cell):
-			return sheet.CellErrorf(row, column, "%q looks like an uncertainty; give a standard error in a column headed %q", cell, stdErrColumn)
+			return sheet.CellErrorf(row, column,
+				"%q looks like an uncertainty; give a standard error in a column headed %q", cell, stdErrColumn)
 		case !input.IsFigure(cell):
 		case first:
-			return input.Errorf(sheet.File, sheet.Header.Line, "the column %q is neither a parameter of %s nor a claimed quantity%s",
+			return input.Errorf(sheet.File, sheet.Header.Line,
+				"the column %q is neither a parameter of %s nor a claimed quantity%s",
 				heading, terms.model, input.Suggest(heading, known))
 		case column > 0 && wholeCell.MatchString(row.Cells[column-1]):
-			return sheet.CellErrorf(row, column, "%q may be the rest of the number before it; put a cell that holds a comma in quotes", cell)
+			return sheet.CellErrorf(row, column,
+				"%q may be the rest of the number before it; put a cell that holds a comma in quotes", cell)
 		}
 		first = false
 	}

@@ -28,7 +28,8 @@ func checkProvisions(params results.Params, provisions ...[]provision) error {
 
 // without returns the terms less some parameters.
 func (t tableTerms) without(parameters []string) tableTerms {
-	t.parameters = slices.DeleteFunc(slices.Clone(t.parameters), func(name string) bool { return slices.Contains(parameters, name) })
+	t.parameters = slices.DeleteFunc(slices.Clone(t.parameters),
+		func(name string) bool { return slices.Contains(parameters, name) })
 	return t
 }
 
@@ -46,8 +47,10 @@ func (t tableTerms) valueOf(parameter, text string) string {
 	if slices.Contains(words, text) {
 		return text
 	}
-	if i := slices.IndexFunc(words, func(word string) bool { return len(text) >= shortest && strings.HasPrefix(word, text) }); i >= 0 {
-		return words[i]
+	for _, word := range words {
+		if len(text) >= shortest && strings.HasPrefix(word, text) {
+			return word
+		}
 	}
 	return ""
 }
@@ -135,8 +138,10 @@ var remarkHeading = regexp.MustCompile(`source|note|remark|comment|ref|paper|aut
 func (t tableTerms) checkTwins(sheet *input.Sheet, row, twin input.Row, remarks []int) error {
 	for _, column := range remarks {
 		cell := row.Cells[column]
-		if cell != twin.Cells[column] && len(t.parameters) > 0 && !remarkHeading.MatchString(plainHeading(sheet.Header.Cells[column])) {
-			return sheet.CellErrorf(row, column, `only %q tells this row from line %d, so the column may be a parameter; head it with one of %s, or "note"`,
+		if cell != twin.Cells[column] && len(t.parameters) > 0 &&
+			!remarkHeading.MatchString(plainHeading(sheet.Header.Cells[column])) {
+			return sheet.CellErrorf(row, column,
+				`only %q tells this row from line %d, so the column may be a parameter; head it with one of %s, or "note"`,
 				cell, twin.Line, strings.Join(t.parameters, ", "))
 		}
 	}

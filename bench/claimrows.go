@@ -47,7 +47,8 @@ func readClaimTable(sheet *input.Sheet, terms tableTerms, of results.Quantity) (
 	seen := map[string]input.Row{}
 	for _, row := range sheet.Rows {
 		if isMissing(row.Cells[layout.figures]) {
-			table.warnings = append(table.warnings, input.Errorf(sheet.File, row.Line, "the row claims no figure, and is passed over").Error())
+			table.warnings = append(table.warnings,
+				input.Errorf(sheet.File, row.Line, "the row claims no figure, and is passed over").Error())
 			continue
 		}
 		r, err := layout.readRow(sheet, row, terms)
@@ -56,7 +57,8 @@ func readClaimTable(sheet *input.Sheet, terms tableTerms, of results.Quantity) (
 		}
 		r.hinted = open.hintedSettings(sheet, row, layout.remarks)
 		key := fmt.Sprint(r.settings.numbers, r.settings.choices, r.settings.from)
-		if twin, found := seen[key]; found && r.blanks == nil && r.hinted == nil && twin.Cells[layout.figures] != row.Cells[layout.figures] {
+		if twin, found := seen[key]; found && r.blanks == nil && r.hinted == nil &&
+			twin.Cells[layout.figures] != row.Cells[layout.figures] {
 			if err := open.checkTwins(sheet, row, twin, layout.remarks); err != nil {
 				return table, err
 			}
@@ -136,9 +138,11 @@ func (l tableLayout) readFigure(sheet *input.Sheet, row input.Row) (verdict.Clai
 		case err != nil:
 			return verdict.Claim{}, err
 		case figure.Uncertainty != nil:
-			return verdict.Claim{}, sheet.CellErrorf(row, l.stdErr, "%q is a second uncertainty for %q; keep one", cell, row.Cells[l.figures])
+			return verdict.Claim{}, sheet.CellErrorf(row, l.stdErr, "%q is a second uncertainty for %q; keep one",
+				cell, row.Cells[l.figures])
 		case stdErr.Value.Sign() < 0 || strings.HasSuffix(cell, "%"):
-			return verdict.Claim{}, sheet.CellErrorf(row, l.stdErr, "%q is not a standard error, which is a number from 0 up in the figure's unit", cell)
+			return verdict.Claim{}, sheet.CellErrorf(row, l.stdErr,
+				"%q is not a standard error, which is a number from 0 up in the figure's unit", cell)
 		}
 		figure.Uncertainty = &stdErr
 	}

@@ -49,7 +49,9 @@ func (x *execution) assertTable(ctx context.Context, c Claim) ([]assertion, erro
 
 // tablePoints returns the points of a table's rows, and the claim at each. Parameters of the sweep
 // select among the rows where the table has their column, and else apply to every row.
-func tablePoints(ctx context.Context, file string, table claimTable, sweep Sweep, warn func(string)) ([]*point, []verdict.Claim, error) {
+func tablePoints(
+	ctx context.Context, file string, table claimTable, sweep Sweep, warn func(string),
+) ([]*point, []verdict.Claim, error) {
 	axes, err := parseAxes(sweep.Params, sweep.Model)
 	if err != nil {
 		return nil, nil, err

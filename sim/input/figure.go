@@ -21,11 +21,13 @@ var (
 	// doubtfulPattern matches 1,143: a thousand and more, or one and a bit.
 	doubtfulPattern = lazyPattern(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
 	// groupedPattern matches digits in threes, and then the rest of the number.
-	groupedPattern = lazyPattern(`^([-+]?[1-9]\d{0,2}(?:(?:,\d{3})+|(?:\.\d{3})+|(?:[ '’_]\d{3})+))([.,]\d*)?(` + exponent + `|%)?$`)
-	powerPattern   = lazyPattern(`(^|(?:[×xX*·⋅]|\\times|\\cdot) *)10 *(?:(?:\^|\*\*) *[{(]?([-+]?\d+)[})]?|([⁺⁻]?[⁰¹²³⁴-⁹]+))`)
+	groupedPattern = lazyPattern(`^([-+]?[1-9]\d{0,2}(?:(?:,\d{3})+|(?:\.\d{3})+|(?:[ '’_]\d{3})+))` +
+		`([.,]\d*)?(` + exponent + `|%)?$`)
+	powerPattern = lazyPattern(`(^|(?:[×xX*·⋅]|\\times|\\cdot) *)10 *(?:(?:\^|\*\*) *[{(]?([-+]?\d+)[})]?|([⁺⁻]?[⁰¹²³⁴-⁹]+))`)
 	// The parts of these two are the value, the uncertainty and a power of ten that both share.
-	plusMinusPattern = lazyPattern(`^(?:\(([^()±]+)±([^()±]+)\) *(` + exponent + `)|([^()±]+)±([^()±]+)|([^()±]+)\( *±([^()±]+)\))$`)
-	bracketPattern   = lazyPattern(`^([^()]+)\(([\d.,]+)\)(` + exponent + `)?$`)
+	plusMinusPattern = lazyPattern(`^(?:\(([^()±]+)±([^()±]+)\) *(` + exponent + `)` +
+		`|([^()±]+)±([^()±]+)|([^()±]+)\( *±([^()±]+)\))$`)
+	bracketPattern = lazyPattern(`^([^()]+)\(([\d.,]+)\)(` + exponent + `)?$`)
 
 	signs        = strings.NewReplacer("+/-", "±", "+-", "±", `\pm`, "±", "{,}", ",", `\,`, "", "$", "")
 	superscripts = strings.NewReplacer("⁺", "+", "⁻", "-", "⁰", "0", "¹", "1", "²", "2", "³", "3", "⁴", "4",
@@ -91,7 +93,8 @@ func (s *Sheet) noteMarks(cell string) {
 		if !strings.Contains(s.groupers, grouper) {
 			s.groupers += grouper
 		}
-		if strings.Count(plain, ".")+strings.Count(plain, ",") != 1 || !numberPattern().MatchString(plain) || doubtfulPattern().MatchString(plain) {
+		if strings.Count(plain, ".")+strings.Count(plain, ",") != 1 || !numberPattern().MatchString(plain) ||
+			doubtfulPattern().MatchString(plain) {
 			continue
 		}
 		if mark := plain[strings.IndexAny(plain, ".,"):][:1]; !strings.Contains(s.marks, mark) {
@@ -106,8 +109,8 @@ func (s *Sheet) decimal(number, power string) (Decimal, error) {
 		mark := number[len(number)-4:][:1]
 		whole := strings.Replace(number, mark, "", 1)
 		switch {
-		case s.marks == mark && !strings.Contains(s.groupers, mark), s.marks+s.groupers == "" && mark == "." && !s.UsesSemicolons():
-		case s.groupers == "," && s.marks == "" && mark == ".":
+		case s.marks == mark && !strings.Contains(s.groupers, mark): // other cells have this decimal mark
+		case mark == "." && s.marks == "" && (s.groupers == "," || s.groupers == "" && !s.UsesSemicolons()):
 		case !strings.Contains(s.marks, mark) && (strings.Contains(s.groupers, mark) || s.marks == "." && !s.UsesSemicolons()):
 			number = whole
 		default:
@@ -163,7 +166,8 @@ func (s *Sheet) figure(cell string) (figure Figure, err error) {
 		size := new(big.Rat).Abs(figure.Value)
 		uncertainty = Decimal{Value: new(big.Rat).Mul(uncertainty.Value, size), Unit: size.Mul(size, uncertainty.Unit)}
 	case hasPower(p.uncertainty) && !hasPower(p.value) && uncertainty.Value.Cmp(figure.Value) > 0:
-		return figure, fmt.Errorf("in %q the power of ten may belong to both numbers; use brackets, as in (1.2 ± 0.1)×10^5", cell)
+		return figure, fmt.Errorf("in %q the power of ten may belong to both numbers; use brackets, as in (1.2 ± 0.1)×10^5",
+			cell)
 	}
 	figure.Uncertainty = &uncertainty
 	return figure, nil

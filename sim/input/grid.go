@@ -124,7 +124,8 @@ func cut(file string, texts []string, separator rune, isValue func(string) bool)
 		}
 	} else {
 		reader := csv.NewReader(strings.NewReader(strings.Join(texts, "\n")))
-		reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
+		reader.Comma, reader.FieldsPerRecord = separator, -1
+		reader.LazyQuotes, reader.TrimLeadingSpace = true, separator != '\t'
 		for {
 			cells, err := reader.Read()
 			if err == io.EOF {

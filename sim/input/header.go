@@ -44,7 +44,8 @@ func findHeader(lines []line) int {
 	} {
 		for i, l := range lines[:len(lines)-1] {
 			if l.filled > 1 && lines[i+1].values > 0 && isHeader(l, lines[i+1:]) {
-				if i > 0 && l.values > 0 && l.first == 0 && lines[i-1].first > 0 && slices.Contains(lines[i-1].Cells, l.Cells[0]) {
+				if i > 0 && l.values > 0 && l.first == 0 && lines[i-1].first > 0 &&
+					slices.Contains(lines[i-1].Cells, l.Cells[0]) {
 					return i - 1 // the line is a row with too many cells, whose name heads a column
 				}
 				return i
@@ -72,13 +73,15 @@ func lacksCorner(header line, below []line) bool {
 			return false
 		}
 		full := l.width() > header.width()
-		named = named && (repeated || full && header.values == 0 && l.values == l.filled-1 && l.reach == l.width() && !IsFigure(name))
+		beforeValues := full && header.values == 0 && l.values == l.filled-1 && l.reach == l.width()
+		named = named && (repeated || beforeValues && !IsFigure(name))
 		quoted = quoted && full && strings.HasPrefix(l.text, `"`) && IsFigure(name)
 		names = append(names, name)
 	}
 	longer := slices.ContainsFunc(below, func(l line) bool { return l.width() > header.width() })
 	// Between commas, a cell too many may be the rest of a number such as 1,5.
-	return longer && (named || header.values == 0 && (quoted || Counts(names) && !strings.HasPrefix(below[0].text, names[0]+",")))
+	counted := Counts(names) && !strings.HasPrefix(below[0].text, names[0]+",")
+	return longer && (named || header.values == 0 && (quoted || counted))
 }
 
 // Counts reports whether the cells number their rows, from 0 or from 1.
@@ -129,7 +132,8 @@ func align(header *line, rows []line) bool {
 				cells = append(cells, "")
 			}
 			column := len(cells)
-			if column == len(columns) || at.end <= columns[column].start || column+1 < len(columns) && at.end > columns[column+1].start {
+			if column == len(columns) || at.end <= columns[column].start ||
+				column+1 < len(columns) && at.end > columns[column+1].start {
 				return false
 			}
 			cells = append(cells, row.Cells[i])

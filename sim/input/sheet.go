@@ -35,7 +35,8 @@ func ParseSheet(file, text string) (*Sheet, error) {
 	}
 	s, err := grid.Sheet()
 	if err == nil && s.Header.Line == 0 {
-		return nil, Errorf(file, s.Rows[0].Line, "the row begins with %q, but the table needs a header above it that names its %d columns",
+		return nil, Errorf(file, s.Rows[0].Line,
+			"the row begins with %q, but the table needs a header above it that names its %d columns",
 			s.Rows[0].Cells[0], len(s.Header.Cells))
 	}
 	return s, err
@@ -70,7 +71,7 @@ func (g *Grid) Sheet() (*Sheet, error) {
 	var rows []line
 	for i, l := range g.lines {
 		switch {
-		case i < at, i >= top && usual > 0 && l.isProse():
+		case i < at, i >= top && usual > 0 && l.isProse(header.width()):
 			s.Notes = append(s.Notes, Note{l.Line, l.text})
 		case i >= top && (header.values > 0 || !slices.Equal(l.Cells, header.Cells)): // joined files repeat their header
 			rows = append(rows, l)
@@ -104,10 +105,15 @@ func (l line) isUnits() bool {
 	return !slices.ContainsFunc(l.Cells, func(cell string) bool { return !unitPattern().MatchString(cell) })
 }
 
-// isProse reports whether a line that was cut at its spaces is a sentence.
-func (l line) isProse() bool {
-	return l.spans != nil && !IsFigure(l.Cells[0]) &&
-		(l.values == 0 || 2*l.values < l.filled && (strings.Contains(l.text, ": ") || strings.HasSuffix(l.text, ".")))
+// isProse reports whether a line that was cut at its spaces is a sentence, and no row of a table of the given width.
+func (l line) isProse(width int) bool {
+	if l.spans == nil || IsFigure(l.Cells[0]) {
+		return false
+	}
+	if strings.Contains(l.text, ": ") || strings.HasSuffix(l.text, ".") {
+		return 2*l.values < l.filled
+	}
+	return l.values == 0 && l.filled != width && l.filled != width+1
 }
 
 // fill sets the header and the rows, with each cell under its heading.
@@ -167,6 +173,9 @@ func (s *Sheet) CellErrorf(row Row, column int, format string, args ...any) erro
 	}
 	return Errorf(s.File, row.Line, "column %s: %w", name, fmt.Errorf(format, args...))
 }
+
+// UsesCommas reports whether commas part the cells.
+func (s *Sheet) UsesCommas() bool { return s.separator == ',' }
 
 // UsesSemicolons reports whether semicolons part the cells, as they do where the decimal mark is a comma.
 func (s *Sheet) UsesSemicolons() bool { return s.separator == ';' }

@@ -21,9 +21,12 @@ func (o outcome) String() string  { return [...]string{"loss", "draw", "win"}[o+
 func (o outcome) score() *big.Rat { return big.NewRat(int64(o), 1) }
 
 var outcomeWords = map[string]outcome{
-	"win": win, "wins": win, "won": win, "w": win, "beats": win, "+": win, "○": win, "◯": win, "〇": win, "勝": win, "勝ち": win,
-	"lose": loss, "loses": loss, "loss": loss, "lost": loss, "l": loss, "-": loss, "−": loss, "–": loss, "×": loss, "負": loss, "負け": loss,
-	"draw": draw, "draws": draw, "drawn": draw, "d": draw, "tie": draw, "ties": draw, "tied": draw, "t": draw, "=": draw, "0": draw,
+	"win": win, "wins": win, "won": win, "w": win, "beats": win, "+": win,
+	"lose": loss, "loses": loss, "loss": loss, "lost": loss, "l": loss, "-": loss, "−": loss, "–": loss,
+	"draw": draw, "draws": draw, "drawn": draw, "d": draw, "=": draw, "0": draw,
+	"tie": draw, "ties": draw, "tied": draw, "t": draw,
+	"○": win, "◯": win, "〇": win, "勝": win, "勝ち": win,
+	"×": loss, "負": loss, "負け": loss,
 	"△": draw, "あいこ": draw, "引き分け": draw,
 }
 
@@ -34,7 +37,8 @@ func outcomeOf(cell string) (outcome, bool) {
 
 // blanks are the cells that say nothing, as on a diagonal.
 var blanks = map[string]struct{}{
-	"": {}, "-": {}, "--": {}, "---": {}, "−": {}, "–": {}, "—": {}, "－": {}, "x": {}, "×": {}, ".": {}, "·": {}, "*": {}, "/": {}, `\`: {},
+	"": {}, "-": {}, "--": {}, "---": {}, "−": {}, "–": {}, "—": {}, "－": {},
+	"x": {}, "×": {}, ".": {}, "·": {}, "*": {}, "/": {}, `\`: {},
 	"na": {}, "n/a": {}, "nan": {}, "none": {},
 }
 
@@ -132,14 +136,31 @@ func (t *table) notation() (func(i, j int) (*big.Rat, error), error) {
 	case commas == 0:
 		return t.number, nil
 	}
-	switch i, j, alike := t.looksLikePairs(); {
-	case !alike:
-		return t.number, nil
-	case t.UsesSemicolons():
+	i, j, alike := t.looksLikePairs()
+	switch {
+	case alike && !t.UsesSemicolons():
+		return t.payoff, nil
+	case alike, t.UsesCommas() && t.mayBeLopsidedPairs():
 		return nil, t.cellErrorf(i, j, "%q may be a pair of payoffs or one number; write (%[1]s) or %s",
 			t.cell(i, j), strings.Replace(t.cell(i, j), ",", ".", 1))
 	}
-	return t.payoff, nil
+	return t.number, nil
+}
+
+// mayBeLopsidedPairs reports whether every cell has one digit after a comma, with equal halves
+// on the diagonal as payoffs have, and not all are wholes or halves as scores usually are.
+func (t *table) mayBeLopsidedPairs() bool {
+	unusual := false
+	for i := range t.hands {
+		for j := range t.hands {
+			own, other, _ := strings.Cut(t.cell(i, j), ",")
+			if len(other) != 1 || i == j && own != other {
+				return false
+			}
+			unusual = unusual || other != "0" && other != "5" && own != other
+		}
+	}
+	return unusual
 }
 
 // looksLikePairs reports whether cells such as 1,0 come with their reverse, as payoffs do and decimals
@@ -224,7 +245,8 @@ func (t *table) payoff(i, j int) (*big.Rat, error) {
 	}
 	if opposite, _ := pairOf(t.cell(j, i)); opposite != nil && opposite.Cmp(other) != 0 {
 		return nil, t.cellErrorf(i, j, "%q is a pair of payoffs, and all players score alike, so line %d must have its reverse in column %q, "+
-			"and it has %q; if these are decimals, write them with a point", t.cell(i, j), t.hands[j].Line, t.Header.Cells[t.columns[i]], t.cell(j, i))
+			"and it has %q; if these are decimals, write them with a point", t.cell(i, j), t.hands[j].Line,
+			t.Header.Cells[t.columns[i]], t.cell(j, i))
 	}
 	return own, nil
 }

@@ -66,7 +66,7 @@ func TestFormsOfTheWell(t *testing.T) {
 		",-1,1,-1\n1,,-1,1\n-1,1,,-1\n1,-1,1,\n",
 		"rock paper scissors well\nrock T L W L\npaper W T L W\nscissors L W T L\nwell W L W T\n",
 		"rock beats scissors\npaper beats rock, well\nscissors beats paper\nwell beats rock and scissors\n",
-		"Rock, paper, scissors and the well\n\n- Rock crushes Scissors.\n- Paper covers Rock; Paper covers Well.\n"+
+		"Rock, paper, scissors and the well\n\n- Rock beats Scissors (crushes them).\n- Paper covers Rock; Paper covers Well.\n"+
 			"- Scissors cuts Paper.\n- Well beats rock, and beats scissors.\n",
 		"rock > scissors, paper > rock, well\nscissors loses to well and beats paper\nwell beats: rock scissors\n",
 		",hand,beats\n0,rock,scissors\n1,paper,\"rock, well\"\n2,scissors,paper\n3,well,rock;scissors\n",
@@ -99,6 +99,7 @@ func TestFormsThatAreRefused(t *testing.T) {
 		",a,b\na,0,0,1,0\nb,0,1,0,0\n":                         "f:2: the row has 5 cells",
 		",a,b\na,\"1,0\",\"0,1\"\nb,\"0,1\",\"1,0\"\n":         `f:2: column "a": "1,0" is a pair of payoffs`,
 		",a,b\na,(0,0),(1,0)\nb,(0,2),(0,0)\n":                 "must have its reverse",
+		",a,b\na,\"0,0\",\"2,1\"\nb,\"0,3\",\"0,0\"\n":         `f:2: column "b": "2,1" may be a pair`,
 		"0,-1,1\n1,0,-1\n":                                     "f:1:",
 		"0,1,2,3\n1,0,-1,1\n2,1,0,-1\n3,-1,1,0\n":              "scores or the hands' numbers",
 		rps + "rock beats paper\n":                             `f:4: "rock" against "paper" is a win here, but not on line 2`,

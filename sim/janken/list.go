@@ -40,7 +40,8 @@ const (
 var (
 	verbPattern      = regexp.MustCompile(`[\s,;|"]*` + verbs + `[\s,;|"]*`)
 	separatorPattern = regexp.MustCompile(`[,;\t|&、]|\.(?:\s|$)|(?i)\band\b`)
-	bulletPattern    = regexp.MustCompile(`^\s*(?:[-*•]|\d+[.)])\s+`)
+	// asidePattern matches a list item's bullet or number, and words in brackets.
+	asidePattern = regexp.MustCompile(`^\s*(?:[-*•]|\d+[.)])\s+| \([\pL ]*\)`)
 
 	handHeading  = regexp.MustCompile(`^(?:winners?|wins|(?:winning )?(?:hand|move|gesture|weapon))$`)
 	loserHeading = regexp.MustCompile(`^(?:losers?|losing (?:hand|move)|loses|` + winVerbs + `)(?:[ .]?\d+)?$`)
@@ -72,7 +73,7 @@ func readSentences(file, text string) (*list, error) {
 	var strays []input.Note
 	sentences := 0
 	for i, line := range input.Lines(text) {
-		line = strings.TrimSpace(bulletPattern.ReplaceAllString(line, ""))
+		line = strings.TrimSpace(asidePattern.ReplaceAllString(line, ""))
 		if strings.HasPrefix(line, "#") || strings.Trim(line, "-=+:|,;` \t") == "" {
 			continue
 		}
@@ -106,11 +107,13 @@ func (l *list) names(hand string) bool {
 func (l *list) checkNotes(notes []input.Note) error {
 	for _, note := range notes {
 		words := cutWords(note.Text)
-		if len(l.matches) == 0 || note.Line < l.matches[0].line || len(words) == 0 || len(words) == 1 && strings.HasPrefix(strings.TrimLeft(note.Text, `"`), words[0]) {
+		alone := len(words) == 1 && strings.HasPrefix(strings.TrimLeft(note.Text, `"`), words[0]) // a hand that beats none
+		if len(l.matches) == 0 || note.Line < l.matches[0].line || len(words) == 0 || alone {
 			continue
 		}
 		if !slices.ContainsFunc(words, func(word string) bool { return !l.names(word) }) {
-			return input.Errorf(l.file, note.Line, "%q is a single cell; each row needs a hand, and then in other cells those that it meets", note.Text)
+			return input.Errorf(l.file, note.Line,
+				"%q is a single cell; each row needs a hand, and then in other cells those that it meets", note.Text)
 		}
 	}
 	return nil
@@ -164,12 +167,14 @@ func readColumns(file string, rows []input.Row) (*list, error) {
 		l := newList(file)
 		for _, row := range rows[at+1:] {
 			if len(row.Cells) <= subject || row.Cells[subject] == "" {
-				return nil, input.Errorf(file, row.Line, "column %q: the cell is empty, and needs the name of a hand", header.Cells[subject])
+				return nil, input.Errorf(file, row.Line, "column %q: the cell is empty, and needs the name of a hand",
+					header.Cells[subject])
 			}
 			l.subjects = append(l.subjects, row.Cells[subject])
 		}
 		// A score table may have a column of remarks headed "beats", and "rock,beats,paper" is a sentence.
-		if len(l.subjects) == 0 || slices.ContainsFunc(header.Cells, func(heading string) bool { return indexFold(l.subjects, heading) >= 0 }) {
+		isHand := func(heading string) bool { return indexFold(l.subjects, heading) >= 0 }
+		if len(l.subjects) == 0 || slices.ContainsFunc(header.Cells, isHand) {
 			return nil, nil
 		}
 		return l, l.addRows(header, rows[at+1:], subject, roles)
@@ -228,7 +233,8 @@ func (l *list) addRows(header input.Row, rows []input.Row, subject int, roles ma
 func readBareList(file string, rows []input.Row) *list {
 	l := newList(file)
 	for _, row := range rows {
-		if len(row.Cells) < 2 || row.Cells[0] == "" || indexFold(row.Cells[1:], row.Cells[0]) >= 0 || slices.ContainsFunc(row.Cells, input.IsFigure) {
+		if len(row.Cells) < 2 || row.Cells[0] == "" || indexFold(row.Cells[1:], row.Cells[0]) >= 0 ||
+			slices.ContainsFunc(row.Cells, input.IsFigure) {
 			return nil
 		}
 		l.subjects = append(l.subjects, row.Cells[0])

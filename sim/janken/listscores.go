@@ -56,7 +56,8 @@ func (l *list) hands() (hands []string, mentions []mention, err error) {
 	var single []match
 	for _, m := range l.matches {
 		others := strings.Fields(m.others)
-		if slices.ContainsFunc(others, func(word string) bool { return indexFold(subjects, word) < 0 }) || indexFold(subjects, m.others) >= 0 {
+		if slices.ContainsFunc(others, func(word string) bool { return indexFold(subjects, word) < 0 }) ||
+			indexFold(subjects, m.others) >= 0 {
 			others = []string{m.others}
 		}
 		for _, m.others = range others {
@@ -92,14 +93,16 @@ func (l *list) scores() (t scoreTable, err error) {
 			if i == j {
 				return t, input.Errorf(l.file, m.line, "%q cannot beat itself", m.hand)
 			}
-			return t, input.Errorf(l.file, m.line, "%q against %q is a %v here, but not on line %d", m.hand, m.others, m.outcome, stated[i][j])
+			return t, input.Errorf(l.file, m.line, "%q against %q is a %v here, but not on line %d",
+				m.hand, m.others, m.outcome, stated[i][j])
 		}
 		t.scores[i][j], t.scores[j][i], stated[i][j], stated[j][i] = m.outcome.score(), (-m.outcome).score(), m.line, m.line
 	}
 	for i, hand := range t.hands {
 		// A slip of the pen would otherwise add a hand that draws with all the others.
 		if j := slices.Index(stated[i], 0); j >= 0 && mentions[i].times == 1 {
-			return t, input.Errorf(l.file, mentions[i].line, "%q is named only here; mend its spelling, or say how it fares against %q%s",
+			return t, input.Errorf(l.file, mentions[i].line,
+				"%q is named only here; mend its spelling, or say how it fares against %q%s",
 				hand, t.hands[j], input.Suggest(hand, slices.Delete(slices.Clone(t.hands), i, i+1)))
 		}
 		weight := big.NewRat(1, 1)

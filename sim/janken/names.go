@@ -28,7 +28,8 @@ func (t *table) supplyNames() error {
 		for i, row := range t.Rows {
 			row.Cells[0] = hands[i+1]
 		}
-	case len(hands) == len(first) && header[0] != "" && !slices.ContainsFunc(first, func(cell string) bool { return !isCell(cell) }):
+	case len(hands) == len(first) && header[0] != "" &&
+		!slices.ContainsFunc(first, func(cell string) bool { return !isCell(cell) }):
 		t.nameRows(hands)
 	}
 	return nil
@@ -71,7 +72,8 @@ func (t *table) supplyHeader() error {
 	case columns == rows+1 && (rows > 2 && input.Counts(first) || !slices.ContainsFunc(first, input.IsFigure)):
 		copy(t.Header.Cells[1:], first)
 	default:
-		return input.Errorf(t.File, top.Line, "the table has %d rows of %d cells; with no header that names the hands, it must be square", rows, columns)
+		return input.Errorf(t.File, top.Line,
+			"the table has %d rows of %d cells; with no header that names the hands, it must be square", rows, columns)
 	}
 	return nil
 }
