@@ -9,7 +9,6 @@ import (
 	"example.org/settle/results/store"
 	"example.org/settle/sim/input"
 	"example.org/settle/sim/ring"
-	"example.org/settle/sim/sampler"
 )
 
 // IsRefusal reports whether the request caused the error: it is malformed, is past a
@@ -17,7 +16,7 @@ import (
 func IsRefusal(err error) bool {
 	return is[refusal](err) || is[*input.Error](err) || is[*ring.RangeError](err) || is[*exact.LimitError](err) ||
 		is[*plots.GlyphError](err) || is[*store.ConflictError](err) || is[*store.VersionError](err) ||
-		errors.Is(err, store.ErrEmpty) || errors.Is(err, sampler.ErrRareStart)
+		errors.Is(err, store.ErrEmpty) || errors.Is(err, ring.ErrRareStart)
 }
 
 func is[E error](err error) bool {

@@ -42,7 +42,7 @@ func TestRandomRuleFilesFollowTheirExactLaws(t *testing.T) {
 			t.Fatal(err)
 		}
 		tally := new(sim.Tally)
-		if err := source.NewSampler().Sample(t.Context(), sim.Key{byte(len(points))}, trials, tally); errors.Is(err, sampler.ErrRareStart) {
+		if err := source.NewSampler().Sample(t.Context(), sim.Key{byte(len(points))}, trials, tally); errors.Is(err, ring.ErrRareStart) {
 			continue
 		} else if err != nil {
 			t.Fatal(err)

@@ -11,7 +11,6 @@ import (
 	"example.org/settle/results"
 	"example.org/settle/sim"
 	"example.org/settle/sim/ring"
-	"example.org/settle/sim/sampler"
 )
 
 const (
@@ -178,7 +177,7 @@ func drawStart(ctx context.Context, setup ring.Setup, random *rand.Rand) (ring.C
 		rules := system.NewEvaluator()
 		for tries := 0; tries == 0 || !rules.Invariant(c); tries++ {
 			if tries*len(c) > maxTraceValues || ctx.Err() != nil {
-				return nil, cmp.Or(ctx.Err(), sampler.ErrRareStart)
+				return nil, cmp.Or(ctx.Err(), ring.ErrRareStart)
 			}
 			for j := range system.N {
 				scramble(j)

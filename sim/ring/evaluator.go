@@ -18,6 +18,7 @@ type Evaluator struct {
 	guards  []NodeID         // the plan of all guards
 	firings [][]NodeID       // the plan of each rule's writes
 	awaits  []int            // of each node, as awaited last found
+	given   []int64          // the totals that Holds has yet to read
 	inner   *Evaluator       // evaluates the operand of an OpTotal
 	totals  map[NodeID]int64 // by operand, where a Tracker keeps them
 }
@@ -39,6 +40,12 @@ func (e *Evaluator) Value(node NodeID, c Config, j int, draws []int64) int64 {
 	return e.values[node]
 }
 
+// Holds tests a condition on the whole ring, given the sum over the processes of each of its [System.Terms].
+func (e *Evaluator) Holds(node NodeID, totals []int64) bool {
+	e.given = totals
+	return e.Value(node, nil, 0, nil) != 0
+}
+
 // follow evaluates the nodes of a plan at process j.
 func (e *Evaluator) follow(plan []NodeID, c Config, j int, draws []int64) {
 	s := e.system
@@ -53,7 +60,11 @@ func (e *Evaluator) follow(plan []NodeID, c Config, j int, draws []int64) {
 		case OpDraw:
 			e.values[id] = draws[n.Ref]
 		case OpTotal:
-			e.values[id] = e.total(n.A, c)
+			if c == nil {
+				e.values[id], e.given = e.given[0], e.given[1:]
+			} else {
+				e.values[id] = e.total(n.A, c)
+			}
 		default:
 			e.values[id] = n.Op.Apply(e.values[n.A], e.values[n.B], e.values[n.C])
 		}
@@ -108,31 +119,49 @@ func (e *Evaluator) Legitimate(c Config) bool { return e.Value(e.system.Legitima
 // Invariant reports whether c keeps the invariant.
 func (e *Evaluator) Invariant(c Config) bool { return e.Value(e.system.Invariant, c, 0, nil) != 0 }
 
-// Fire makes the writes of Rules[rule] at process j. It reads old and writes to
-// next, which starts a step as a copy of old. It reports whether the firing is a
-// move: whether some variable that it wrote now differs from old. Any write whose
+// Change gives one cell of a configuration a new value.
+type Change struct {
+	Cell  int
+	Value int64
+}
+
+// Changes appends what Rules[rule] changes when process j fires it: each cell at most once, and
+// none that keeps its value. So the firing is a move if it appends anything. Any write whose
 // When holds and whose value is outside the domain gives a *RangeError.
-func (e *Evaluator) Fire(rule int, old, next Config, j int, draws []int64) (moved bool, err error) {
-	s := e.system
+func (e *Evaluator) Changes(rule int, c Config, j int, draws []int64, changes []Change) ([]Change, error) {
+	s, first := e.system, len(changes)
 	writes := s.Rules[rule].Writes
 	if e.firings[rule] == nil {
 		e.firings[rule] = s.needsOfWrites(rule)
 	}
-	e.follow(e.firings[rule], old, j, draws)
+	e.follow(e.firings[rule], c, j, draws)
 	for _, w := range writes {
 		if e.values[w.When] == 0 {
 			continue
 		}
 		target, value := s.Neighbour(j, w.Offset), e.values[w.Value]
 		if !s.Vars[w.Var].Domain(target).Contains(value) {
-			return false, s.rangeError(rule, w, old, j, value)
+			return changes, s.rangeError(rule, w, c, j, value)
 		}
-		next[target*len(s.Vars)+w.Var] = value
+		cell := target*len(s.Vars) + w.Var
+		if i := slices.IndexFunc(changes[first:], func(earlier Change) bool { return earlier.Cell == cell }); i >= 0 {
+			changes = slices.Delete(changes, first+i, first+i+1)
+		}
+		if value != c[cell] {
+			changes = append(changes, Change{cell, value})
+		}
 	}
-	return slices.ContainsFunc(writes, func(w Write) bool {
-		at := s.Neighbour(j, w.Offset)*len(s.Vars) + w.Var
-		return next[at] != old[at]
-	}), nil
+	return changes, nil
+}
+
+// Fire makes the changes of Rules[rule] at process j in next, which starts a step as a copy of old.
+// It reports whether the firing is a move.
+func (e *Evaluator) Fire(rule int, old, next Config, j int, draws []int64) (moved bool, err error) {
+	changes, err := e.Changes(rule, old, j, draws, nil)
+	for _, c := range changes {
+		next[c.Cell] = c.Value
+	}
+	return len(changes) > 0, err
 }
 
 // NextDraw returns a draw that is not yet made and on which the writes of Rules[rule]

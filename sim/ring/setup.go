@@ -1,5 +1,7 @@
 package ring
 
+import "errors"
+
 // Daemon decides which privileged processes move in a step.
 type Daemon string
 
@@ -29,3 +31,6 @@ type Setup struct {
 	Start   Config // nil: uniform over the configurations that keep the invariant
 	Faults  int    // distinct random processes, at most N, then given random states; 0 under an invariant
 }
+
+// ErrRareStart says that random starts cannot be had by drawing until one keeps the invariant.
+var ErrRareStart = errors.New("fewer than one random configuration in 10,000 keeps the invariant: name a start, or give one with --from")

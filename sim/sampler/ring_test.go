@@ -149,7 +149,7 @@ func watch(t *testing.T, setup ring.Setup, maxSteps uint64) (inColumns, inLists 
 			w.stepper, w.has = s.listsOnce(), s.listsOnce().rings.Has
 		}
 		c.stepper = w
-		if err := c.play(t.Context()); err != nil && !errors.Is(err, ErrRareStart) {
+		if err := c.play(t.Context()); err != nil && !errors.Is(err, ring.ErrRareStart) {
 			t.Fatalf("%s daemon, lists %v: %v", setup.Daemon, useLists, err)
 		}
 		return w.checked
@@ -262,7 +262,7 @@ func TestRareInvariantIsAnError(t *testing.T) {
 invariant = "sum(x) <= 1"
 state = { x = "0..1" }
 rule = [{ name = "drop", when = "x == 1", set = { x = 0 } }]`, "n=40")
-	if err := compiled(t, setup, 0, 0).NewSampler().Sample(t.Context(), sim.Key{}, 10, new(sim.Tally)); !errors.Is(err, ErrRareStart) {
+	if err := compiled(t, setup, 0, 0).NewSampler().Sample(t.Context(), sim.Key{}, 10, new(sim.Tally)); !errors.Is(err, ring.ErrRareStart) {
 		t.Errorf("got %v", err)
 	}
 }

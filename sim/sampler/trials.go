@@ -2,14 +2,11 @@ package sampler
 
 import (
 	"context"
-	"errors"
 
 	"example.org/settle/sim"
 	"example.org/settle/sim/lanes"
+	"example.org/settle/sim/ring"
 )
-
-// ErrRareStart says that random starts cannot be had by drawing until one keeps the invariant.
-var ErrRareStart = errors.New("fewer than one random configuration in 10,000 keeps the invariant: name a start, or give one with --from")
 
 // ringSampler keeps the lanes of one machine filled with trials.
 type ringSampler struct {
@@ -152,7 +149,7 @@ func (c *chunk) refill(ctx context.Context) error {
 		return err
 	}
 	if c.accepted += uint64(fresh.Count()); c.drawn > 1e6 && c.accepted < c.drawn/1e4 {
-		return ErrRareStart
+		return ring.ErrRareStart
 	}
 	c.toStart -= uint64(fresh.KeepFirst(int(min(c.toStart, Batch))))
 	c.busy = c.busy.Or(fresh)

@@ -1,0 +1,98 @@
+package stepper
+
+import (
+	"slices"
+
+	"example.org/settle/sim/ring"
+)
+
+// Firing is a process with the rule that it fires.
+type Firing struct {
+	Process, Rule int
+	// Draws holds a value for each draw that the rule reads, in the order of [ring.System.DrawsOf].
+	Draws []int64
+}
+
+// Step makes firings together: all of them read the configuration from before the step.
+// They must come from [Trial.Choose], or have passed [Trial.Allows].
+// It fails if a rule leaves a variable's range or breaks the invariant.
+func (t *Trial) Step(firings []Firing) error {
+	s := t.stepper
+	if err := t.gather(firings); err != nil {
+		return err
+	}
+	t.count(firings)
+	t.swapChanges()
+	t.refreshReaders()
+	if len(s.changes) == 0 || t.KeepsInvariant() {
+		return nil
+	}
+	after := slices.Clone(t.Config)
+	t.swapChanges()
+	return s.System.Breach(s.moved, t.Config, after)
+}
+
+// gather lists the changes that the firings make, and the rules that make any.
+func (t *Trial) gather(firings []Firing) (err error) {
+	s := t.stepper
+	s.changes, s.moved = s.changes[:0], s.moved[:0]
+	draws := make([]int64, len(s.System.Draws))
+	for _, f := range firings {
+		for i, draw := range s.drawsOf[f.Rule] {
+			draws[draw] = f.Draws[i]
+		}
+		before := len(s.changes)
+		if s.changes, err = s.rules.Changes(f.Rule, t.Config, f.Process, draws, s.changes); err != nil {
+			return err
+		}
+		if len(s.changes) > before {
+			s.moved = append(s.moved, f.Rule)
+		}
+	}
+	return nil
+}
+
+// count advances the clocks, while the privileged are still those from before the step.
+func (t *Trial) count(firings []Firing) {
+	t.Steps++
+	t.last = firings[len(firings)-1].Process
+	switch t.stepper.Measure {
+	case ring.Moves:
+		t.Time += uint64(len(t.stepper.moved))
+	case ring.Rounds:
+		if t.pending.size == 0 {
+			t.Time++
+			t.pending.copy(&t.privileged)
+		}
+		for _, f := range firings {
+			t.pending.put(f.Process, false)
+		}
+	default:
+		t.Time++
+	}
+}
+
+// swapChanges trades the values of the changes for those in the configuration. Doing it twice undoes it.
+func (t *Trial) swapChanges() {
+	for i := range t.stepper.changes {
+		c := &t.stepper.changes[i]
+		t.Config[c.Cell], c.Value = c.Value, t.Config[c.Cell]
+	}
+}
+
+// refreshReaders refreshes, once each, the processes that read a changed one.
+func (t *Trial) refreshReaders() {
+	s := t.stepper
+	s.stale = s.stale[:0]
+	for _, c := range s.changes {
+		for offset := s.reach.Lo; offset <= s.reach.Hi; offset++ {
+			if j := s.System.Neighbour(c.Cell/len(s.System.Vars), -offset); !s.isStale[j] {
+				s.isStale[j], s.stale = true, append(s.stale, j)
+			}
+		}
+	}
+	for _, j := range s.stale {
+		s.isStale[j] = false
+		t.refresh(j)
+	}
+}

@@ -1,0 +1,130 @@
+// Package stepper plays one trial at a time, a step at a time, in plain Go.
+//
+// It shares no code with the samplers or the exact solver, so tests hold both against it.
+// It also plays traces and replays. A step takes time in proportion to the processes that
+// it changes, and a trial can be copied at any step.
+package stepper
+
+import (
+	"slices"
+
+	"example.org/settle/sim/ring"
+)
+
+// Stepper makes and advances the trials of one setup. It belongs to one goroutine, and so do its trials.
+type Stepper struct {
+	ring.Setup
+	rules *ring.Evaluator
+	// terms are what each process adds to the totals: first those of the legitimate set, then those of the invariant.
+	terms           []ring.NodeID
+	legitimateTerms int
+	reach           ring.Reach // of the guards and the terms
+	drawsOf         [][]int    // by rule
+	chances         [][]float64
+
+	// Scratch memory of a step.
+	firings []Firing
+	draws   []int64
+	changes []ring.Change
+	moved   []int // the rules that changed something
+	stale   []int // the processes that read a changed one
+	isStale []bool
+}
+
+// New returns the stepper of a setup.
+func New(setup ring.Setup) *Stepper {
+	system := setup.System
+	s := &Stepper{Setup: setup, rules: system.NewEvaluator(), terms: system.Terms(system.Legitimate), isStale: make([]bool, system.N)}
+	s.legitimateTerms, s.terms = len(s.terms), append(s.terms, system.Terms(system.Invariant)...)
+	s.reach = system.Reach(append(slices.Clip(s.terms), system.Privileged)...)
+	for rule := range system.Rules {
+		s.drawsOf = append(s.drawsOf, system.DrawsOf(rule))
+	}
+	for _, draw := range system.Draws {
+		var chances []float64
+		for _, chance := range draw.Chances {
+			share, _ := chance.Float64()
+			chances = append(chances, share)
+		}
+		s.chances = append(s.chances, chances)
+	}
+	return s
+}
+
+// Trial is a configuration, with what the daemon and the measure remember of the run so far.
+type Trial struct {
+	// Config is the present configuration. Only [Trial.Step] may change it.
+	Config ring.Config
+	// Steps counts the daemon's choices, and Time the setup's measure.
+	Steps, Time uint64
+
+	stepper    *Stepper
+	privileged processSet
+	pending    processSet // those that the present round still waits for
+	last       int        // the process chosen last, or -1
+	terms      []int64    // of each process in turn
+	totals     []int64
+}
+
+// At returns a trial at time 0 in a copy of the given configuration.
+func (s *Stepper) At(c ring.Config) *Trial {
+	n := s.System.N
+	t := &Trial{
+		Config: slices.Clone(c), stepper: s, privileged: newProcessSet(n), pending: newProcessSet(n), last: -1,
+		terms: make([]int64, n*len(s.terms)), totals: make([]int64, len(s.terms)),
+	}
+	for j := range n {
+		t.refresh(j)
+	}
+	return t
+}
+
+// Clone returns a copy that goes on independently.
+func (t *Trial) Clone() *Trial {
+	clone := *t
+	clone.Config, clone.terms, clone.totals = slices.Clone(t.Config), slices.Clone(t.terms), slices.Clone(t.totals)
+	clone.privileged, clone.pending = processSet{}, processSet{}
+	clone.privileged.copy(&t.privileged)
+	clone.pending.copy(&t.pending)
+	return &clone
+}
+
+// refresh evaluates the guards and terms of one process again.
+func (t *Trial) refresh(j int) {
+	s := t.stepper
+	privileged := s.rules.Privileged(t.Config, j)
+	if t.privileged.put(j, privileged); !privileged {
+		t.pending.put(j, false)
+	}
+	for i, term := range s.terms {
+		value, old := s.rules.Value(term, t.Config, j, nil), &t.terms[j*len(s.terms)+i]
+		t.totals[i] += value - *old
+		*old = value
+	}
+}
+
+// Legitimate reports whether the configuration is.
+func (t *Trial) Legitimate() bool {
+	return t.stepper.rules.Holds(t.stepper.System.Legitimate, t.totals)
+}
+
+// KeepsInvariant reports whether the configuration does.
+func (t *Trial) KeepsInvariant() bool {
+	return t.stepper.rules.Holds(t.stepper.System.Invariant, t.totals[t.stepper.legitimateTerms:])
+}
+
+// Deadlocked reports whether no process is privileged.
+func (t *Trial) Deadlocked() bool { return t.privileged.size == 0 }
+
+// Privileged lists the privileged processes in rising order.
+func (t *Trial) Privileged() []int { return slices.Collect(t.privileged.all) }
+
+// Enabled lists the rules whose guards hold at a process. A daemon fires the first.
+func (t *Trial) Enabled(process int) (rules []int) {
+	for rule := range t.stepper.System.Rules {
+		if t.stepper.rules.Enabled(rule, t.Config, process) {
+			rules = append(rules, rule)
+		}
+	}
+	return rules
+}
