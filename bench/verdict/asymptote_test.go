@@ -172,7 +172,7 @@ func judgeShapes(t *testing.T, kind string, shapes []shape) (counts map[results.
 	return counts, total
 }
 
-// With -v it prints the table in docs/statistics.md.
+// With -v it prints the table in docs/calibration.md.
 func TestAsymptoteCalibration(t *testing.T) {
 	for _, kind := range slices.Sorted(maps.Keys(trueShapes())) {
 		if counts, _ := judgeShapes(t, "true: "+kind, trueShapes()[kind]); counts[differs] > 0 || counts[agrees] == 0 {

@@ -116,7 +116,7 @@ func tooMany(count, of uint64, rate float64) bool {
 	return count > 0 && (distuv.Binomial{N: float64(of), P: rate}).Survival(float64(count-1)) < 1e-4
 }
 
-// TestCalibration makes the table of docs/statistics.md when it is given -seeds.
+// TestCalibration makes the table of docs/calibration.md when it is given -seeds.
 func TestCalibration(t *testing.T) {
 	count, table := *seeds, io.Writer(os.Stdout)
 	if count == 0 {
