@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"example.org/settle/results"
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
 )
 
 // smallSizes gives each built-in model sizes that the exact solver reaches from every start.
@@ -119,7 +119,7 @@ func timeOf(trace results.Trace) uint64 {
 func TestWitnessTakesTheWorstCase(t *testing.T) {
 	for _, name := range []string{"dijkstra n=4", "dijkstra3 n=4", "dijkstra4 n=4 start=home faults=2", "token-balance n=5 k=3", "herman n=3", "israeli-jalfon n=4"} {
 		for _, daemon := range sweepOf(t, name).Model.Choices("daemon") {
-			for _, measure := range []ring.Measure{ring.Steps, ring.Moves, ring.Rounds} {
+			for _, measure := range []network.Measure{network.Steps, network.Moves, network.Rounds} {
 				sweep := sweepOf(t, fmt.Sprintf("%s daemon=%s measure=%s", name, daemon, measure))
 				points, err := Runner{}.Solve(t.Context(), sweep)
 				if err != nil {

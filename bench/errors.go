@@ -8,15 +8,15 @@ import (
 	"example.org/settle/plots"
 	"example.org/settle/results/store"
 	"example.org/settle/sim/input"
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
 )
 
 // IsRefusal reports whether the request caused the error: it is malformed, is past a
 // limit, or conflicts with the folder. Other errors are failures, such as a full disk.
 func IsRefusal(err error) bool {
-	return is[refusal](err) || is[*input.Error](err) || is[*ring.RangeError](err) || is[*exact.LimitError](err) ||
+	return is[refusal](err) || is[*input.Error](err) || is[*network.RangeError](err) || is[*exact.LimitError](err) ||
 		is[*plots.GlyphError](err) || is[*store.ConflictError](err) || is[*store.VersionError](err) ||
-		errors.Is(err, store.ErrEmpty) || errors.Is(err, ring.ErrRareStart)
+		errors.Is(err, store.ErrEmpty) || errors.Is(err, network.ErrRareStart)
 }
 
 func is[E error](err error) bool {

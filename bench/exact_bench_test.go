@@ -7,7 +7,7 @@ import (
 
 	"example.org/settle/exact"
 	"example.org/settle/sim/janken"
-	"example.org/settle/sim/ring/ringtest"
+	"example.org/settle/sim/protocol/protocoltest"
 )
 
 // everyFigure is what the exact command asks for.
@@ -58,9 +58,9 @@ func BenchmarkExactElection(b *testing.B) {
 func benchmarkExactRings(b *testing.B, opts exact.Options, points ...string) {
 	for _, point := range points {
 		b.Run(benchName(point), func(b *testing.B) {
-			setup, states := ringtest.Builtin(b, point), uint64(0)
+			setup, states := protocoltest.Builtin(b, point), uint64(0)
 			for b.Loop() {
-				law, err := exact.Ring(b.Context(), setup, opts)
+				law, err := exact.Protocol(b.Context(), setup, opts)
 				if err != nil {
 					b.Fatal(err)
 				}
@@ -90,7 +90,7 @@ func BenchmarkVerify(b *testing.B) {
 		"kmutex-uni n=5 k=4", "kmutex-bi n=7 k=5", "kmutex-bi n=13 k=6", "token-balance n=13 k=6", "herman n=15",
 	} {
 		b.Run(benchName(point), func(b *testing.B) {
-			setup := ringtest.Builtin(b, point)
+			setup := protocoltest.Builtin(b, point)
 			home, err := setup.System.Home()
 			for err == nil && b.Loop() {
 				_, err = exact.Verify(b.Context(), setup.System, setup.Daemon, home, exact.Options{})

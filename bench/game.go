@@ -16,7 +16,7 @@ import (
 	"example.org/settle/sim"
 	"example.org/settle/sim/input"
 	"example.org/settle/sim/janken"
-	"example.org/settle/sim/sampler"
+	elections "example.org/settle/sim/sampler/election"
 )
 
 // game is a family of elections: a score table that depends on at most one parameter, and n players.
@@ -91,7 +91,7 @@ func (g game) at(s settings) (*point, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &point{unit: "rounds", engine: sampler.ElectionEngine, values: map[string]*big.Rat{"n": s.numbers["n"]}}
+	p := &point{unit: "rounds", engine: elections.Engine, values: map[string]*big.Rat{"n": s.numbers["n"]}}
 	value := cmp.Or(s.numbers[g.parameter], g.standard)
 	e, err := g.election(value, players)
 	if err != nil {
@@ -169,7 +169,7 @@ func (e election) leastRounds() float64 {
 func (election) check() error { return nil }
 
 func (e election) source(maxSteps uint64) (sim.Source, error) {
-	return sampler.Election(e.game, e.players, maxSteps)
+	return elections.New(e.game, e.players, maxSteps)
 }
 
 func (e election) solve(ctx context.Context, opts exact.Options) (results.Law, error) {

@@ -10,7 +10,7 @@ import (
 
 	"example.org/settle/results"
 	"example.org/settle/sim/input"
-	"example.org/settle/sim/ring"
+	rulefile "example.org/settle/sim/protocol"
 )
 
 // Model is a game, a ring protocol or a trial written in Go, with its parameters still open.
@@ -54,15 +54,15 @@ const (
 )
 
 // ModelNames lists the built-in models.
-func ModelNames() []string { return slices.Concat([]string{"janken", "coin"}, ring.BuiltinNames()) }
+func ModelNames() []string { return slices.Concat([]string{"janken", "coin"}, rulefile.BuiltinNames()) }
 
 // Load returns a built-in model by its name, or reads a game's file or a protocol's .toml file.
 func Load(name string) (*Model, error) {
 	if _, found := builtinGames[name]; found {
 		return modelOrigin{Kind: gameKind, Name: name}.model()
 	}
-	if slices.Contains(ring.BuiltinNames(), name) {
-		p, err := ring.Builtin(name)
+	if slices.Contains(rulefile.BuiltinNames(), name) {
+		p, err := rulefile.Builtin(name)
 		if err != nil {
 			return nil, err
 		}
@@ -91,7 +91,7 @@ func (o modelOrigin) model() (*Model, error) {
 		game, err := tableGame(o.Name, o.Text)
 		return &Model{strings.TrimSuffix(filepath.Base(o.Name), filepath.Ext(o.Name)), o, game}, refused(err)
 	case o.Kind == rulesKind:
-		p, err := ring.Parse(o.Name, o.Text)
+		p, err := rulefile.Parse(o.Name, o.Text)
 		if err != nil {
 			return nil, refused(err)
 		}

@@ -11,8 +11,8 @@ import (
 
 	"example.org/settle/results"
 	"example.org/settle/sim"
-	"example.org/settle/sim/ring"
-	"example.org/settle/sim/sampler"
+	"example.org/settle/sim/network"
+	"example.org/settle/sim/sampler/protocols"
 )
 
 // pace is the steps of a trial, and the seconds of a step on one core.
@@ -51,7 +51,7 @@ func (l load) lingering(r *ringPoint, leastChunks float64, enough time.Duration)
 	if err != nil {
 		return 0, err
 	}
-	step, err := sampler.IdleStep(setup)
+	step, err := protocols.IdleStep(setup)
 	if err != nil {
 		return 0, l.blame(refused(err))
 	}
@@ -123,7 +123,7 @@ func climb(ctx context.Context, p *point, budget time.Duration) (estimate pace, 
 		}
 		scale := p.size() / rung.size()
 		estimate = pace{at.steps * math.Pow(scale, exponent), at.seconds}
-		if daemon == ring.Synchronous || daemon == ring.Distributed {
+		if daemon == network.Synchronous || daemon == network.Distributed {
 			estimate.seconds *= scale // a step visits every process
 		}
 		below, belowSize = at, rung.size()
@@ -148,7 +148,7 @@ func (p *point) resized(size float64) *point {
 // probe times trials of up to about the given length on one core, more of them until they last long enough to measure.
 func probe(ctx context.Context, p *point, length float64, enough time.Duration) (pace, error) {
 	const timeout = 500 * time.Millisecond
-	trials, maxSteps := uint64(sampler.Batch), uint64(max(1, length))
+	trials, maxSteps := uint64(protocols.Batch), uint64(max(1, length))
 	switch p.subject.(type) {
 	case election:
 		maxSteps = uint64(max(1, min(length, 1024))) // all draws cost alike

@@ -15,12 +15,13 @@ import (
 	"example.org/settle/exact"
 	"example.org/settle/results"
 	"example.org/settle/sim"
-	"example.org/settle/sim/ring"
-	"example.org/settle/sim/sampler"
+	"example.org/settle/sim/network"
+	rulefile "example.org/settle/sim/protocol"
+	"example.org/settle/sim/sampler/protocols"
 )
 
 // protocol is the family of rings that a rule file defines.
-type protocol struct{ *ring.Protocol }
+type protocol struct{ *rulefile.Protocol }
 
 func (p protocol) numbers() []string {
 	var names []string
@@ -44,7 +45,7 @@ func (p protocol) words(choice string) (words []string) {
 	case "start":
 		words = slices.Clone(p.Starts)
 	case "measure":
-		words = []string{string(ring.Steps), string(ring.Moves), string(ring.Rounds)}
+		words = []string{string(network.Steps), string(network.Moves), string(network.Rounds)}
 	}
 	return words
 }
@@ -60,9 +61,9 @@ func (p protocol) usage() string {
 }
 
 func (p protocol) at(s settings) (*point, error) {
-	request := ring.Request{
+	request := rulefile.Request{
 		Params: maps.Clone(s.numbers), Start: s.choices["start"], From: s.from, Unchecked: s.unchecked,
-		Daemon: ring.Daemon(s.choices["daemon"]), Measure: ring.Measure(s.choices["measure"]),
+		Daemon: network.Daemon(s.choices["daemon"]), Measure: network.Measure(s.choices["measure"]),
 	}
 	var err error
 	if faults := s.numbers["faults"]; faults != nil {
@@ -72,13 +73,13 @@ func (p protocol) at(s settings) (*point, error) {
 		}
 	}
 	request, err = p.Resolve(request)
-	if out, found := errors.AsType[*ring.RuledOutError](err); found {
+	if out, found := errors.AsType[*rulefile.RuledOutError](err); found {
 		return nil, ruledOut{err, out.Names}
 	} else if err != nil {
 		return nil, err
 	}
 
-	r := &ringPoint{request: request, setup: sync.OnceValues(func() (ring.Setup, error) { return p.Setup(request) })}
+	r := &ringPoint{request: request, setup: sync.OnceValues(func() (network.Setup, error) { return p.Setup(request) })}
 	params := numberParams(p.numbers(), request.Params)
 	start := results.Param{Name: "start", Value: request.Start}
 	if request.From != "" {
@@ -99,14 +100,14 @@ func (p protocol) at(s settings) (*point, error) {
 	values["faults"] = big.NewRat(int64(request.Faults), 1)
 	return &point{
 		params: params, values: values, unit: string(request.Measure),
-		id: fmt.Sprint(p.Fingerprint(), " ", params), subject: r, engine: sampler.RingEngine,
+		id: fmt.Sprint(p.Fingerprint(), " ", params), subject: r, engine: protocols.Engine,
 	}, nil
 }
 
 // ringPoint is one ring with its daemon, measure and start.
 type ringPoint struct {
-	request ring.Request
-	setup   func() (ring.Setup, error)
+	request rulefile.Request
+	setup   func() (network.Setup, error)
 }
 
 func (r *ringPoint) check() error {
@@ -119,7 +120,7 @@ func (r *ringPoint) source(maxSteps uint64) (sim.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sampler.Ring(setup, maxSteps)
+	return protocols.New(setup, maxSteps)
 }
 
 func (r *ringPoint) solve(ctx context.Context, opts exact.Options) (results.Law, error) {
@@ -127,7 +128,7 @@ func (r *ringPoint) solve(ctx context.Context, opts exact.Options) (results.Law,
 	if err != nil {
 		return results.Law{}, err
 	}
-	return exact.Ring(ctx, setup, opts)
+	return exact.Protocol(ctx, setup, opts)
 }
 
 // size is the number of processes or players, or 1 where the model has no n.
@@ -142,13 +143,13 @@ func (p *point) size() float64 {
 // inSteps returns the point with its time counted in the daemon's steps, as caps count it.
 func (p *point) inSteps() *point {
 	r, isRing := p.subject.(*ringPoint)
-	if !isRing || r.request.Measure == ring.Steps {
+	if !isRing || r.request.Measure == network.Steps {
 		return p
 	}
 	counted := *p
-	counted.subject = &ringPoint{request: r.request, setup: func() (ring.Setup, error) {
+	counted.subject = &ringPoint{request: r.request, setup: func() (network.Setup, error) {
 		setup, err := r.setup()
-		setup.Measure = ring.Steps
+		setup.Measure = network.Steps
 		return setup, err
 	}}
 	return &counted

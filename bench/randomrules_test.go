@@ -10,18 +10,18 @@ import (
 	"example.org/settle/exact"
 	"example.org/settle/results"
 	"example.org/settle/sim"
-	"example.org/settle/sim/ring"
-	"example.org/settle/sim/ring/ringtest"
-	"example.org/settle/sim/sampler"
+	"example.org/settle/sim/network"
+	"example.org/settle/sim/protocol/protocoltest"
+	"example.org/settle/sim/sampler/protocols"
 )
 
 // randomSetup returns a random rule file with a random daemon, measure and start.
-func randomSetup(r *rand.Rand) ring.Setup {
-	s := ringtest.System(r)
-	daemons := ringtest.Daemons(s)
-	setup := ring.Setup{System: s, Daemon: daemons[r.IntN(len(daemons))], Measure: []ring.Measure{ring.Steps, ring.Moves, ring.Rounds}[r.IntN(3)]}
-	if hasInvariant := s.Nodes[s.Invariant].Op != ring.OpConst; !hasInvariant && r.IntN(2) == 0 {
-		setup.Start, setup.Faults = ringtest.Config(r, s), r.IntN(s.N+1)
+func randomSetup(r *rand.Rand) network.Setup {
+	s := protocoltest.System(r)
+	daemons := protocoltest.Daemons(s)
+	setup := network.Setup{System: s, Daemon: daemons[r.IntN(len(daemons))], Measure: []network.Measure{network.Steps, network.Moves, network.Rounds}[r.IntN(3)]}
+	if hasInvariant := s.Nodes[s.Invariant].Op != network.OpConst; !hasInvariant && r.IntN(2) == 0 {
+		setup.Start, setup.Faults = protocoltest.Config(r, s), r.IntN(s.N+1)
 	}
 	return setup
 }
@@ -32,17 +32,17 @@ func TestRandomRuleFilesFollowTheirExactLaws(t *testing.T) {
 	var points []results.Point
 	for tried := 0; len(points) < wanted; tried++ {
 		setup := randomSetup(r)
-		law, err := exact.Ring(t.Context(), setup, exact.Options{MaxStates: 1000, Horizon: maxSteps})
+		law, err := exact.Protocol(t.Context(), setup, exact.Options{MaxStates: 1000, Horizon: maxSteps})
 		// Most random protocols are too large, start out settled, or seldom settle.
 		if err != nil || law.MaxMean.IsInf() || law.Mean.Float64() < 0.3 || law.Mean.Float64() > maxSteps/30 {
 			continue
 		}
-		source, err := sampler.Ring(setup, 1000*maxSteps)
+		source, err := protocols.New(setup, 1000*maxSteps)
 		if err != nil {
 			t.Fatal(err)
 		}
 		tally := new(sim.Tally)
-		if err := source.NewSampler().Sample(t.Context(), sim.Key{byte(len(points))}, trials, tally); errors.Is(err, ring.ErrRareStart) {
+		if err := source.NewSampler().Sample(t.Context(), sim.Key{byte(len(points))}, trials, tally); errors.Is(err, network.ErrRareStart) {
 			continue
 		} else if err != nil {
 			t.Fatal(err)

@@ -11,7 +11,8 @@ import (
 
 	"example.org/settle/results"
 	"example.org/settle/sim/input"
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
+	rulefile "example.org/settle/sim/protocol"
 )
 
 // Replay plays a schedule from the start of a sweep's only point, and refuses any step that the
@@ -45,14 +46,14 @@ func (r Runner) Replay(ctx context.Context, sweep Sweep, schedule string) (resul
 	return p.named(w.end(true)), nil
 }
 
-func (s Sweep) oneRing(ctx context.Context) (*point, ring.Setup, error) {
+func (s Sweep) oneRing(ctx context.Context) (*point, network.Setup, error) {
 	p, err := s.onePoint(ctx)
 	if err != nil {
-		return nil, ring.Setup{}, err
+		return nil, network.Setup{}, err
 	}
 	r, isRing := p.subject.(*ringPoint)
 	if !isRing {
-		return nil, ring.Setup{}, refuse("%s is not a ring protocol, so it has no schedule to replay", p.model.name)
+		return nil, network.Setup{}, refuse("%s is not a ring protocol, so it has no schedule to replay", p.model.name)
 	}
 	setup, err := r.setup()
 	return p, setup, err
@@ -150,11 +151,11 @@ func (m *Model) Script(ctx context.Context, trace results.Trace) (sweep Sweep, s
 	return sweep, strings.Join(steps, " "), nil
 }
 
-func ruleWord(system *ring.System, name string) string {
+func ruleWord(system *network.System, name string) string {
 	if plainName.MatchString(name) {
 		return name
 	}
-	return strconv.Itoa(1 + slices.IndexFunc(system.Rules, func(r ring.Rule) bool { return r.Name == name }))
+	return strconv.Itoa(1 + slices.IndexFunc(system.Rules, func(r network.Rule) bool { return r.Name == name }))
 }
 
 // WorstCase returns a run of a sweep's only point that takes the longest time there is.
@@ -212,6 +213,6 @@ func (m *Model) withoutStart(params results.Params) results.Params {
 	rules, _ := m.family.(protocol)
 	return slices.DeleteFunc(slices.Clone(params), func(p results.Param) bool {
 		return p.Name == "start" || p.Name == "from" || p.Name == "faults" || rules.Protocol != nil &&
-			slices.ContainsFunc(rules.Parameters, func(q ring.Parameter) bool { return q.Name == p.Name && q.Start != "" })
+			slices.ContainsFunc(rules.Parameters, func(q rulefile.Parameter) bool { return q.Name == p.Name && q.Start != "" })
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"example.org/settle/results"
-	"example.org/settle/sim/ring"
+	rulefile "example.org/settle/sim/protocol"
 )
 
 // assertStated tests each closed form of a rule file on those of the sweep's points that it speaks
@@ -53,7 +53,7 @@ func (x *execution) assertStated(ctx context.Context, sweep Sweep) ([]assertion,
 	return assertions, nil
 }
 
-func (x *execution) statedPoints(sweep Sweep, rules protocol, stated ring.Claim, asked []combination) ([]*point, error) {
+func (x *execution) statedPoints(sweep Sweep, rules protocol, stated rulefile.Claim, asked []combination) ([]*point, error) {
 	own := map[string]string{"daemon": string(stated.Daemon), "measure": string(stated.Measure)}
 	if sweep.From == "" {
 		own["start"] = stated.Start

@@ -10,7 +10,7 @@ import (
 	"example.org/settle/plots"
 	"example.org/settle/results"
 	"example.org/settle/sim"
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
 )
 
 const (
@@ -137,11 +137,11 @@ func traceRing(ctx context.Context, r *ringPoint, random *rand.Rand, maxSteps ui
 func (w *walk) choose(random *rand.Rand) (chosen []int) {
 	privileged := w.now().Privileged
 	switch w.Daemon {
-	case ring.Central:
+	case network.Central:
 		return []int{privileged[random.IntN(len(privileged))]}
-	case ring.RoundRobin:
+	case network.RoundRobin:
 		return []int{w.inTurn()}
-	case ring.Synchronous:
+	case network.Synchronous:
 		return privileged
 	}
 	for len(chosen) == 0 {
@@ -150,7 +150,7 @@ func (w *walk) choose(random *rand.Rand) (chosen []int) {
 	return chosen
 }
 
-func drawValue(d ring.Draw, random *rand.Rand) int64 {
+func drawValue(d network.Draw, random *rand.Rand) int64 {
 	if d.Chances == nil {
 		return random.Int64N(d.Size)
 	}
@@ -163,7 +163,7 @@ func drawValue(d ring.Draw, random *rand.Rand) int64 {
 	return int64(value)
 }
 
-func drawStart(ctx context.Context, setup ring.Setup, random *rand.Rand) (ring.Config, error) {
+func drawStart(ctx context.Context, setup network.Setup, random *rand.Rand) (network.Config, error) {
 	system := setup.System
 	c := system.Zero()
 	scramble := func(j int) {
@@ -177,7 +177,7 @@ func drawStart(ctx context.Context, setup ring.Setup, random *rand.Rand) (ring.C
 		rules := system.NewEvaluator()
 		for tries := 0; tries == 0 || !rules.Invariant(c); tries++ {
 			if tries*len(c) > maxTraceValues || ctx.Err() != nil {
-				return nil, cmp.Or(ctx.Err(), ring.ErrRareStart)
+				return nil, cmp.Or(ctx.Err(), network.ErrRareStart)
 			}
 			for j := range system.N {
 				scramble(j)

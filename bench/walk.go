@@ -6,14 +6,14 @@ import (
 	"slices"
 
 	"example.org/settle/results"
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
 )
 
 // walk takes one ring through its steps with the plain evaluator, and records them.
 type walk struct {
-	ring.Setup
-	rules   *ring.Evaluator
-	tracker *ring.Tracker
+	network.Setup
+	rules   *network.Evaluator
+	tracker *network.Tracker
 	trace   results.Trace
 	last    int   // the process chosen last
 	pending []int // the processes that the present round still waits for
@@ -26,7 +26,7 @@ type firing struct {
 	draws         []int64
 }
 
-func newWalk(setup ring.Setup, start ring.Config) *walk {
+func newWalk(setup network.Setup, start network.Config) *walk {
 	w := &walk{
 		Setup: setup, rules: setup.System.NewEvaluator(), tracker: setup.System.NewTracker(start),
 		last: -1, records: map[firingKey]*results.Firing{},
@@ -43,7 +43,7 @@ func newWalk(setup ring.Setup, start ring.Config) *walk {
 
 func (w *walk) now() *results.Step { return &w.trace.Steps[len(w.trace.Steps)-1] }
 
-func (w *walk) arrive(c ring.Config, time uint64) {
+func (w *walk) arrive(c network.Config, time uint64) {
 	step := results.Step{Time: time, State: c, Legitimate: w.tracker.Legitimate(), Privileged: w.tracker.Privileged()}
 	if len(w.trace.Steps) > 0 && slices.Equal(step.Privileged, w.now().Privileged) {
 		step.Privileged = w.now().Privileged
@@ -78,10 +78,10 @@ func (w *walk) step(firings []firing) error {
 		return w.System.Breach(rules, now.State, next)
 	}
 	begun := uint64(0)
-	if w.Measure == ring.Rounds && len(w.pending) == 0 {
+	if w.Measure == network.Rounds && len(w.pending) == 0 {
 		w.pending, begun = slices.Clone(now.Privileged), 1
 	}
-	w.arrive(next, now.Time+map[ring.Measure]uint64{ring.Steps: 1, ring.Moves: moves, ring.Rounds: begun}[w.Measure])
+	w.arrive(next, now.Time+map[network.Measure]uint64{network.Steps: 1, network.Moves: moves, network.Rounds: begun}[w.Measure])
 	w.pending = slices.DeleteFunc(w.pending, func(j int) bool {
 		_, fired := slices.BinarySearch(chosen, j)
 		_, privileged := slices.BinarySearch(w.now().Privileged, j)
@@ -137,12 +137,12 @@ func (w *walk) end(scheduled bool) results.Trace {
 // allows checks that the daemon can choose the given privileged processes. The round-robin
 // daemon of a verification may stand anywhere at the start, so its first choice is free.
 func (w *walk) allows(firings []firing) error {
-	switch single := w.Daemon == ring.Central || w.Daemon == ring.RoundRobin; {
+	switch single := w.Daemon == network.Central || w.Daemon == network.RoundRobin; {
 	case single && len(firings) > 1:
 		return fmt.Errorf("the %s daemon chooses one process a step", w.Daemon)
-	case w.Daemon == ring.RoundRobin && w.last >= 0 && firings[0].process != w.inTurn():
+	case w.Daemon == network.RoundRobin && w.last >= 0 && firings[0].process != w.inTurn():
 		return fmt.Errorf("it is the turn of process %d", w.inTurn())
-	case w.Daemon == ring.Synchronous && len(firings) != len(w.now().Privileged):
+	case w.Daemon == network.Synchronous && len(firings) != len(w.now().Privileged):
 		return fmt.Errorf("the synchronous daemon fires all the privileged processes, which are %v", w.now().Privileged)
 	}
 	return nil

@@ -9,12 +9,12 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/combin"
 
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
 )
 
 // everyConfig lists the configurations that keep the invariant.
-func everyConfig(system *ring.System) (configs []ring.Config) {
-	var domains []ring.Domain
+func everyConfig(system *network.System) (configs []network.Config) {
+	var domains []network.Domain
 	var sizes []int
 	for j := range system.N {
 		for _, v := range system.Vars {
@@ -23,7 +23,7 @@ func everyConfig(system *ring.System) (configs []ring.Config) {
 	}
 	eval := system.NewEvaluator()
 	for _, indexes := range combin.Cartesian(sizes) {
-		c := make(ring.Config, len(indexes))
+		c := make(network.Config, len(indexes))
 		for at, i := range indexes {
 			c[at] = domains[at].At(int64(i))
 		}
@@ -35,7 +35,7 @@ func everyConfig(system *ring.System) (configs []ring.Config) {
 }
 
 // startWeight is proportional to the chance of starting in c.
-func startWeight(setup ring.Setup, c ring.Config) (weight float64) {
+func startWeight(setup network.Setup, c network.Config) (weight float64) {
 	if setup.Start == nil {
 		return 1
 	}
@@ -88,7 +88,7 @@ func (r plainRun) steps(t *testing.T, visit func(next plainRun, chance float64))
 }
 
 // plainMoments solves a small setup that surely settles as one dense system, with no packing and no symmetry.
-func plainMoments(t *testing.T, setup ring.Setup) (mean, variance float64) {
+func plainMoments(t *testing.T, setup network.Setup) (mean, variance float64) {
 	var runs []plainRun
 	numbers := map[string]int{}
 	number := func(r plainRun) int {

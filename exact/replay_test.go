@@ -5,20 +5,20 @@ import (
 	"testing"
 
 	"example.org/settle/results"
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
 )
 
 // plainRun is a run in the plainest terms, to hold the solver against.
 type plainRun struct {
-	ring.Setup
-	eval    *ring.Evaluator
-	config  ring.Config
+	network.Setup
+	eval    *network.Evaluator
+	config  network.Config
 	turn    int
 	pending []int
 	time    uint64
 }
 
-func newPlainRun(setup ring.Setup, start ring.Config) plainRun {
+func newPlainRun(setup network.Setup, start network.Config) plainRun {
 	return plainRun{Setup: setup, eval: setup.System.NewEvaluator(), config: start}
 }
 
@@ -37,13 +37,13 @@ func (r plainRun) choices() (sets [][]int) {
 	switch {
 	case len(privileged) == 0:
 		return nil
-	case r.Daemon == ring.Synchronous:
+	case r.Daemon == network.Synchronous:
 		return [][]int{privileged}
-	case r.Daemon == ring.RoundRobin:
+	case r.Daemon == network.RoundRobin:
 		return [][]int{{privileged[max(slices.IndexFunc(privileged, func(j int) bool { return j >= r.turn }), 0)]}}
 	}
 	for _, j := range privileged {
-		for i, before := 0, len(sets); r.Daemon == ring.Distributed && i < before; i++ {
+		for i, before := 0, len(sets); r.Daemon == network.Distributed && i < before; i++ {
 			sets = append(sets, append(slices.Clone(sets[i]), j))
 		}
 		sets = append(sets, []int{j})
@@ -60,7 +60,7 @@ func (r plainRun) after(t *testing.T, firings []plainFiring) plainRun {
 	next := r
 	next.config = slices.Clone(r.config)
 	var moves, begun uint64
-	if next.pending = slices.Clone(r.pending); len(r.pending) == 0 && r.Measure == ring.Rounds {
+	if next.pending = slices.Clone(r.pending); len(r.pending) == 0 && r.Measure == network.Rounds {
 		next.pending, begun = r.privileged(), 1
 	}
 	for _, f := range firings {
@@ -68,17 +68,17 @@ func (r plainRun) after(t *testing.T, firings []plainFiring) plainRun {
 			moves++
 		}
 		next.pending = slices.DeleteFunc(next.pending, func(j int) bool { return j == f.process })
-		if r.Daemon == ring.RoundRobin {
+		if r.Daemon == network.RoundRobin {
 			next.turn = (f.process + 1) % r.System.N
 		}
 	}
 	next.pending = slices.DeleteFunc(next.pending, func(j int) bool { return !r.eval.Privileged(next.config, j) })
-	next.time += map[ring.Measure]uint64{ring.Steps: 1, ring.Moves: moves, ring.Rounds: begun}[r.Measure]
+	next.time += map[network.Measure]uint64{network.Steps: 1, network.Moves: moves, network.Rounds: begun}[r.Measure]
 	return next
 }
 
 // replay checks that a trace is a run of the setup that ends as it says, and returns its stages.
-func replay(t *testing.T, setup ring.Setup, trace results.Trace, anyRule bool) []plainRun {
+func replay(t *testing.T, setup network.Setup, trace results.Trace, anyRule bool) []plainRun {
 	t.Helper()
 	stages := []plainRun{newPlainRun(setup, trace.Steps[0].State)}
 	if start := stages[0]; !start.eval.Invariant(start.config) || setup.Start != nil && differences(setup, start.config) > setup.Faults {
@@ -98,7 +98,7 @@ func replay(t *testing.T, setup ring.Setup, trace results.Trace, anyRule bool) [
 		var movers []int
 		var firings []plainFiring
 		for _, f := range step.Fired {
-			rule := slices.IndexFunc(setup.System.Rules, func(rule ring.Rule) bool { return rule.Name == f.Rule })
+			rule := slices.IndexFunc(setup.System.Rules, func(rule network.Rule) bool { return rule.Name == f.Rule })
 			if !r.eval.Enabled(rule, r.config, f.Process) || !anyRule && rule != r.eval.FirstEnabled(r.config, f.Process) {
 				t.Fatalf("step %d: %+v cannot fire", i, f)
 			}
@@ -131,7 +131,7 @@ func replay(t *testing.T, setup ring.Setup, trace results.Trace, anyRule bool) [
 }
 
 // differences counts the processes at which c differs from the setup's start.
-func differences(setup ring.Setup, c ring.Config) (count int) {
+func differences(setup network.Setup, c network.Config) (count int) {
 	vars := len(setup.System.Vars)
 	for at := 0; at < len(c); at += vars {
 		if !slices.Equal(c[at:at+vars], setup.Start[at:at+vars]) {
@@ -142,7 +142,7 @@ func differences(setup ring.Setup, c ring.Config) (count int) {
 }
 
 // checkWitness checks that the witness takes exactly the worst case, or shows that there is no bound.
-func checkWitness(t *testing.T, setup ring.Setup, law results.Law) {
+func checkWitness(t *testing.T, setup network.Setup, law results.Law) {
 	t.Helper()
 	stages := replay(t, setup, *law.Witness, false)
 	time := stages[len(stages)-1].time

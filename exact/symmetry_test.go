@@ -6,12 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
+	"example.org/settle/sim/protocol"
 )
 
-func system(t *testing.T, text string) *ring.System {
+func system(t *testing.T, text string) *network.System {
 	t.Helper()
-	return must(must(ring.Parse("test.toml", text))(t).Bind(nil))(t)
+	return must(must(protocol.Parse("test.toml", text))(t).Bind(nil))(t)
 }
 
 // nearlySymmetric returns rules from parts that keep or just break each kind of symmetry.
@@ -47,12 +48,12 @@ func TestNearlySymmetricRules(t *testing.T) {
 	methods := map[string]bool{}
 	for seed := range uint64(60) {
 		text := nearlySymmetric(rand.New(rand.NewPCG(seed, 2)))
-		setup := ring.Setup{System: system(t, text), Daemon: ring.Central, Measure: ring.Steps}
-		methods[must(Ring(t.Context(), setup, Options{}))(t).Method] = true
+		setup := network.Setup{System: system(t, text), Daemon: network.Central, Measure: network.Steps}
+		methods[must(Protocol(t.Context(), setup, Options{}))(t).Method] = true
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			setup.Daemon = []ring.Daemon{ring.Central, ring.RoundRobin, ring.Distributed, ring.Synchronous}[seed%4]
+			setup.Daemon = []network.Daemon{network.Central, network.RoundRobin, network.Distributed, network.Synchronous}[seed%4]
 			crossVerify(t, setup)
-			setup.Measure = []ring.Measure{ring.Steps, ring.Moves, ring.Rounds}[seed%3]
+			setup.Measure = []network.Measure{network.Steps, network.Moves, network.Rounds}[seed%3]
 			crossCheck(t, setup)
 		})
 	}
@@ -75,11 +76,11 @@ name = "fade"
 when = "x == 1"
 set = { x = "coin(1/3) ? 0 : 1" }
 `
-	setup := ring.Setup{System: system(t, rules)}
+	setup := network.Setup{System: system(t, rules)}
 	eachWay(t, setup, crossCheck)
 	eachWay(t, setup, crossVerify)
-	setup = ring.Setup{System: system(t, strings.Replace(rules, "< 2", "== j % 3", 1)), Daemon: ring.Central, Measure: ring.Steps}
-	if _, err := Ring(t.Context(), setup, Options{}); err == nil || !strings.Contains(err.Error(), "invariant") {
+	setup = network.Setup{System: system(t, strings.Replace(rules, "< 2", "== j % 3", 1)), Daemon: network.Central, Measure: network.Steps}
+	if _, err := Protocol(t.Context(), setup, Options{}); err == nil || !strings.Contains(err.Error(), "invariant") {
 		t.Errorf("got %v where no configuration keeps the invariant", err)
 	}
 }
@@ -95,8 +96,8 @@ name = "copy"
 when = "x != left.x"
 set = { x = "left.x" }
 `)
-	for _, daemon := range []ring.Daemon{ring.Central, ring.RoundRobin, ring.Distributed} {
-		_, solving := Ring(t.Context(), ring.Setup{System: s, Daemon: daemon, Measure: ring.Rounds, Start: ring.Config{1, 1, 0, 0}}, Options{})
+	for _, daemon := range []network.Daemon{network.Central, network.RoundRobin, network.Distributed} {
+		_, solving := Protocol(t.Context(), network.Setup{System: s, Daemon: daemon, Measure: network.Rounds, Start: network.Config{1, 1, 0, 0}}, Options{})
 		_, verifying := Verify(t.Context(), s, daemon, nil, Options{})
 		for _, err := range []error{solving, verifying} {
 			if err == nil || !strings.Contains(err.Error(), ":5: rule copy: the step from") || !strings.Contains(err.Error(), "to 'x=0,0,0,0' breaks the invariant") {

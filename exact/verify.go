@@ -9,7 +9,7 @@ import (
 	"example.org/settle/exact/internal/markov"
 	"example.org/settle/exact/internal/space"
 	"example.org/settle/results"
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
 )
 
 // Verify checks deadlock, closure and convergence over every configuration,
@@ -21,11 +21,11 @@ import (
 // Deadlocks counts legitimate configurations too, where a silent protocol comes
 // to rest, but only an illegitimate one is a counterexample. Every kind of
 // convergence but [results.Always] comes with a run that rules out the next stronger kind.
-func Verify(ctx context.Context, system *ring.System, daemon ring.Daemon, home ring.Config, opts Options) (results.Verification, error) {
-	return verify(ctx, ring.Setup{System: system, Daemon: daemon, Measure: ring.Steps, Start: home}, opts.exploration())
+func Verify(ctx context.Context, system *network.System, daemon network.Daemon, home network.Config, opts Options) (results.Verification, error) {
+	return verify(ctx, network.Setup{System: system, Daemon: daemon, Measure: network.Steps, Start: home}, opts.exploration())
 }
 
-func verify(ctx context.Context, fromHome ring.Setup, exploration space.Options) (results.Verification, error) {
+func verify(ctx context.Context, fromHome network.Setup, exploration space.Options) (results.Verification, error) {
 	exploration.AnyRule = true
 	everywhere := fromHome
 	everywhere.Start = nil
@@ -55,7 +55,7 @@ func verify(ctx context.Context, fromHome ring.Setup, exploration space.Options)
 	return v, nil
 }
 
-func countPlacements(ctx context.Context, v *results.Verification, fromHome ring.Setup, exploration space.Options) error {
+func countPlacements(ctx context.Context, v *results.Verification, fromHome network.Setup, exploration space.Options) error {
 	exploration.Unreduced = true // a placement's images need not be reached
 	exploration.SamePrivileges = true
 	graph, err := space.Explore(ctx, fromHome, exploration)
@@ -68,7 +68,7 @@ func countPlacements(ctx context.Context, v *results.Verification, fromHome ring
 	return err
 }
 
-func checkAll(ctx context.Context, setup ring.Setup, exploration space.Options) (v results.Verification, err error) {
+func checkAll(ctx context.Context, setup network.Setup, exploration space.Options) (v results.Verification, err error) {
 	graph, err := space.Explore(ctx, setup, exploration)
 	if err != nil {
 		return v, err

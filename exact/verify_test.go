@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"example.org/settle/results"
-	"example.org/settle/sim/ring"
-	"example.org/settle/sim/ring/ringtest"
+	"example.org/settle/sim/network"
+	"example.org/settle/sim/protocol/protocoltest"
 )
 
 func summary(v results.Verification) string {
@@ -21,9 +21,9 @@ func summary(v results.Verification) string {
 }
 
 // checkCounterexamples replays them, and checks that they are the ones that the verdicts call for.
-func checkCounterexamples(t *testing.T, setup ring.Setup, v results.Verification) {
+func checkCounterexamples(t *testing.T, setup network.Setup, v results.Verification) {
 	t.Helper()
-	setup.Start, setup.Measure = nil, ring.Steps
+	setup.Start, setup.Measure = nil, network.Steps
 	shown := map[string]bool{}
 	for _, c := range v.Counterexamples {
 		shown[c.Property] = true
@@ -60,7 +60,7 @@ func TestVerifyBuiltins(t *testing.T) {
 		"israeli-jalfon n=6":                 "63 6 0 true probability-1 6/6",
 	} {
 		t.Run(args, func(t *testing.T) {
-			setup := ringtest.Builtin(t, args)
+			setup := protocoltest.Builtin(t, args)
 			v := must(Verify(t.Context(), setup.System, setup.Daemon, must(setup.System.Home())(t), Options{}))(t)
 			if got := summary(v); got != want || (v.Closed == nil) != (len(v.Notes) == 1) {
 				t.Fatalf("got %s %q, want %s", got, v.Notes, want)
@@ -73,7 +73,7 @@ func TestVerifyBuiltins(t *testing.T) {
 }
 
 func TestVerifyFindsDeadlocks(t *testing.T) {
-	setup := ringtest.Builtin(t, "burns-pachl n=4 --unchecked")
+	setup := protocoltest.Builtin(t, "burns-pachl n=4 --unchecked")
 	v := must(Verify(t.Context(), setup.System, setup.Daemon, nil, Options{}))(t)
 	if v.Deadlocks.Int64() != 2 || v.Converges != results.NotConvergent || v.Counterexamples[0].Property != "deadlock" || v.Placements != nil {
 		t.Errorf("got %s", summary(v))
@@ -82,23 +82,23 @@ func TestVerifyFindsDeadlocks(t *testing.T) {
 }
 
 func TestVerifyPastTheLimit(t *testing.T) {
-	setup := ringtest.Builtin(t, "kmutex-bi n=7 k=3")
-	for _, home := range []ring.Config{nil, must(setup.System.Home())(t)} {
+	setup := protocoltest.Builtin(t, "kmutex-bi n=7 k=3")
+	for _, home := range []network.Config{nil, must(setup.System.Home())(t)} {
 		_, err := Verify(t.Context(), setup.System, setup.Daemon, home, Options{MaxStates: 50})
 		refusal(t, err)
 	}
 }
 
 // crossVerify holds a verification against the unreduced graph's, and its counts against a plain listing.
-func crossVerify(t *testing.T, setup ring.Setup) {
-	if setup.Measure != ring.Steps {
+func crossVerify(t *testing.T, setup network.Setup) {
+	if setup.Measure != network.Steps {
 		return
 	}
 	setup.Start = nil
 	whole := Options{MaxStates: 20_000}.exploration()
 	whole.Unreduced = true
 	want, err := verify(t.Context(), setup, whole)
-	if _, outside := errors.AsType[*ring.RangeError](err); outside || pastLimit(err) {
+	if _, outside := errors.AsType[*network.RangeError](err); outside || pastLimit(err) {
 		t.Skip(err)
 	}
 	v := must(Verify(t.Context(), setup.System, setup.Daemon, nil, Options{}))(t)
@@ -122,10 +122,10 @@ func crossVerify(t *testing.T, setup ring.Setup) {
 
 func TestVerifyInEveryWay(t *testing.T) {
 	for _, args := range []string{"token-balance n=5 k=3", "dijkstra n=5 states=3", "dijkstra3 n=5", "dijkstra4 n=4", "herman n=5", "israeli-jalfon n=6"} {
-		t.Run(args, func(t *testing.T) { eachWay(t, ringtest.Builtin(t, args), crossVerify) })
+		t.Run(args, func(t *testing.T) { eachWay(t, protocoltest.Builtin(t, args), crossVerify) })
 	}
 	for seed := range uint64(60) {
-		setup := ring.Setup{System: smallSystem(rand.New(rand.NewPCG(seed, 1)))}
+		setup := network.Setup{System: smallSystem(rand.New(rand.NewPCG(seed, 1)))}
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { eachWay(t, setup, crossVerify) })
 	}
 }

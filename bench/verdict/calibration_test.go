@@ -13,8 +13,9 @@ import (
 	"example.org/settle/bench/verdict"
 	"example.org/settle/results"
 	"example.org/settle/sim"
-	"example.org/settle/sim/ring"
-	"example.org/settle/sim/sampler"
+	"example.org/settle/sim/protocol"
+	"example.org/settle/sim/sampler/election"
+	"example.org/settle/sim/sampler/protocols"
 )
 
 var seeds = flag.Uint64("seeds", 0, "calibrate over this many seeds, and print the table")
@@ -39,8 +40,8 @@ func played(name string, law *results.Law, source sim.Source) subject {
 // subjects lists laws from light tails to heavy ones. "Two scales" is no model's: one
 // trial in a hundred is twenty times as long as the others.
 func subjects() []subject {
-	herman := setup("herman", 9, ring.Request{})
-	recovery := setup("burns-pachl", 5, ring.Request{Start: "home", Faults: 1})
+	herman := setup("herman", 9, protocol.Request{})
+	recovery := setup("burns-pachl", 5, protocol.Request{Start: "home", Faults: 1})
 	return []subject{
 		drawn("`coin n=100`", electionLaw(coin(500), 100)),
 		drawn("`janken hands=5 n=2`", electionLaw(hands(5), 2)),
@@ -48,8 +49,8 @@ func subjects() []subject {
 		drawn("`coin p=0.01 n=50`", electionLaw(coin(10), 50)),
 		drawn("`burns-pachl n=5 start=home faults=1`", ringLaw(recovery)),
 		drawn("two scales", mixture(electionLaw(hands(3), 5), electionLaw(hands(3), 14), 0.01)),
-		played("`janken n=10`", electionLaw(hands(3), 10), must(sampler.Election(hands(3), 10, 0))),
-		played("`herman n=9`", ringLaw(herman), must(sampler.Ring(herman, 0))),
+		played("`janken n=10`", electionLaw(hands(3), 10), must(election.New(hands(3), 10, 0))),
+		played("`herman n=9`", ringLaw(herman), must(protocols.New(herman, 0))),
 	}
 }
 
@@ -147,7 +148,7 @@ func TestASweepSeldomRaisesAFalseAlarm(t *testing.T) {
 			law := electionLaw(hands(count), n)
 			sweep = append(sweep, drawn("", law))
 			if *seeds > 0 {
-				sweep[len(sweep)-1] = played("", law, must(sampler.Election(hands(count), n, 0)))
+				sweep[len(sweep)-1] = played("", law, must(election.New(hands(count), n, 0)))
 			}
 		}
 	}

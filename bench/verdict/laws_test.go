@@ -12,7 +12,8 @@ import (
 	"example.org/settle/results"
 	"example.org/settle/sim"
 	"example.org/settle/sim/janken"
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
+	"example.org/settle/sim/protocol"
 )
 
 func must[T any](value T, err error) T {
@@ -33,13 +34,13 @@ func hands(count int) *janken.Game { return must(janken.Janken(count)) }
 
 func coin(perMille int64) *janken.Game { return must(janken.Coin(big.NewRat(perMille, 1000))) }
 
-func setup(model string, n int64, request ring.Request) ring.Setup {
-	request.Params = ring.Params{"n": big.NewRat(n, 1)}
-	return must(must(ring.Builtin(model)).Setup(request))
+func setup(model string, n int64, request protocol.Request) network.Setup {
+	request.Params = protocol.Params{"n": big.NewRat(n, 1)}
+	return must(must(protocol.Builtin(model)).Setup(request))
 }
 
-func ringLaw(s ring.Setup) *results.Law {
-	return new(must(exact.Ring(context.Background(), s, wholeLaw)))
+func ringLaw(s network.Setup) *results.Law {
+	return new(must(exact.Protocol(context.Background(), s, wholeLaw)))
 }
 
 func play(source sim.Source, seed, trials uint64) *sim.Tally {

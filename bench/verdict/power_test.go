@@ -7,8 +7,9 @@ import (
 	"example.org/settle/bench/verdict"
 	"example.org/settle/results"
 	"example.org/settle/sim"
-	"example.org/settle/sim/ring"
-	"example.org/settle/sim/sampler"
+	"example.org/settle/sim/protocol"
+	"example.org/settle/sim/sampler/election"
+	"example.org/settle/sim/sampler/protocols"
 )
 
 // dijkstra plays Dijkstra's ring of five from a random start. Its central daemon is
@@ -53,11 +54,11 @@ func rewritten(tally *sim.Tally, rewrite func(bin sim.Bin, into *sim.Tally)) *si
 func TestPlantedFaultsAreCaught(t *testing.T) {
 	const trials, sweep = 1_000_000, 57
 	flips := func(perMille int64, players int) *sim.Tally {
-		return play(must(sampler.Election(coin(perMille), players, 0)), 1, trials)
+		return play(must(election.New(coin(perMille), players, 0)), 1, trials)
 	}
-	burnsPachl := setup("burns-pachl", 5, ring.Request{})
-	ringTimes, ringExact := play(must(sampler.Ring(burnsPachl, 0)), 1, trials), ringLaw(burnsPachl)
-	gameTimes, gameExact := play(must(sampler.Election(hands(3), 12, 0)), 1, trials), electionLaw(hands(3), 12)
+	burnsPachl := setup("burns-pachl", 5, protocol.Request{})
+	ringTimes, ringExact := play(must(protocols.New(burnsPachl, 0)), 1, trials), ringLaw(burnsPachl)
+	gameTimes, gameExact := play(must(election.New(hands(3), 12, 0)), 1, trials), electionLaw(hands(3), 12)
 
 	oneMore := func(bin sim.Bin, into *sim.Tally) { into.Add(bin.Low+1, bin.Count) }
 	dropLongest := func(bin sim.Bin, into *sim.Tally) { into.Add(bin.Low, min(bin.Count, trials*999/1000-into.Trials())) }
@@ -76,7 +77,7 @@ func TestPlantedFaultsAreCaught(t *testing.T) {
 	}{
 		{"a coin of 0.305 for 0.3 at n = 2", electionLaw(coin(300), 2), flips(300, 2), flips(305, 2)},
 		{"a coin of 0.31 for 0.3 at n = 10", electionLaw(coin(300), 10), flips(300, 10), flips(310, 10)},
-		{"a daemon that favours process 0", ringLaw(setup("dijkstra", 5, ring.Request{})), play(dijkstra(0), 1, trials), play(dijkstra(0.1), 1, trials)},
+		{"a daemon that favours process 0", ringLaw(setup("dijkstra", 5, protocol.Request{})), play(dijkstra(0), 1, trials), play(dijkstra(0.1), 1, trials)},
 		{"a ring's time off by one", ringExact, ringTimes, rewritten(ringTimes, oneMore)},
 		{"a game's time off by one", gameExact, gameTimes, rewritten(gameTimes, oneMore)},
 		{"a ring's longest 0.1% dropped", ringExact, ringTimes, rewritten(ringTimes, dropLongest)},

@@ -15,8 +15,8 @@ import (
 	"strings"
 	"testing"
 
-	"example.org/settle/sim/ring"
-	"example.org/settle/sim/sampler"
+	"example.org/settle/sim/protocol"
+	"example.org/settle/sim/sampler/protocols"
 )
 
 // testdata/stored/v1 holds the two shards of its study.toml, as the first release stored them.
@@ -113,18 +113,18 @@ func rewrite(t *testing.T, folder string, change *strings.Replacer) {
 func TestAFolderKnowsAModelByItsStoredDigest(t *testing.T) {
 	folder, args := t.TempDir(), []string{"check", "kmutex-bi", "n=5", "start=pile", "--formula", "9", "--at-most", "--out"}
 	want := newProcess(t, append(args, folder)...).expect(t, exitDone, "")
-	protocol, err := ring.Builtin("kmutex-bi")
+	parsed, err := protocol.Builtin("kmutex-bi")
 	if err != nil {
 		t.Fatal(err)
 	}
-	rewrite(t, folder, strings.NewReplacer(protocol.Fingerprint(), "another-digest"))
+	rewrite(t, folder, strings.NewReplacer(parsed.Fingerprint(), "another-digest"))
 	for _, command := range [][]string{{"report", folder}, append(args, folder)} {
 		if got := newProcess(t, command...).expect(t, exitDone, ""); got != want {
 			t.Errorf("%s gives\n%s\nwant\n%s", command[0], got, want)
 		}
 	}
 	for name, text := range filesIn(t, filepath.Join(folder, "store")) {
-		if strings.Contains(text, protocol.Fingerprint()) {
+		if strings.Contains(text, parsed.Fingerprint()) {
 			t.Errorf("%s holds work that was done again", name)
 		}
 	}
@@ -137,8 +137,8 @@ func TestAnotherEngineIsNamed(t *testing.T) {
 	}
 	run("janken").expect(t, exitDone, "")
 	run("herman", "--shard", "1/2").expect(t, exitDone, "")
-	now := fmt.Sprintf(`"protocols":%d`, sampler.RingEngine.Version)
-	rewrite(t, folder, strings.NewReplacer(now, `"protocols":99`, fmt.Sprintf("faults=0 sampler=%d", sampler.RingEngine.Version), "faults=0 sampler=99"))
+	now := fmt.Sprintf(`"protocols":%d`, protocols.Engine.Version)
+	rewrite(t, folder, strings.NewReplacer(now, `"protocols":99`, fmt.Sprintf("faults=0 sampler=%d", protocols.Engine.Version), "faults=0 sampler=99"))
 	run("herman", "--shard", "2/2").expect(t, exitDone, "version 99 of the engine for protocols")
 	rewrite(t, folder, strings.NewReplacer(`"first":0,`, `"first":1048576,`))
 	newProcess(t, "report", folder).expect(t, exitFailed, "run every shard with one release")

@@ -1,4 +1,4 @@
-package sampler
+package sampler_test
 
 import (
 	"crypto/sha256"
@@ -10,15 +10,23 @@ import (
 	"testing"
 
 	"example.org/settle/sim"
+	"example.org/settle/sim/internal/lanes"
 	"example.org/settle/sim/janken"
-	"example.org/settle/sim/lanes"
-	"example.org/settle/sim/ring/ringtest"
+	"example.org/settle/sim/protocol/protocoltest"
+	"example.org/settle/sim/sampler/election"
+	"example.org/settle/sim/sampler/internal/sampling"
+	"example.org/settle/sim/sampler/protocols"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/streams.txt")
 
-func digest(t *testing.T, tally *sim.Tally) string {
+// sample plays a chunk and returns a digest of its tally.
+func sample(t *testing.T, sampler sim.Sampler, key sim.Key, trials uint64) string {
 	t.Helper()
+	var tally sim.Tally
+	if err := sampler.Sample(t.Context(), key, trials, &tally); err != nil {
+		t.Fatal(err)
+	}
 	text, err := tally.MarshalText()
 	if err != nil {
 		t.Fatal(err)
@@ -27,17 +35,16 @@ func digest(t *testing.T, tally *sim.Tally) string {
 }
 
 // frozen returns sources that between them use every loop and stepper.
-func frozen(t *testing.T, set *lanes.InstructionSet) (names []string, sources []sim.Source) {
+func frozen(t *testing.T) (names []string, sources []sim.Source) {
 	for _, point := range []string{
 		"burns-pachl n=5", "kmutex-bi n=7 k=3 measure=moves", "kmutex-uni n=13 k=4 daemon=round-robin measure=rounds",
 		"dijkstra n=150", "dijkstra n=600 start=home faults=2", "herman n=9 p=0.3", "dijkstra4 n=6 daemon=distributed measure=moves",
 		"israeli-jalfon n=12",
 	} {
-		source, err := Ring(ringtest.Builtin(t, point), 2000)
+		source, err := protocols.New(protocoltest.Builtin(t, point), 2000)
 		if err != nil {
 			t.Fatal(err)
 		}
-		source.(*ringSource).set = set
 		names, sources = append(names, point), append(sources, source)
 	}
 	for _, hands := range []int{2, 3, 4, 13} {
@@ -48,11 +55,10 @@ func frozen(t *testing.T, set *lanes.InstructionSet) (names []string, sources []
 		if err != nil {
 			t.Fatal(err)
 		}
-		source, err := Election(game, 11, 60)
+		source, err := election.New(game, 11, 60)
 		if err != nil {
 			t.Fatal(err)
 		}
-		source.(*election).set = set
 		names, sources = append(names, fmt.Sprint(hands, " hands")), append(sources, source)
 	}
 	return names, sources
@@ -62,23 +68,19 @@ func frozen(t *testing.T, set *lanes.InstructionSet) (names []string, sources []
 func TestEveryInstructionSetGivesTheFrozenTallies(t *testing.T) {
 	const file, trials = "testdata/streams.txt", 5001
 	for _, set := range lanes.InstructionSets() {
+		sampling.InstructionSet = set
 		var got strings.Builder
-		fmt.Fprintln(&got, "versions", ElectionEngine, RingEngine)
-		names, sources := frozen(t, set)
+		fmt.Fprintln(&got, "versions", election.Engine, protocols.Engine)
+		names, sources := frozen(t)
 		for i, source := range sources {
 			// An earlier chunk of the same sampler must not show.
 			sampler := source.NewSampler()
-			var earlier, tally sim.Tally
-			if err := sampler.Sample(t.Context(), sim.Key{1}, 100, &earlier); err != nil {
-				t.Fatal(err)
-			}
-			if err := sampler.Sample(t.Context(), sim.Key{7}, trials, &tally); err != nil {
-				t.Fatal(err)
-			}
-			if set.Name != "portable" && digest(t, &tally) != digest(t, sample(t, source, trials)) {
+			sample(t, sampler, sim.Key{1}, 100)
+			tally := sample(t, sampler, sim.Key{7}, trials)
+			if set.Name != "portable" && tally != sample(t, source.NewSampler(), sim.Key{7}, trials) {
 				t.Errorf("%s: a chunk depends on the one before", names[i])
 			}
-			fmt.Fprintln(&got, digest(t, &tally), source.ChunkTrials(), names[i])
+			fmt.Fprintln(&got, tally, source.ChunkTrials(), names[i])
 		}
 		if *update {
 			if err := os.WriteFile(file, []byte(got.String()), 0o644); err != nil {

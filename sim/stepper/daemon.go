@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
 )
 
 // Choose returns the next step of a random daemon, with its draws made, in rising order of the processes.
@@ -14,14 +14,14 @@ func (t *Trial) Choose(random *rand.Rand) []Firing {
 	s := t.stepper
 	s.firings, s.draws = s.firings[:0], s.draws[:0]
 	switch s.Daemon {
-	case ring.Central:
+	case network.Central:
 		s.firings = append(s.firings, Firing{Process: t.privileged.nth(random.IntN(t.privileged.size))})
-	case ring.RoundRobin:
+	case network.RoundRobin:
 		s.firings = append(s.firings, Firing{Process: t.inTurn()})
 	default:
 		for len(s.firings) == 0 {
 			for j := range t.privileged.all {
-				if s.Daemon == ring.Synchronous || random.IntN(2) != 0 {
+				if s.Daemon == network.Synchronous || random.IntN(2) != 0 {
 					s.firings = append(s.firings, Firing{Process: j})
 				}
 			}
@@ -69,14 +69,14 @@ func (t *Trial) Allows(firings []Firing) error {
 			return err
 		}
 	}
-	switch single := s.Daemon == ring.Central || s.Daemon == ring.RoundRobin; {
+	switch single := s.Daemon == network.Central || s.Daemon == network.RoundRobin; {
 	case len(firings) == 0:
 		return fmt.Errorf("the %s daemon chooses at least one process a step", s.Daemon)
 	case single && len(firings) > 1:
 		return fmt.Errorf("the %s daemon chooses one process a step", s.Daemon)
-	case s.Daemon == ring.RoundRobin && t.last >= 0 && firings[0].Process != t.inTurn():
+	case s.Daemon == network.RoundRobin && t.last >= 0 && firings[0].Process != t.inTurn():
 		return fmt.Errorf("it is the turn of process %d", t.inTurn())
-	case s.Daemon == ring.Synchronous && len(firings) != t.privileged.size:
+	case s.Daemon == network.Synchronous && len(firings) != t.privileged.size:
 		return fmt.Errorf("the synchronous daemon fires all the privileged processes, which are %v", t.Privileged())
 	}
 	return nil

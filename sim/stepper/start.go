@@ -5,7 +5,7 @@ import (
 	"context"
 	"math/rand/v2"
 
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
 )
 
 // maxStartValues bounds the values drawn in the search for one start that keeps the invariant.
@@ -23,7 +23,7 @@ func (s *Stepper) Begin(ctx context.Context, random *rand.Rand) (*Trial, error) 
 	copy(c, s.Start)
 	for tries := 0; s.Start == nil && (tries == 0 || !s.rules.Invariant(c)); tries++ {
 		if tries*len(c) > maxStartValues || ctx.Err() != nil {
-			return nil, cmp.Or(ctx.Err(), ring.ErrRareStart)
+			return nil, cmp.Or(ctx.Err(), network.ErrRareStart)
 		}
 		for j := range system.N {
 			scramble(j)

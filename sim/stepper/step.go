@@ -3,13 +3,13 @@ package stepper
 import (
 	"slices"
 
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
 )
 
 // Firing is a process with the rule that it fires.
 type Firing struct {
 	Process, Rule int
-	// Draws holds a value for each draw that the rule reads, in the order of [ring.System.DrawsOf].
+	// Draws holds a value for each draw that the rule reads, in the order of [network.System.DrawsOf].
 	Draws []int64
 }
 
@@ -57,9 +57,9 @@ func (t *Trial) count(firings []Firing) {
 	t.Steps++
 	t.last = firings[len(firings)-1].Process
 	switch t.stepper.Measure {
-	case ring.Moves:
+	case network.Moves:
 		t.Time += uint64(len(t.stepper.moved))
-	case ring.Rounds:
+	case network.Rounds:
 		if t.pending.size == 0 {
 			t.Time++
 			t.pending.copy(&t.privileged)

@@ -8,31 +8,31 @@ package stepper
 import (
 	"slices"
 
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
 )
 
 // Stepper makes and advances the trials of one setup. It belongs to one goroutine, and so do its trials.
 type Stepper struct {
-	ring.Setup
-	rules *ring.Evaluator
+	network.Setup
+	rules *network.Evaluator
 	// terms are what each process adds to the totals: first those of the legitimate set, then those of the invariant.
-	terms           []ring.NodeID
+	terms           []network.NodeID
 	legitimateTerms int
-	reach           ring.Reach // of the guards and the terms
-	drawsOf         [][]int    // by rule
+	reach           network.Reach // of the guards and the terms
+	drawsOf         [][]int       // by rule
 	chances         [][]float64
 
 	// Scratch memory of a step.
 	firings []Firing
 	draws   []int64
-	changes []ring.Change
+	changes []network.Change
 	moved   []int // the rules that changed something
 	stale   []int // the processes that read a changed one
 	isStale []bool
 }
 
 // New returns the stepper of a setup.
-func New(setup ring.Setup) *Stepper {
+func New(setup network.Setup) *Stepper {
 	system := setup.System
 	s := &Stepper{Setup: setup, rules: system.NewEvaluator(), terms: system.Terms(system.Legitimate), isStale: make([]bool, system.N)}
 	s.legitimateTerms, s.terms = len(s.terms), append(s.terms, system.Terms(system.Invariant)...)
@@ -54,7 +54,7 @@ func New(setup ring.Setup) *Stepper {
 // Trial is a configuration, with what the daemon and the measure remember of the run so far.
 type Trial struct {
 	// Config is the present configuration. Only [Trial.Step] may change it.
-	Config ring.Config
+	Config network.Config
 	// Steps counts the daemon's choices, and Time the setup's measure.
 	Steps, Time uint64
 
@@ -67,7 +67,7 @@ type Trial struct {
 }
 
 // At returns a trial at time 0 in a copy of the given configuration.
-func (s *Stepper) At(c ring.Config) *Trial {
+func (s *Stepper) At(c network.Config) *Trial {
 	n := s.System.N
 	t := &Trial{
 		Config: slices.Clone(c), stepper: s, privileged: newProcessSet(n), pending: newProcessSet(n), last: -1,

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"testing"
 
-	"example.org/settle/sim/ring"
-	"example.org/settle/sim/ring/ringtest"
+	"example.org/settle/sim/network"
+	"example.org/settle/sim/protocol"
+	"example.org/settle/sim/protocol/protocoltest"
 )
 
 func TestProcessSetKeepsItsOrder(t *testing.T) {
@@ -38,16 +39,16 @@ func TestProcessSetKeepsItsOrder(t *testing.T) {
 func TestStepsKeepTheBookkeeping(t *testing.T) {
 	r, steps := rand.New(rand.NewPCG(3, 4)), uint64(0)
 	for range 200 {
-		protocol, err := ring.Parse("random.toml", ringtest.RuleFile(r))
+		parsed, err := protocol.Parse("random.toml", protocoltest.RuleFile(r))
 		if err != nil {
 			t.Fatal(err)
 		}
-		system, err := protocol.Bind(ring.Params{"n": big.NewRat([]int64{2, 3, 7, 70}[r.IntN(4)], 1)})
+		system, err := parsed.Bind(protocol.Params{"n": big.NewRat([]int64{2, 3, 7, 70}[r.IntN(4)], 1)})
 		if err != nil {
 			t.Fatal(err)
 		}
-		daemons, rules := ringtest.Daemons(system), system.NewEvaluator()
-		s := New(ring.Setup{System: system, Daemon: daemons[r.IntN(len(daemons))], Measure: ring.Rounds})
+		daemons, rules := protocoltest.Daemons(system), system.NewEvaluator()
+		s := New(network.Setup{System: system, Daemon: daemons[r.IntN(len(daemons))], Measure: network.Rounds})
 		trial, err := s.Begin(t.Context(), r)
 		for err == nil && trial.Steps < 20 && !trial.Deadlocked() {
 			firings := trial.Choose(r)
@@ -55,12 +56,12 @@ func TestStepsKeepTheBookkeeping(t *testing.T) {
 				err = trial.Step(firings)
 			}
 			if !slices.Equal(trial.Privileged(), s.At(trial.Config).Privileged()) || trial.Legitimate() != rules.Legitimate(trial.Config) {
-				t.Fatalf("stale at %s in\n%s", system.FormatConfig(trial.Config), protocol.Text)
+				t.Fatalf("stale at %s in\n%s", system.FormatConfig(trial.Config), parsed.Text)
 			}
 			steps++
 		}
 		if err != nil {
-			t.Fatalf("%v in\n%s", err, protocol.Text)
+			t.Fatalf("%v in\n%s", err, parsed.Text)
 		}
 	}
 	if steps < 1000 {
@@ -69,7 +70,7 @@ func TestStepsKeepTheBookkeeping(t *testing.T) {
 }
 
 func TestACloneGoesOnByItself(t *testing.T) {
-	s := New(ringtest.Builtin(t, "burns-pachl n=71 daemon=round-robin measure=rounds"))
+	s := New(protocoltest.Builtin(t, "burns-pachl n=71 daemon=round-robin measure=rounds"))
 	play := func(trial *Trial, steps uint64) *Trial {
 		for trial.Steps < steps {
 			if err := trial.Step(trial.Choose(nil)); err != nil {

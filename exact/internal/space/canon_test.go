@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"example.org/settle/sim/ring/ringtest"
+	"example.org/settle/sim/protocol/protocoltest"
 )
 
 // The configurations repeat a short pattern, but for a few values, so that rotations tie for long.
@@ -14,12 +14,12 @@ func TestAllRotationsHaveOneOfThemAsTheirState(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for _, point := range []string{"israeli-jalfon n=%d", "token-balance k=5 n=%d", "kmutex-bi k=9 n=%d --unchecked"} {
 		for _, n := range []int{12, 21, 64, 65, 128} {
-			s := newSpace(ringtest.Builtin(t, fmt.Sprintf(point, n)), Options{})
+			s := newSpace(protocoltest.Builtin(t, fmt.Sprintf(point, n)), Options{})
 			s.findSymmetries()
 			s.group = group{rotations: s.group.rotations}
 			canon, vars := s.newCanon(), len(s.fields)
 			for range 10 {
-				c, period := ringtest.Config(r, s.System), vars*(1+r.IntN(4))
+				c, period := protocoltest.Config(r, s.System), vars*(1+r.IntN(4))
 				for at := period; at < len(c); at++ {
 					if r.IntN(len(c)) > 0 {
 						c[at] = c[at%period]

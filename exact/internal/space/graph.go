@@ -11,7 +11,7 @@ import (
 	"example.org/settle/exact/internal/markov"
 	"example.org/settle/exact/internal/parallel"
 	"example.org/settle/sim/input"
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
 )
 
 // Graph is all the states that a setup can reach. States are numbered in an order
@@ -34,7 +34,7 @@ type Graph struct {
 }
 
 // Explore builds the graph of a setup.
-func Explore(ctx context.Context, setup ring.Setup, opts Options) (*Graph, error) {
+func Explore(ctx context.Context, setup network.Setup, opts Options) (*Graph, error) {
 	s := newSpace(setup, opts)
 	starts, err := s.starts()
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"example.org/settle/exact/internal/markov"
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
 )
 
 // invariantStarts lists the configurations that keep the invariant. Where each
@@ -76,8 +76,8 @@ const maxCensusSteps = 1 << 18
 // census counts configurations by the totals of the processes given a state so far.
 type census struct {
 	*space
-	evaluator *ring.Evaluator
-	config    ring.Config
+	evaluator *network.Evaluator
+	config    network.Config
 	k         key
 	scratch   []int64
 	counts    map[string]*big.Int // completions, by its arguments

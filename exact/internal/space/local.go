@@ -3,7 +3,7 @@ package space
 import (
 	"slices"
 
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
 )
 
 // window is the run of neighbours that decides all that a process does and adds to the totals.
@@ -15,7 +15,7 @@ type window struct {
 }
 
 func (s *space) newWindow() window {
-	roots := append([]ring.NodeID{s.System.Privileged}, s.terms...)
+	roots := append([]network.NodeID{s.System.Privileged}, s.terms...)
 	var written []int
 	for _, rule := range s.System.Rules {
 		roots = append(roots, rule.Guard)
@@ -28,7 +28,7 @@ func (s *space) newWindow() window {
 		w.include(offset)
 	}
 	w.size = min(w.hi-w.lo+1, s.n)
-	w.anonymous = !w.index && !slices.ContainsFunc(s.System.Vars, func(v ring.Variable) bool { return len(v.Domains) > 1 })
+	w.anonymous = !w.index && !slices.ContainsFunc(s.System.Vars, func(v network.Variable) bool { return len(v.Domains) > 1 })
 	w.mask = make(key, (w.size*s.slot+63)/64)
 	for j := range w.size {
 		for bit := range s.values {
@@ -49,10 +49,10 @@ type local struct {
 // locals remembers the windows that it has evaluated. It serves one goroutine.
 type locals struct {
 	*space
-	evaluator *ring.Evaluator
+	evaluator *network.Evaluator
 	draws     []int64 // of the firing under way; those not made hold their first possible value
 	made      []bool
-	old, next ring.Config
+	old, next network.Config
 	seen      key
 	memos     []memo // one for all processes if they are anonymous, else one each
 	weight    int    // the outcomes in all memos, roughly

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"example.org/settle/exact/internal/limit"
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
 )
 
 // outcome is one result of a firing, with a rule and draws that give it.
@@ -46,7 +46,7 @@ const maxDraws = 1 << 16 // combinations in one firing
 var certain = big.NewRat(1, 1)
 
 // firstDraws returns each draw's lowest value of positive chance.
-func firstDraws(system *ring.System) []int64 {
+func firstDraws(system *network.System) []int64 {
 	values := make([]int64, len(system.Draws))
 	for i, d := range system.Draws {
 		for d.Chance(values[i]).Sign() == 0 {

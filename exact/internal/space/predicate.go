@@ -1,19 +1,19 @@
 package space
 
-import "example.org/settle/sim/ring"
+import "example.org/settle/sim/network"
 
 // predicate is a property of the whole ring, split into the terms that each
 // process adds to some totals and a test of those totals.
 type predicate struct {
-	system *ring.System
-	terms  []ring.NodeID // the operand of each total
-	plan   []ring.NodeID // the test, operands first
+	system *network.System
+	terms  []network.NodeID // the operand of each total
+	plan   []network.NodeID // the test, operands first
 }
 
-func newPredicate(system *ring.System, root ring.NodeID) predicate {
+func newPredicate(system *network.System, root network.NodeID) predicate {
 	p := predicate{system: system, plan: system.Needs(root)}
 	for _, id := range p.plan {
-		if node := system.Nodes[id]; node.Op == ring.OpTotal {
+		if node := system.Nodes[id]; node.Op == network.OpTotal {
 			p.terms = append(p.terms, node.A)
 		}
 	}
@@ -24,11 +24,11 @@ func newPredicate(system *ring.System, root ring.NodeID) predicate {
 func (p predicate) holds(totals, scratch []int64) bool {
 	for _, id := range p.plan {
 		switch node := &p.system.Nodes[id]; node.Op {
-		case ring.OpConst:
+		case network.OpConst:
 			scratch[id] = node.Lo
-		case ring.OpIndex:
+		case network.OpIndex:
 			scratch[id] = int64(p.system.Neighbour(0, node.Offset))
-		case ring.OpTotal:
+		case network.OpTotal:
 			scratch[id], totals = totals[0], totals[1:]
 		default:
 			scratch[id] = node.Op.Apply(scratch[node.A], scratch[node.B], scratch[node.C])
@@ -45,14 +45,14 @@ type reach struct {
 
 func (r *reach) include(offset int) { r.lo, r.hi = min(r.lo, offset), max(r.hi, offset) }
 
-func reachOf(system *ring.System, roots ...ring.NodeID) (r reach) {
+func reachOf(system *network.System, roots ...network.NodeID) (r reach) {
 	for _, id := range system.Needs(roots...) {
 		switch node := system.Nodes[id]; node.Op {
-		case ring.OpRead:
+		case network.OpRead:
 			r.include(node.Offset)
-		case ring.OpIndex:
+		case network.OpIndex:
 			r.index = true
-		case ring.OpTotal:
+		case network.OpTotal:
 			r.include(system.N)
 			r.index = r.index || reachOf(system, node.A).index
 		}

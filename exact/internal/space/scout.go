@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
 )
 
 // A state of the graph costs time and memory in proportion to the ring's size, so a search would be slow to
@@ -41,7 +41,7 @@ func (g *Graph) scoutOnce(ctx context.Context) error {
 // the fingerprints of those that it has seen. Their number is a lower bound on the graph's states.
 type scout struct {
 	*space
-	evaluator *ring.Evaluator
+	evaluator *network.Evaluator
 	random    *rand.Rand
 	seen      *keyset
 	visits    int64
@@ -49,9 +49,9 @@ type scout struct {
 
 	k         key // with no process pending, which only joins states
 	print     *fingerprint
-	now, next ring.Config // alike between steps
-	holder    int         // of the round-robin daemon's turn
-	awake     []int       // all the processes that can change the state, and perhaps others
+	now, next network.Config // alike between steps
+	holder    int            // of the round-robin daemon's turn
+	awake     []int          // all the processes that can change the state, and perhaps others
 	isAwake   []bool
 	added     []int64 // by process and term of legitimate: what it adds to the total
 	totals    []int64
@@ -126,11 +126,11 @@ func (s *scout) enter(root key) {
 // advance takes a step of the daemon to a new state, if it finds one in about so many tries.
 func (s *scout) advance(tries int) bool {
 	depth := len(s.trail)
-	if s.Daemon == ring.Central || s.Daemon == ring.Distributed { // which can choose one process too
+	if s.Daemon == network.Central || s.Daemon == network.Distributed { // which can choose one process too
 		return s.advanceOne(tries)
 	}
 	for range tries {
-		if s.Daemon == ring.RoundRobin {
+		if s.Daemon == network.RoundRobin {
 			s.fireInTurn()
 		} else {
 			for i := len(s.awake) - 1; i >= 0; i-- {

@@ -3,8 +3,8 @@ package space
 import (
 	"testing"
 
-	"example.org/settle/sim/ring"
-	"example.org/settle/sim/ring/ringtest"
+	"example.org/settle/sim/network"
+	"example.org/settle/sim/protocol/protocoltest"
 )
 
 // A refusal rests on the scout's count, so it must see no more than there is.
@@ -15,7 +15,7 @@ func TestAScoutFindsOnlyStatesOfTheGraph(t *testing.T) {
 		"dijkstra4 n=32 start=home daemon=synchronous", "kmutex-uni n=37 k=2 start=home", "herman n=33 start=three",
 		"burns-pachl n=37 start=home daemon=round-robin",
 	} {
-		setup := ringtest.Builtin(t, args)
+		setup := protocoltest.Builtin(t, args)
 		for _, unreduced := range []bool{false, true} {
 			anyRule := setup.System.NewEvaluator().Legitimate(setup.Start)
 			g, err := Explore(t.Context(), setup, Options{
@@ -29,7 +29,7 @@ func TestAScoutFindsOnlyStatesOfTheGraph(t *testing.T) {
 				s.enter(g.states.key(state))
 				known.add(key{s.print.value()})
 			}
-			if setup.Measure != ring.Rounds && 10*known.count < 9*g.states.count {
+			if setup.Measure != network.Rounds && 10*known.count < 9*g.states.count {
 				t.Errorf("%s: %d states have only %d fingerprints", args, g.states.count, known.count)
 			}
 			s = g.newScout()

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"example.org/settle/exact/internal/limit"
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
 )
 
 // Options say how a space is explored.
@@ -35,7 +35,7 @@ type field struct{ shift, width int }
 
 // space is a setup with the layout of its keys. It is immutable once built.
 type space struct {
-	ring.Setup
+	network.Setup
 	Options
 	n      int
 	fields []field // by variable
@@ -47,16 +47,16 @@ type space struct {
 
 	stateLimit            int64 // MaxStates, lowered for long states
 	legitimate, invariant predicate
-	terms                 []ring.NodeID // of legitimate, then of invariant
+	terms                 []network.NodeID // of legitimate, then of invariant
 	window                window
 	group                 group
 }
 
 const noMark = -1
 
-func newSpace(setup ring.Setup, opts Options) *space {
-	if setup.Daemon == ring.Synchronous && setup.Measure == ring.Rounds {
-		setup.Measure = ring.Steps // every step is a round
+func newSpace(setup network.Setup, opts Options) *space {
+	if setup.Daemon == network.Synchronous && setup.Measure == network.Rounds {
+		setup.Measure = network.Steps // every step is a round
 	}
 	s := &space{Setup: setup, Options: opts, n: setup.System.N, turn: noMark, pending: noMark}
 	for _, v := range setup.System.Vars {
@@ -68,10 +68,10 @@ func newSpace(setup ring.Setup, opts Options) *space {
 		s.values += width
 	}
 	s.slot = max(s.values, 1)
-	if setup.Daemon == ring.RoundRobin {
+	if setup.Daemon == network.RoundRobin {
 		s.turn, s.slot = s.slot, s.slot+1
 	}
-	if setup.Measure == ring.Rounds {
+	if setup.Measure == network.Rounds {
 		s.pending, s.slot = s.slot, s.slot+1
 	}
 	s.words = (s.n*s.slot + 63) / 64
@@ -96,7 +96,7 @@ func (s *space) tooManyStates(count *big.Int) error {
 }
 
 // encode returns the state in which a run starts from a configuration.
-func (s *space) encode(c ring.Config) key {
+func (s *space) encode(c network.Config) key {
 	k := make(key, s.words)
 	for j := range s.n {
 		for v, variable := range s.System.Vars {
@@ -110,14 +110,14 @@ func (s *space) encode(c ring.Config) key {
 }
 
 // decode writes the values of process j into c.
-func (s *space) decode(c ring.Config, k key, j int) {
+func (s *space) decode(c network.Config, k key, j int) {
 	for v, f := range s.fields {
 		c[j*len(s.fields)+v] = s.System.Vars[v].Domain(j).At(int64(get(k, j*s.slot+f.shift, f.width)))
 	}
 }
 
-func (s *space) config(k key) ring.Config {
-	c := make(ring.Config, s.n*len(s.fields))
+func (s *space) config(k key) network.Config {
+	c := make(network.Config, s.n*len(s.fields))
 	for j := range s.n {
 		s.decode(c, k, j)
 	}

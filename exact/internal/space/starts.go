@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math/big"
 
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
 )
 
 // starts lists the states in which a run can start.
@@ -19,7 +19,7 @@ type starts struct {
 
 func (s *space) starts() (starts, error) {
 	invariant := s.System.Nodes[s.System.Invariant]
-	always := invariant.Op == ring.OpConst && invariant.Lo != 0
+	always := invariant.Op == network.OpConst && invariant.Lo != 0
 	switch {
 	case s.Faults < 0 || s.Faults > s.n || s.Faults > 0 && !always:
 		return starts{}, fmt.Errorf("faults=%d: allowed are 0 to %d, and only 0 under an invariant", s.Faults, s.n)
@@ -34,7 +34,7 @@ func (s *space) starts() (starts, error) {
 	return s.invariantStarts(), nil
 }
 
-func (s *space) allows(c ring.Config) bool {
+func (s *space) allows(c network.Config) bool {
 	for at, value := range c {
 		if len(c) != s.n*len(s.fields) || !s.System.Vars[at%len(s.fields)].Domain(at/len(s.fields)).Contains(value) {
 			return false

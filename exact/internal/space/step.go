@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/big"
 
-	"example.org/settle/sim/ring"
+	"example.org/settle/sim/network"
 )
 
 // stepper lists the steps that the daemon can take from a state. It serves one goroutine.
@@ -72,7 +72,7 @@ func (s *stepper) load(k key) {
 	switch {
 	case s.settled && !s.AnyRule:
 		s.movers = nil
-	case s.Daemon == ring.RoundRobin && len(s.movers) > 0:
+	case s.Daemon == network.RoundRobin && len(s.movers) > 0:
 		turn, first := s.turnOf(k), 0
 		for first < len(s.movers) && s.movers[first] < turn {
 			first++
@@ -99,9 +99,9 @@ func (s *stepper) fanOut() (float64, error) {
 		sum, product, subsets = sum+outcomes, product*outcomes, subsets*(outcomes+1)
 	}
 	switch {
-	case s.Daemon == ring.Synchronous && sum > 0:
+	case s.Daemon == network.Synchronous && sum > 0:
 		return product, nil
-	case s.Daemon == ring.Distributed:
+	case s.Daemon == network.Distributed:
 		return subsets - 1, nil
 	}
 	return sum, nil
@@ -110,9 +110,9 @@ func (s *stepper) fanOut() (float64, error) {
 // choices is the number of equally likely choices that the daemon has.
 func (s *stepper) choices() float64 {
 	switch s.Daemon {
-	case ring.Central:
+	case network.Central:
 		return float64(len(s.movers))
-	case ring.Distributed:
+	case network.Distributed:
 		return math.Ldexp(1, len(s.movers)) - 1
 	}
 	return 1
@@ -133,15 +133,15 @@ func (s *stepper) each(visit func() bool) {
 	}
 	chance := 1 / s.choices()
 	switch s.Daemon {
-	case ring.Central, ring.RoundRobin:
+	case network.Central, network.RoundRobin:
 		for i := range s.movers {
 			if !s.combine(s.movers[i:i+1], chance) {
 				return
 			}
 		}
-	case ring.Distributed:
+	case network.Distributed:
 		s.combine(s.movers, chance)
-	case ring.Synchronous:
+	case network.Synchronous:
 		// Those with one outcome go first, so that they are applied only once.
 		s.sorted = s.sorted[:0]
 		for _, random := range []bool{false, true} {
@@ -161,7 +161,7 @@ func (s *stepper) combine(processes []int, chance float64) bool {
 		return len(s.picks) == 0 || s.finish(chance)
 	}
 	j, rest := processes[0], processes[1:]
-	more := s.Daemon != ring.Distributed || s.combine(rest, chance)
+	more := s.Daemon != network.Distributed || s.combine(rest, chance)
 	for i, outcomes := 0, s.local[j].outcomes; more && i < len(outcomes); i++ {
 		o := &outcomes[i]
 		s.apply(s.written, j, o)
@@ -182,11 +182,11 @@ func (s *stepper) finish(chance float64) bool {
 		flip(s.to, s.System.Neighbour(s.picks[0].process, 1)*s.slot+s.turn, 1)
 	}
 	switch s.Measure {
-	case ring.Moves:
+	case network.Moves:
 		for _, p := range s.picks {
 			s.cost += uint32(min(len(p.changes), 1))
 		}
-	case ring.Rounds:
+	case network.Rounds:
 		s.markPending()
 	default:
 		s.cost = 1

@@ -1,0 +1,119 @@
+package exact
+
+import (
+	"context"
+	"fmt"
+	"math/big"
+
+	"example.org/settle/exact/internal/markov"
+	"example.org/settle/exact/internal/space"
+	"example.org/settle/results"
+	"example.org/settle/sim/network"
+)
+
+// maxRingError bounds the RelativeError of every law that Protocol returns.
+const maxRingError = 1e-9
+
+// Protocol returns the law of the time to the first legitimate configuration.
+// A rule that leaves a domain in a reachable configuration gives a [*network.RangeError],
+// and one that breaks the invariant a mistake in the rule file.
+func Protocol(ctx context.Context, setup network.Setup, opts Options) (results.Law, error) {
+	law, err := solveRing(ctx, setup, opts, opts.exploration())
+	if err != nil {
+		return results.Law{}, err
+	}
+	return law, nil
+}
+
+func (o Options) exploration() space.Options {
+	return space.Options{Workers: o.workers(), MaxStates: o.maxStates(), MaxTransitions: o.maxTransitions()}
+}
+
+func solveRing(ctx context.Context, setup network.Setup, opts Options, exploration space.Options) (law results.Law, err error) {
+	graph, err := space.Explore(ctx, setup, exploration)
+	if err != nil {
+		return law, err
+	}
+	spare := opts.maxTransitions() - int64(graph.Transitions())
+	solver, err := markov.NewSolver(ctx, &graph.Chain, markov.Limits{Workers: opts.workers(), Work: opts.maxWork(), Numbers: spare})
+	if err != nil {
+		return law, err
+	}
+	work := solver.DistributionWork()
+	if err := opts.checkHorizon(work); err != nil {
+		return law, err
+	}
+	if law, err = chainLaw(ctx, solver); err != nil {
+		return law, err
+	}
+	if !(law.RelativeError < maxRingError) {
+		why := fmt.Sprintf("the error proved is %.1e, not under %g", law.RelativeError, maxRingError)
+		return law, &LimitError{What: "bits of precision", Limit: 53, Why: why}
+	}
+	law.Method, law.States = "Markov chain", uint64(len(graph.Rows))
+	if order := graph.Symmetries(); order > 1 {
+		law.Method += fmt.Sprintf(", reduced by %d symmetries", order)
+	}
+	if table := opts.table(law, work); table != nil {
+		// A table that was cut short is right as far as it goes.
+		if err := solver.Distribution(ctx, table); err != nil && (opts.Horizon > 0 || !pastLimit(err)) {
+			return law, err
+		}
+		law.PMF, law.Tail = table.PMF, table.Tail
+	}
+	if enough, doublings := opts.survivalReach(law, len(graph.Rows), 1); doublings > 0 {
+		if chain, uniform := solver.UnitChain(); uniform {
+			if law.Survival, err = chain.Survival(ctx, enough, doublings); err != nil {
+				return law, err
+			}
+		}
+	}
+	if opts.Fraction && law.Mean.IsFinite() {
+		law.Fraction = ringFraction(graph, solver)
+	}
+	if opts.WorstCase {
+		law.WorstCase, law.Witness, err = worstCase(ctx, graph, solver)
+	}
+	return law, err
+}
+
+// ringFraction returns the mean by rational arithmetic, or "" unless that is cheap.
+func ringFraction(graph *space.Graph, solver *markov.Solver) string {
+	const maxSteps = 20_000
+	if graph.Steps()+graph.Configurations > maxSteps || !solver.FractionInReach() {
+		return ""
+	}
+	mean := solver.Fraction(graph.ExactStart(), graph.ExactRow)
+	if mean == nil {
+		return ""
+	}
+	return mean.RatString()
+}
+
+// chainLaw returns the moments of a chain's time.
+func chainLaw(ctx context.Context, solver *markov.Solver) (results.Law, error) {
+	if never, bound, possible, err := solver.Never(ctx); possible {
+		law := endless(never)
+		law.RelativeError = padded(bound)
+		return law, err
+	}
+	moments, err := solver.Moments(ctx)
+	if err != nil {
+		return results.Law{}, err
+	}
+	if time, constant := solver.Constant(moments); constant {
+		return results.Law{Mean: results.Float(time), Variance: results.Float(0), MaxMean: results.Float(time)}, nil
+	}
+	law := fromMoments(big.NewFloat(moments.Mean), big.NewFloat(moments.Square), moments.MeanError, moments.SquareError)
+	law.MaxMean = results.Float(moments.MaxMean)
+	if law.RelativeError > maxRingError/10 {
+		variance, bound, err := solver.Variance(ctx, moments)
+		if err != nil {
+			return law, err
+		}
+		if bound = padded(max(bound, moments.MeanError)); bound < law.RelativeError {
+			law.Variance, law.RelativeError = results.Float(variance), bound
+		}
+	}
+	return law, nil
+}

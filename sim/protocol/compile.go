@@ -1,0 +1,268 @@
+package protocol
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"example.org/settle/sim/expr"
+	"example.org/settle/sim/network"
+)
+
+// value is what an expression comes to: a node, or a constant that no node can hold.
+type value struct {
+	id    network.NodeID
+	other *expr.Number // a fraction, or a whole number past maxValue
+}
+
+// scope is where an expression is read.
+type scope struct {
+	offset int // of the process whose variables the names mean, from the one that evaluates
+	names  *binding
+}
+
+// binding is a list of the names that loops and calls have bound. One with no
+// name marks the way into a sum over the ring.
+type binding struct {
+	name  string
+	value value
+	outer *binding
+}
+
+func (s scope) with(name string, v value) scope { return scope{s.offset, &binding{name, v, s.names}} }
+
+// use identifies one use of a definition.
+type use struct {
+	name      string
+	offset    int
+	arguments string
+}
+
+// pending stands for a use whose value is being worked out.
+const pending network.NodeID = -1
+
+func (b *binder) compile(n *expr.Node, s scope) value {
+	if !b.spend(1) {
+		return value{id: yes}
+	}
+	b.depth++
+	defer func() { b.depth-- }()
+	switch n.Kind {
+	case expr.Literal:
+		return b.number(expr.Exactly(n.Value))
+	case expr.Name:
+		return b.name(n, s)
+	case expr.Index:
+		return value{id: b.track(n, s)}
+	case expr.Call:
+		return b.call(n, s)
+	case expr.Chain:
+		return value{id: b.chain(n, s)}
+	case expr.Operator:
+		return b.operator(n, s)
+	}
+	return value{id: b.failf("`%v` is a set, where one value is needed; to draw from it, write uniform(%[1]v)", n)}
+}
+
+// chain compiles each operand once, so that a draw in the middle is one draw.
+func (b *binder) chain(n *expr.Node, s scope) network.NodeID {
+	operands := n.Args
+	if expr.IsMembership(n.Tests[len(n.Tests)-1]) {
+		operands = operands[:len(n.Tests)]
+	}
+	result, values := yes, b.compileAll(operands, s)
+	for i, test := range n.Tests {
+		if !expr.IsMembership(test) {
+			result = b.and(result, b.compare(test, values[i], values[i+1]))
+			continue
+		}
+		holds := b.contains(b.whole(values[i], n.Args[i]), b.set(n.Args[i+1], s))
+		if test != "in" {
+			holds = b.not(holds)
+		}
+		result = b.and(result, holds)
+	}
+	return result
+}
+
+func (b *binder) compileAll(nodes []*expr.Node, s scope) []value {
+	values := make([]value, len(nodes))
+	for i, n := range nodes {
+		values[i] = b.compile(n, s)
+	}
+	return values
+}
+
+func (b *binder) number(x expr.Number) value {
+	if whole, ok := x.Int64(); ok && -maxValue <= whole && whole <= maxValue {
+		return value{id: b.constant(whole)}
+	}
+	return value{other: &x}
+}
+
+// numberOf returns a value that is a constant.
+func (b *binder) numberOf(v value) (expr.Number, bool) {
+	if v.other != nil {
+		return *v.other, true
+	}
+	if whole, ok := b.valueOf(v.id); ok {
+		return expr.Whole(whole), true
+	}
+	return expr.Number{}, false
+}
+
+// whole returns the node of a value that n came to.
+func (b *binder) whole(v value, n *expr.Node) network.NodeID {
+	if v.other != nil {
+		return b.failf("`%v` is %v, where a whole number within ±2^60 is needed", n, v.other)
+	}
+	return v.id
+}
+
+func (b *binder) integer(n *expr.Node, s scope) network.NodeID { return b.whole(b.compile(n, s), n) }
+
+func (b *binder) condition(n *expr.Node, s scope) network.NodeID {
+	id := b.integer(n, s)
+	if !b.isTruth(id) {
+		return b.failf("`%v` takes the values %v, where true or false is needed; compare it with something", n, b.nodes[id].Span)
+	}
+	return id
+}
+
+// fixed returns the value of a node that must not depend on the configuration.
+func (b *binder) fixed(id network.NodeID, n *expr.Node) int64 {
+	whole, ok := b.valueOf(id)
+	if !ok {
+		b.failf("`%v` must not depend on the state, the process or a draw here", n)
+	}
+	return whole
+}
+
+// moved returns the offset of the process that n names. It is the nearest of those that mean the same process.
+func (b *binder) moved(n *expr.Node, s scope) int {
+	offset := s.offset
+	for _, step := range n.Path {
+		if step == "left" {
+			offset--
+		} else {
+			offset++
+		}
+	}
+	return b.nearest(int64(offset))
+}
+
+func (b *binder) nearest(offset int64) int {
+	n := int64(b.system.N)
+	return int(network.OpMod.Apply(offset+(n-1)/2, n, 0) - (n-1)/2)
+}
+
+func (b *binder) name(n *expr.Node, s scope) value {
+	for bound, crossed := s.names, false; bound != nil && n.Path == nil; bound = bound.outer {
+		if crossed = crossed || bound.name == ""; bound.name != n.Name {
+			continue
+		}
+		if crossed && b.traits[bound.value.id]&local != 0 {
+			b.failf("%s belongs to one process, so it cannot be read inside a sum over the ring; loop over its values, as in all(v in 0..3, count(x == v) <= 1)", n.Name)
+		}
+		return bound.value
+	}
+	if known, ok := b.constants[n.Name]; ok {
+		return known
+	}
+	offset := b.moved(n, s)
+	switch _, defined := b.protocol.definitions[n.Name]; {
+	case defined:
+		return b.defined(n.Name, offset, nil)
+	case n.Name == "j" && b.process >= 0:
+		b.readProcess = true
+		return value{id: b.constant(int64(b.system.Neighbour(b.process, offset)))}
+	case n.Name == "j":
+		return value{id: b.leaf(network.Node{Op: network.OpIndex, Offset: offset, Span: network.Span{Lo: 0, Hi: int64(b.system.N - 1)}})}
+	case n.Name == "privileged":
+		return b.once(use{name: n.Name, offset: offset}, func() value { return value{id: b.privileged(offset)} })
+	}
+	return value{id: b.read(n.Name, 0, offset)}
+}
+
+func (b *binder) read(name string, track int64, offset int) network.NodeID {
+	variable, ok := b.variables[slot{name, track}]
+	if !ok || !b.readsState {
+		return b.failf("%s cannot be read here, where only the parameters and j are known", name)
+	}
+	return b.leaf(network.Node{Op: network.OpRead, Ref: variable, Offset: offset, Span: b.bounds[variable]})
+}
+
+func (b *binder) track(n *expr.Node, s scope) network.NodeID {
+	index := b.trackIndex(n, s)
+	return b.byCases(index, func(track int64) network.NodeID { return b.read(n.Name, track, b.moved(n, s)) })
+}
+
+// trackIndex returns the index of l[...], which must always name a track.
+func (b *binder) trackIndex(n *expr.Node, s scope) network.NodeID {
+	index, tracks := b.integer(n.Args[0], s), b.tracks[n.Name]
+	span := b.nodes[index].Span
+	if tracks != nil && len(tracks.Missing(span)) > 0 {
+		return b.failf("the index of `%v` can be %v, but the tracks are %v", n, tracks.Missing(span), tracks)
+	}
+	return index
+}
+
+// once works out the value of a use the first time that it is met.
+func (b *binder) once(u use, work func() value) value {
+	v, ok := b.uses[u]
+	switch {
+	case v.id == pending:
+		return value{id: b.failf("%s is defined in terms of itself", u.name)}
+	case !ok:
+		b.uses[u] = value{id: pending}
+		v = work()
+		b.uses[u] = v
+	}
+	return v
+}
+
+func (b *binder) defined(name string, offset int, arguments []value) value {
+	var key []byte
+	for _, v := range arguments {
+		if key = strconv.AppendInt(append(key, ' '), int64(v.id), 36); v.other != nil {
+			key = fmt.Append(key, "=", v.other.Rat())
+		}
+	}
+	return b.once(use{name, offset, string(key)}, func() value {
+		d := b.protocol.definitions[name]
+		defer b.enter(d.body)()
+		return b.compile(d.body.tree, d.scope(offset, arguments))
+	})
+}
+
+func (d definition) scope(offset int, arguments []value) scope {
+	s := scope{offset: offset}
+	for i, argument := range d.arguments {
+		s = s.with(argument, arguments[i])
+	}
+	return s
+}
+
+func (b *binder) call(n *expr.Node, s scope) value {
+	if b.protocol.definitions[n.Name].arguments != nil {
+		return b.defined(n.Name, b.moved(n, s), b.compileAll(n.Args, s))
+	}
+	s.offset = b.moved(n, s)
+	if name, set, ok := b.protocol.loop(n); ok {
+		return value{id: b.loop(n, name, set, s)}
+	}
+	switch arg := n.Args[0]; {
+	case n.Name == "coin":
+		return value{id: b.coin(arg, s)}
+	case n.Name == "uniform":
+		return value{id: b.uniform(&expr.Node{Kind: expr.Set, Args: n.Args}, s)}
+	case n.Name == "shift":
+		s.offset = b.nearest(int64(s.offset) + b.fixed(b.integer(arg, s), arg))
+		return b.compile(n.Args[1], s)
+	case forms[n.Name] != "" && len(n.Args) == 1:
+		return value{id: b.overRing(n.Name, arg, s)}
+	case slices.Contains([]string{"floor", "ceil"}, n.Name) && arg.Kind == expr.Operator && arg.Name == "/":
+		return b.quotient(n, b.compileAll(arg.Args, s))
+	}
+	return b.apply(n, b.compileAll(n.Args, s))
+}

@@ -1,0 +1,129 @@
+package protocol
+
+import (
+	"math/big"
+	"slices"
+
+	"example.org/settle/sim/expr"
+	"example.org/settle/sim/network"
+)
+
+const (
+	maxDrawSize  = 1 << 32
+	maxPickSizes = 1024 // different numbers of values that one choice can be among
+)
+
+func (b *binder) draw(d network.Draw, s scope) network.NodeID {
+	switch {
+	case !b.readsState:
+		return b.failf("only a rule's set can hold a draw")
+	case s.offset != 0:
+		return b.failf("a process cannot read its neighbour's draws")
+	case d.Size > maxDrawSize:
+		return b.failf("a draw needs more than the limit of 2^32 values")
+	}
+	b.system.Draws = append(b.system.Draws, d)
+	return b.leaf(network.Node{Op: network.OpDraw, Ref: len(b.system.Draws) - 1, Span: network.Span{Lo: 0, Hi: d.Size - 1}})
+}
+
+// coin is true with the chance that n gives.
+func (b *binder) coin(n *expr.Node, s scope) network.NodeID {
+	varies := func(n *expr.Node) bool {
+		_, fixed := b.numberOf(b.compile(n, s))
+		return !fixed
+	}
+	if n.Kind == expr.Operator && n.Name == "/" && slices.ContainsFunc(n.Args, varies) || varies(n) {
+		return b.failf("the chance `%v` must depend on the parameters alone; write c ? coin(p) : coin(q), or uniform(1..b) <= a for a/b", n)
+	}
+	number, _ := b.numberOf(b.compile(n, s))
+	if b.err != nil {
+		return no
+	}
+	p := number.Rat()
+	switch q := new(big.Rat).Sub(big.NewRat(1, 1), p); {
+	case p.Sign() < 0 || q.Sign() < 0:
+		return b.failf("the chance `%v` is %v; it must be from 0 to 1", n, number)
+	case p.Sign() == 0:
+		return no
+	case q.Sign() == 0:
+		return yes
+	case p.Cmp(q) == 0:
+		return b.draw(network.Draw{Size: 2}, s)
+	default:
+		return b.draw(network.Draw{Size: 2, Chances: []*big.Rat{q, p}}, s)
+	}
+}
+
+func (b *binder) uniform(n *expr.Node, s scope) network.NodeID {
+	set := b.set(n, s)
+	d, fixed := b.candidates(set)
+	switch {
+	case d == nil:
+		return b.failf("uniform over `%v`, which is empty", n)
+	case !fixed:
+		var members, present []network.NodeID
+		if b.each(set, n, func(v, here network.NodeID) { members, present = append(members, v), append(present, here) }); b.err != nil {
+			return no
+		}
+		return b.pick(members, present, s)
+	}
+	index := b.draw(network.Draw{Size: d.Size()}, s)
+	result, below := b.add(index, b.constant(d[0].Lo)), d[0].Size()
+	for _, span := range d[1:] {
+		result = b.choose(b.less(index, b.constant(below)), result, b.add(index, b.constant(span.Lo-below)))
+		below += span.Size()
+	}
+	return result
+}
+
+// pick chooses uniformly among the members whose condition holds, and falls back as first does.
+// It has a draw for each number of them that there can be.
+func (b *binder) pick(members, conditions []network.NodeID, s scope) network.NodeID {
+	count := b.sum(conditions)
+	rank, possible := no, b.possible(count)
+	if len(possible) > maxPickSizes {
+		return b.failf("the number of values to choose from can be any of %d, past the limit of %d", len(possible), maxPickSizes)
+	}
+	for _, size := range possible {
+		if size > 1 && rank == no {
+			rank = b.draw(network.Draw{Size: size}, s)
+		} else if size > 1 {
+			rank = b.choose(b.equal(count, b.constant(size)), b.draw(network.Draw{Size: size}, s), rank)
+		}
+	}
+	if slices.Contains(possible, 1) {
+		rank = b.choose(b.equal(count, yes), no, rank)
+	}
+	chosen, seen := make([]network.NodeID, len(members)), no
+	for i, condition := range conditions {
+		seen = b.add(seen, condition)
+		chosen[i] = b.less(rank, seen)
+	}
+	if possible[0] > 0 {
+		chosen[len(chosen)-1] = yes
+	}
+	return b.first(members, chosen)
+}
+
+// possible returns, in rising order, values that include all that a count can take.
+func (b *binder) possible(count network.NodeID) []int64 {
+	const budget = 5e6
+	span := b.nodes[count].Span
+	seen := make([]bool, span.Hi+1)
+	b.system.Nodes = b.nodes
+	work := 0
+	if b.err == nil && b.traits[count]&global == 0 {
+		work = b.system.EachNeighbourhood([]network.NodeID{count}, false, budget, func(e *network.Evaluator, c network.Config, j int, draws []int64) bool {
+			seen[e.Value(count, c, j, draws)] = true
+			return true
+		})
+	}
+	b.spend(work / 10)
+	var values []int64
+	for v := span.Lo; v <= span.Hi; v++ {
+		if seen[v] || work == 0 {
+			values = append(values, v)
+		}
+	}
+	return values
+}

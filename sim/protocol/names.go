@@ -1,0 +1,206 @@
+package protocol
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"example.org/settle/sim/expr"
+	"example.org/settle/sim/input"
+)
+
+var sides = []string{"left", "right"}
+
+// forms holds how each of the rule language's own functions is written.
+var forms = map[string]string{
+	"count":   "count(condition) over the ring, or count(i in 1..k, condition)",
+	"sum":     "sum(value) over the ring, or sum(i in 1..k, value)",
+	"all":     "all(condition) over the ring, or all(i in 1..k, condition)",
+	"any":     "any(condition) over the ring, or any(i in 1..k, condition)",
+	"min":     "min(value) over the ring, min(a, b) or min(i in 1..k, value)",
+	"max":     "max(value) over the ring, max(a, b) or max(i in 1..k, value)",
+	"first":   "first(i in 1..k, condition)",
+	"pick":    "pick(c in 0..2, condition)",
+	"coin":    "coin(p)",
+	"uniform": "uniform(0..n-1)",
+	"shift":   "shift(places, value)",
+}
+
+// checkNames finds the mistakes that no values of the parameters can hide, and
+// reports the first in the file.
+func (r *reader) checkNames() {
+	var first *input.Error
+	report := func(e expression, err error) {
+		if err != nil && (first == nil || e.line < first.Line) {
+			first = &input.Error{File: r.File, Line: e.line, Err: fmt.Errorf("%s: %w", e.place, err)}
+		}
+	}
+	check := func(bound []string, expressions ...expression) {
+		for _, e := range expressions {
+			if e.tree != nil {
+				report(e, r.checkTree(e.tree, bound))
+			}
+		}
+	}
+	checkBlocks := func(bound []string, blocks []block) {
+		for _, b := range blocks {
+			bound := slices.Clip(bound)
+			if b.loop.tree != nil {
+				name, set, _ := b.loop.tree.Binding()
+				report(b.loop, cmp.Or(r.checkBound(name), r.checkTree(set, bound)))
+				bound = append(bound, name)
+			}
+			check(bound, b.condition)
+			for _, a := range b.assignments {
+				report(a.target, r.checkTarget(a.target.tree))
+				check(bound, a.target, a.value)
+			}
+		}
+	}
+	parameters := r.parameterNames("")
+	for _, p := range r.Parameters {
+		earlier := r.parameterNames(p.Start)
+		check(earlier[:slices.Index(earlier, p.Name)], r.defaults[p.Name])
+	}
+	check(parameters, slices.Concat(r.require, []expression{r.legitimate, r.invariant})...)
+	for _, d := range r.state {
+		check(parameters, d.tracks)
+		check(append(slices.Clip(parameters), d.track), d.domain)
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.definitions)) {
+		d := r.definitions[name]
+		check(slices.Concat(parameters, d.arguments), d.body)
+	}
+	for _, c := range r.commands {
+		check(parameters, c.on, c.when)
+		checkBlocks(parameters, c.set)
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.starts)) {
+		check(r.parameterNames(name), r.starts[name].require...)
+		checkBlocks(r.parameterNames(name), r.starts[name].set)
+	}
+	for _, c := range r.Claims {
+		check(r.parameterNames(c.Start), c.when)
+	}
+	if first != nil {
+		r.check(first)
+	}
+}
+
+// checkBound refuses a loop that would hide a variable: in "any(x in 1..2, ...)" it is unclear which x is meant.
+func (r *reader) checkBound(name string) error {
+	if _, hides := r.variable(name); hides {
+		return fmt.Errorf("the loop's %s would hide the variable %[1]s; give it another name", name)
+	}
+	return nil
+}
+
+func (r *reader) checkTarget(target *expr.Node) error {
+	if _, ok := r.variable(target.Name); ok && (target.Kind == expr.Name || target.Kind == expr.Index) {
+		return nil
+	}
+	return fmt.Errorf("cannot set %v, which is no variable%s", target, input.Suggest(target.Name, r.variableNames()))
+}
+
+func (r *rules) variableNames() []string {
+	var list []string
+	for _, d := range r.state {
+		list = append(list, d.name)
+	}
+	return list
+}
+
+// checkTree takes the parameters, arguments and loop names in scope as bound.
+func (r *reader) checkTree(n *expr.Node, bound []string) error {
+	for _, step := range n.Path {
+		if !slices.Contains(sides, step) {
+			return fmt.Errorf("unknown neighbour %q in %v%s", step, n, input.Suggest(step, sides))
+		}
+	}
+	if err := n.CheckPostfix(); err != nil {
+		return err
+	}
+	args := n.Args
+	switch n.Kind {
+	case expr.Name, expr.Index:
+		if err := r.checkName(n, bound); err != nil {
+			return err
+		}
+	case expr.Call:
+		if err := r.checkCall(n, bound); err != nil {
+			return err
+		}
+		if name, set, ok := r.loop(n); ok {
+			return cmp.Or(r.checkBound(name), r.checkTree(set, bound), r.checkTree(args[1], append(slices.Clip(bound), name)))
+		}
+	}
+	for _, arg := range args {
+		if err := r.checkTree(arg, bound); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// loop returns the parts of a call of one of the language's own loops.
+func (r *rules) loop(n *expr.Node) (name string, set *expr.Node, ok bool) {
+	_, defined := r.definitions[n.Name]
+	name, set, ok = n.Loop()
+	return name, set, ok && forms[n.Name] != "" && !slices.Contains([]string{"coin", "uniform", "shift"}, n.Name) &&
+		(!defined || r.definitions[n.Name].arguments == nil)
+}
+
+func (r *reader) checkName(n *expr.Node, bound []string) error {
+	variable, isVariable := r.variable(n.Name)
+	d, isDefined := r.definitions[n.Name]
+	_, isLabel := r.labels[n.Name]
+	switch onTracks := variable.tracks.tree != nil; {
+	case slices.Contains(bound, n.Name) && n.Path == nil && n.Kind == expr.Name:
+		return nil
+	case onTracks && n.Kind == expr.Name:
+		return fmt.Errorf("%s is on tracks; say which, as in %[1]s[1]", n.Name)
+	case onTracks:
+		return nil
+	case len(d.arguments) > 0:
+		return fmt.Errorf("%s is a definition with arguments, written %[1]s(...)", n.Name)
+	case slices.Contains(bound, n.Name) && !isVariable && !isDefined && n.Path != nil:
+		return fmt.Errorf("%s is the same at every process; write it without %s.", n.Name, n.Path[0]) //nolint:revive,staticcheck // the dot is quoted
+	case !isVariable && !isDefined && !isLabel && !slices.Contains(bound, n.Name) && n.Name != "j" && n.Name != "privileged":
+		if n.Name == "i" && n.Kind == expr.Name {
+			return errors.New(`unknown name "i"; a process's index is j, and a track needs a loop such as for = "i in 1..k"`)
+		}
+		known := slices.Concat(r.variableNames(), slices.Sorted(maps.Keys(r.definitions)), bound, slices.Sorted(maps.Keys(r.labels)))
+		known = append(slices.DeleteFunc(known, func(name string) bool { return name == "" }), "j", "privileged")
+		return fmt.Errorf("unknown name %q%s", n.Name, input.Suggest(n.Name, known))
+	case n.Kind == expr.Index:
+		return fmt.Errorf("%s is not on tracks; a neighbour's is left.%[1]s or right.%[1]s", n.Name)
+	}
+	return nil
+}
+
+func (r *reader) checkCall(n *expr.Node, bound []string) error {
+	d, isDefined := r.definitions[n.Name]
+	_, _, isLoop := r.loop(n)
+	switch count := len(n.Args); {
+	case d.arguments != nil && len(d.arguments) != count:
+		return expr.ArgumentsError(n.Name, len(d.arguments), count)
+	case d.arguments != nil, isLoop:
+		return nil
+	case n.Name == "uniform" && expr.LikeInterval(n.Args):
+		return fmt.Errorf("write uniform(%v..%v) for a range, or uniform({%[1]v, %[2]v}) for two values", n.Args[0], n.Args[1])
+	case forms[n.Name] != "":
+		fits := map[string]bool{"min": count > 0, "max": count > 0, "uniform": count > 0, "shift": count == 2, "first": false, "pick": false}
+		if ok, special := fits[n.Name]; ok || !special && count == 1 {
+			return nil
+		}
+		return fmt.Errorf("%s is written %s", n.Name, forms[n.Name])
+	case slices.Contains(expr.Functions(), n.Name):
+		return expr.CheckArguments(n.Name, count)
+	case isDefined || r.declared[n.Name] != "" || slices.Contains(bound, n.Name):
+		return fmt.Errorf("%s is not a function; a track is written %[1]s[i], and a product %[1]s*(...)", n.Name)
+	}
+	known := slices.Concat(slices.Sorted(maps.Keys(r.definitions)), slices.Sorted(maps.Keys(forms)), expr.Functions())
+	return fmt.Errorf("unknown function %q%s", n.Name, input.Suggest(n.Name, known))
+}

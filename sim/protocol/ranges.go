@@ -1,0 +1,56 @@
+package protocol
+
+import (
+	"slices"
+
+	"example.org/settle/sim/network"
+)
+
+// checkRanges marks the writes that stay in range, and looks for one that does not.
+func (b *binder) checkRanges() error {
+	s := b.system
+	s.Nodes = b.nodes
+	budget := 400_000 // operations: a millisecond or two
+	var guards []network.NodeID
+	for r, rule := range s.Rules {
+		guards = append(guards, rule.Guard)
+		roots := slices.Clone(guards)
+		for i, w := range rule.Writes {
+			if rule.Writes[i].InRange = b.provedInRange(rule.Guard, w); !rule.Writes[i].InRange {
+				roots = append(roots, w.When, w.Value)
+			}
+		}
+		if len(roots) > len(guards) {
+			work, err := s.TryWrites(r, roots, budget)
+			if budget -= work; err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// provedInRange supposes each value outside the domain in turn, and sees that the write is then not made.
+func (b *binder) provedInRange(guard network.NodeID, w network.Write) bool {
+	value := b.nodes[w.Value]
+	sources := []network.Domain{{value.Span}}
+	if value.Op == network.OpRead {
+		sources = b.system.Vars[value.Ref].Domains
+	}
+	targets := b.system.Vars[w.Var].Domains
+	const maxPairs, budget = 64, 200
+	if len(sources)*len(targets) > maxPairs {
+		return false
+	}
+	for _, source := range slices.Concat(sources...) {
+		for _, target := range targets {
+			for _, outside := range target.Missing(source) {
+				s := b.suppose(budget)
+				if s.within(w.Value, outside); s.span(w.When).Hi != 0 && s.span(guard).Hi != 0 {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}

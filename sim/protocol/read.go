@@ -1,0 +1,149 @@
+package protocol
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"example.org/settle/sim/expr"
+	"example.org/settle/sim/input"
+)
+
+// Parse reads the text of a rule file. The file's name is for messages, and names
+// the protocol if the text does not. Mistakes are of type *input.Error.
+func Parse(file, text string) (*Protocol, error) {
+	top, err := input.ParseTOML(file, text)
+	if err != nil {
+		return nil, err
+	}
+	r := reader{Protocol: &Protocol{File: file, Text: text}, declared: map[string]string{}}
+	r.defaults, r.labels = map[string]expression{}, map[string]int64{}
+	r.definitions, r.starts = map[string]definition{}, map[string]start{}
+	if r.read(top); r.err != nil {
+		return nil, r.err
+	}
+	return r.Protocol, nil
+}
+
+func (r *reader) read(top *input.Value) {
+	r.check(top.Only(slices.Concat(settings, []string{"parameters", "state", "define", "rule", "start", "claim"})...))
+	r.Name = cmp.Or(r.text(top.Get("name")), strings.TrimSuffix(filepath.Base(r.File), filepath.Ext(r.File)))
+	r.Title = r.text(top.Get("title"))
+	r.Parameters = []Parameter{{Name: "n", About: "processes"}}
+	r.readParameters(top.Get("parameters"), "")
+	r.require = r.expressions(top.Get("require"), "require")
+	for _, v := range r.entries(top.Get("state")) {
+		r.readVariable(v)
+	}
+	for _, v := range r.entries(top.Get("define")) {
+		r.readDefinition(v)
+	}
+	for _, v := range top.Get("rule").Each() {
+		r.readRule(v)
+	}
+	r.legitimate = r.expression(top.Get("legitimate"), "legitimate")
+	r.invariant = r.expression(top.Get("invariant"), "invariant")
+	r.readStarts(top.Get("start"), top.Get("starts"))
+	switch {
+	case r.state == nil:
+		r.failf(0, `the file declares no state; add a table such as [state] x = "0..n-1"`)
+	case r.commands == nil:
+		r.failf(0, "the file has no [[rule]]")
+	case r.legitimate.tree == nil:
+		r.failf(0, `the file does not say where a trial ends; add a line such as legitimate = "count(privileged) == 1" at its top`)
+	}
+	if r.err != nil {
+		return
+	}
+	r.readDaemons(top.Get("daemons"))
+	for _, v := range top.Get("claim").Each() {
+		r.readClaim(v)
+	}
+	r.checkNames()
+}
+
+func (r *reader) readParameters(table *input.Value, start string) {
+	for _, v := range r.entries(table) {
+		p, place, value := Parameter{Name: v.Key, Start: start}, "parameter "+v.Key, v
+		if v.Kind == input.Table {
+			r.only(v, place, "default", "about", "type")
+			value, p.About = v.Get("default"), r.text(v.Get("about"))
+		}
+		r.defaults[p.Name], p.Default = r.expression(value, place), r.text(value)
+		number, err := input.ParseNumber(p.Default)
+		p.Fraction = err == nil && (!number.Value.IsInt() || strings.Contains(p.Default, "."))
+		if kind := r.oneOf(v.Get("type"), "type", []string{"whole", "fraction"}); kind != "" {
+			p.Fraction = kind == "fraction"
+		}
+		switch {
+		case p.Name == "n" && start == "":
+			r.Parameters[0].Default = p.Default
+			continue
+		case slices.Contains([]string{"model", "daemon", "measure", "start", "faults", "from"}, p.Name):
+			r.failf(v.Line, "%q has a meaning of its own on the command line, so it cannot name a parameter", p.Name)
+		}
+		r.declare(p.Name, "a parameter", v.Line)
+		r.Parameters = append(r.Parameters, p)
+	}
+}
+
+func (r *reader) readVariable(v *input.Value) {
+	d := declaration{name: v.Key}
+	if name, _, onTracks := strings.Cut(v.Key, "["); onTracks {
+		d.name, d.tracks = strings.TrimSpace(name), r.parse(v.Key, v.Line, "state "+v.Key)
+		if r.err != nil || d.tracks.tree.Kind != expr.Index {
+			r.failf(v.Line, `state %s: a variable on tracks is declared as "l[1..k]"`, v.Key)
+			return
+		}
+		d.tracks.tree = d.tracks.tree.Args[0]
+		if track, set, ok := d.tracks.tree.Binding(); ok {
+			d.track, d.tracks.tree = track, set
+		} else if d.tracks.tree.Kind != expr.Range && d.tracks.tree.Kind != expr.Set {
+			r.failf(v.Line, `state %s: give the tracks as a range, as in "%s[1..%v]"`, v.Key, d.name, d.tracks.tree)
+		}
+	}
+	r.declare(d.name, "a variable", v.Line)
+	switch place := "state " + d.name; {
+	case v.Text == "bool":
+		d.domain = r.parse("{0..1}", v.Line, place)
+	case v.Kind == input.Number || v.Kind == input.Bool:
+		r.failf(v.Line, `%s: give the values that it can take, such as "0..3" or "bool"`, place)
+	case v.Kind == input.List && !slices.ContainsFunc(v.Items, func(item *input.Value) bool { return item.Kind != input.String || !expr.IsName(item.Text) }):
+		for i, item := range v.Items {
+			if value, shared := r.labels[item.Text]; !shared || value != int64(i) {
+				r.declare(item.Text, valueOf+d.name, item.Line)
+			}
+			r.labels[item.Text], d.labels = int64(i), append(d.labels, item.Text)
+		}
+		d.domain = r.parse(fmt.Sprintf("{0..%d}", len(d.labels)-1), v.Line, place)
+	default:
+		d.domain = r.set(v, place)
+	}
+	r.state = append(r.state, d)
+}
+
+func (r *reader) readDefinition(v *input.Value) {
+	name, _, hasArguments := strings.Cut(v.Key, "(")
+	name = strings.TrimSpace(name)
+	if strings.Contains(name, "[") {
+		r.failf(v.Line, `definition %s: arguments go in round brackets, as in "gap(i)"`, v.Key)
+	}
+	r.declare(name, "a definition", v.Line)
+	d := definition{body: r.expression(v, "definition "+name)}
+	if hasArguments {
+		head := r.parse(v.Key, v.Line, "definition "+name).tree
+		if head == nil || head.Kind != expr.Call {
+			r.failf(v.Line, `definition %s: a definition with arguments is headed as "gap(i)"`, v.Key)
+			return
+		}
+		for _, arg := range head.Args {
+			if arg.Kind != expr.Name || arg.Path != nil || slices.Contains(d.arguments, arg.Name) {
+				r.failf(v.Line, "definition %s: each argument must be a name of its own; for a base case write i == 1 ? a : b", v.Key)
+			}
+			d.arguments = append(d.arguments, arg.Name)
+		}
+	}
+	r.definitions[name] = d
+}

@@ -1,0 +1,226 @@
+package protocol
+
+import (
+	"example.org/settle/sim/expr"
+	"example.org/settle/sim/network"
+)
+
+// interval is a part of a set. Its ends may depend on the state.
+type interval struct{ lo, hi network.NodeID }
+
+// set reads a range, a list of values and ranges, a definition of one, or a
+// choice between such by a constant condition. Anything else is a set of one value.
+func (b *binder) set(n *expr.Node, s scope) []interval {
+	if !b.spend(1) {
+		return nil
+	}
+	b.depth++
+	defer func() { b.depth-- }()
+	switch d := b.protocol.definitions[n.Name]; {
+	case n.Kind == expr.Range:
+		lo, hi := b.rounded("ceil", b.compile(n.Args[0], s)), b.rounded("floor", b.compile(n.Args[1], s))
+		return []interval{{b.whole(lo, n.Args[0]), b.whole(hi, n.Args[1])}}
+	case n.Kind == expr.Set:
+		var parts []interval
+		for _, item := range n.Args {
+			parts = append(parts, b.set(item, s)...)
+		}
+		return parts
+	case n.Kind == expr.Operator && n.Name == "?" && holdsSet(n):
+		if b.fixed(b.condition(n.Args[0], s), n.Args[0]) == 1 {
+			return b.set(n.Args[1], s)
+		}
+		return b.set(n.Args[2], s)
+	case (n.Kind == expr.Name && !s.binds(n.Name) || n.Kind == expr.Call) && d.body.tree != nil && len(d.arguments) == len(n.Args) && holdsSet(d.body.tree):
+		inner := d.scope(b.moved(n, s), b.compileAll(n.Args, s))
+		defer b.enter(d.body)()
+		return b.set(d.body.tree, inner)
+	}
+	id := b.integer(n, s)
+	return []interval{{id, id}}
+}
+
+func holdsSet(n *expr.Node) bool {
+	return n.Kind == expr.Range || n.Kind == expr.Set || n.Kind == expr.Operator && n.Name == "?" && (holdsSet(n.Args[1]) || holdsSet(n.Args[2]))
+}
+
+func (s scope) binds(name string) bool {
+	for bound := s.names; bound != nil; bound = bound.outer {
+		if bound.name == name {
+			return true
+		}
+	}
+	return false
+}
+
+func (b *binder) contains(x network.NodeID, set []interval) network.NodeID {
+	result := no
+	b.spend(len(set))
+	for _, part := range set {
+		if part.lo == part.hi {
+			result = b.or(result, b.equal(x, part.lo))
+		} else {
+			result = b.or(result, b.and(b.not(b.less(x, part.lo)), b.not(b.less(part.hi, x))))
+		}
+	}
+	return result
+}
+
+// candidates returns all that a set can hold, and whether it always holds just that.
+func (b *binder) candidates(set []interval) (d network.Domain, fixed bool) {
+	spans, fixed := make([]network.Span, len(set)), true
+	for i, part := range set {
+		lo, hi := b.nodes[part.lo], b.nodes[part.hi]
+		spans[i], fixed = network.Span{Lo: lo.Lo, Hi: hi.Hi}, fixed && lo.Op == network.OpConst && hi.Op == network.OpConst
+	}
+	return network.Union(spans), fixed
+}
+
+// fixedSet reads a set that must not depend on the configuration.
+func (b *binder) fixedSet(n *expr.Node, s scope) network.Domain {
+	d, fixed := b.candidates(b.set(n, s))
+	if !fixed {
+		b.failf("`%v` must not depend on the state, the process or a draw here", n)
+	}
+	return d
+}
+
+// each visits, in rising order, every value that a set can hold, with the condition that it does.
+func (b *binder) each(set []interval, n *expr.Node, visit func(v, present network.NodeID)) {
+	d, fixed := b.candidates(set)
+	if d.Size() > maxCases {
+		b.failf("`%v` has %d values, past the limit of %d for a loop", n, d.Size(), maxCases)
+	}
+	for _, span := range d {
+		for v := span.Lo; v <= span.Hi && b.spend(1); v++ {
+			if id := b.constant(v); fixed {
+				visit(id, yes)
+			} else {
+				visit(id, b.contains(id, set))
+			}
+		}
+	}
+}
+
+// loop is count, sum, all, any, min, max, first or pick over a set.
+func (b *binder) loop(n *expr.Node, name string, over *expr.Node, s scope) network.NodeID {
+	var members, present, terms []network.NodeID
+	set := b.set(over, s)
+	b.each(set, over, func(v, here network.NodeID) {
+		term := b.term(n.Name, n.Args[1], s.with(name, value{id: v}))
+		switch n.Name {
+		case "all":
+			term = b.or(b.not(here), term)
+		case "min", "max":
+		default:
+			term = b.choose(here, term, no)
+		}
+		members, present, terms = append(members, v), append(present, here), append(terms, term)
+	})
+	switch {
+	case n.Name == "all":
+		return fold(b.and, yes, terms)
+	case n.Name == "any":
+		return fold(b.or, no, terms)
+	case n.Name == "count", n.Name == "sum":
+		return b.sum(terms)
+	case members == nil:
+		return b.failf("%s over `%v`, which is empty", n.Name, over)
+	case n.Name == "first":
+		return b.first(members, terms)
+	case n.Name == "pick":
+		return b.pick(members, terms, s)
+	}
+	return b.extreme(n, terms, present)
+}
+
+func (b *binder) term(function string, n *expr.Node, s scope) network.NodeID {
+	if function == "sum" || function == "min" || function == "max" {
+		return b.integer(n, s)
+	}
+	return b.condition(n, s)
+}
+
+// first returns the lowest member whose condition holds, or else one more than the highest member.
+func (b *binder) first(members, conditions []network.NodeID) network.NodeID {
+	result := b.add(members[len(members)-1], yes)
+	for i := len(members) - 1; i >= 0; i-- {
+		result = b.choose(conditions[i], members[i], result)
+	}
+	return result
+}
+
+// extreme returns the least or greatest of the terms that are present. Where none
+// is, it is the highest value that a term can take for min, and the lowest for max.
+func (b *binder) extreme(n *expr.Node, terms, present []network.NodeID) network.NodeID {
+	span := b.nodes[terms[0]].Span
+	for _, term := range terms {
+		span = span.Hull(b.nodes[term].Span)
+	}
+	better, worst := b.greater, b.constant(span.Lo)
+	if n.Name == "min" {
+		better, worst = b.lesser, b.constant(span.Hi)
+	}
+	for i, term := range terms {
+		terms[i] = b.choose(present[i], term, worst)
+	}
+	return fold(better, terms[0], terms[1:])
+}
+
+// overRing is count, sum, all, any, min or max over the processes.
+func (b *binder) overRing(function string, n *expr.Node, s scope) network.NodeID {
+	if !b.readsState {
+		return b.failf("%s(%v) runs over the ring, but only the parameters and j are known here", function, n)
+	}
+	term := b.term(function, n, scope{names: &binding{outer: s.names}})
+	if b.traits[term]&random != 0 {
+		return b.failf("%s(%v) runs over the ring, so it cannot hold a draw", function, n)
+	}
+	anywhere := func(condition network.NodeID) network.NodeID { return b.not(b.equal(b.total(condition), no)) }
+	switch function {
+	case "all":
+		return b.not(anywhere(b.not(term)))
+	case "any":
+		return anywhere(term)
+	case "count", "sum":
+		return b.total(term)
+	}
+	// The greatest value is the lowest possible, plus one for each level that some process reaches.
+	span := b.nodes[term].Span
+	levels := []network.NodeID{b.constant(span.Lo)}
+	b.each([]interval{{b.constant(span.Lo + 1), b.constant(span.Hi)}}, n, func(level, _ network.NodeID) {
+		if below := b.less(term, level); function == "max" {
+			levels = append(levels, anywhere(b.not(below)))
+		} else {
+			levels = append(levels, b.not(anywhere(below)))
+		}
+	})
+	return b.sum(levels)
+}
+
+// total sums a term over the ring. A sum within the term is taken case by case.
+func (b *binder) total(term network.NodeID) network.NodeID {
+	n := b.constant(int64(b.system.N))
+	switch b.traits[term] {
+	case 0, global:
+		return b.multiply(term, n)
+	case local:
+		return b.leaf(network.Node{Op: network.OpTotal, A: term, Span: spanOf(network.OpMul, b.nodes[term].Span, b.nodes[n].Span, network.Span{})})
+	}
+	inner := term
+	for b.traits[inner] != global {
+		for _, operand := range b.nodes[inner].Operands() {
+			if b.traits[operand]&global != 0 {
+				inner = operand
+			}
+		}
+	}
+	return b.byCases(inner, func(v int64) network.NodeID {
+		with := map[network.NodeID]network.NodeID{inner: b.constant(v)}
+		replaced := b.replace(term, with)
+		if !b.spend(10 * len(with)) {
+			return no
+		}
+		return b.total(replaced)
+	})
+}

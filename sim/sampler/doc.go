@@ -1,0 +1,6 @@
+// Package sampler turns a game or a ring protocol into trials.
+//
+// Both compile to circuits of package lanes, so a user's rules run as fast as
+// built-in ones. The trials of a chunk depend on its key alone: every choice
+// made here rests on counts and on the model, never on the clock or the processor.
+package sampler

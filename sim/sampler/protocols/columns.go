@@ -1,0 +1,152 @@
+package protocols
+
+import (
+	"maps"
+	"slices"
+
+	"example.org/settle/sim/internal/lanes"
+	"example.org/settle/sim/network"
+)
+
+// pickRowCost is the cost of a row of [lanes.Machine.Pick], as [lanes.Program.Cost].
+const pickRowCost = 10
+
+// columnPrograms step one mover with the ring in columns. They take a walk down every
+// column to fetch the mover's surroundings: O(n) a step, at about a cycle for
+// 256 bits of state.
+type columnPrograms struct {
+	*mover
+	rank   []lanes.Plane
+	turns  *turns // under the round-robin daemon, in place of the rank
+	rounds *rounds
+
+	marks           [2]lanes.Column // of the mover, and of the one before
+	flips           []lanes.Plane   // the changes of the state, which wait for the next step's walk
+	window          []lanes.Cell    // all that a move reads
+	lowest, highest int             // the offsets in it
+
+	choice         *choice
+	moveOne        *lanes.Program
+	fetch, recount *lanes.Exchange
+	stepCost       int
+}
+
+func (m *mover) compileColumns() *columnPrograms {
+	layout := m.layout
+	s := &columnPrograms{mover: m, marks: [2]lanes.Column(layout.Columns(2))}
+	if m.Daemon == network.RoundRobin {
+		s.turns = m.compileTurns(s.marks[0])
+	} else {
+		s.rank = layout.Rank()
+	}
+	if m.Measure == network.Rounds {
+		s.rounds = m.compileRounds(m.candidates, s.marks[0])
+	}
+	s.choice = m.compileChoice(s.rank)
+
+	c := layout.NewCircuit()
+	fetched := map[lanes.Cell]lanes.Plane{}
+	cell := func(at lanes.Cell) lanes.Bit {
+		if _, known := fetched[at]; !known {
+			fetched[at] = layout.Plane()
+			s.lowest, s.highest = min(s.lowest, at.Offset), max(s.highest, at.Offset)
+		}
+		return c.Load(fetched[at])
+	}
+	f := m.move(c, cell, c.Load(m.stepping))
+	stateFlips, candidateFlips := map[lanes.Cell]lanes.Plane{}, map[lanes.Cell]lanes.Plane{}
+	for _, at := range f.cells {
+		flip := layout.Plane()
+		c.Store(flip, c.Xor(cell(at), f.after[at]))
+		if at.Column == m.candidates {
+			candidateFlips[at] = flip
+		} else {
+			stateFlips[at], s.flips = flip, append(s.flips, flip)
+		}
+	}
+	s.moveOne, s.window = c.Compile(), slices.Collect(maps.Keys(fetched))
+	s.fetch, s.recount = layout.NewExchange(stateFlips, fetched), layout.NewExchange(candidateFlips, nil)
+	s.stepCost = s.cost()
+	return s
+}
+
+// ringShape returns the records that hold a move's cells and the whole state, or nil if the ring is too small.
+func (s *columnPrograms) ringShape() *lanes.RingShape {
+	cells := slices.Clone(s.window)
+	for _, column := range slices.Concat(s.state...) {
+		cells = append(cells, lanes.Cell{Column: column})
+	}
+	return s.layout.NewRingShape(s.candidates, cells)
+}
+
+func (s *columnPrograms) needs() startNeeds {
+	needs := startNeeds{clearPlanes: append(slices.Clip(s.flips), s.hit), totals: slices.Concat(s.totals, s.watched), flags: s.flags}
+	if s.turns != nil {
+		needs.clearColumns = append(needs.clearColumns, s.turns.last)
+	}
+	if s.rounds != nil {
+		needs.clearColumns = append(needs.clearColumns, s.rounds.pending)
+	}
+	return needs
+}
+
+func (s *columnPrograms) cost() int {
+	n, walks := s.System.N, s.fetch.Cost()+s.recount.Cost()
+	if spillsFromCache := s.fetch.Cost() > 34_000; spillsFromCache {
+		walks = walks * 4 / 3
+	}
+	cost := s.choice.decide.Cost() + s.moveOne.Cost() + walks + n*pickRowCost
+	if s.turns != nil {
+		cost += n * (s.turns.search.Cost() + s.turns.take.Cost())
+	}
+	if s.rounds != nil {
+		cost += s.rounds.cost(n)
+	}
+	return cost
+}
+
+// columnStepper runs [columnPrograms] on one machine.
+type columnStepper struct {
+	*columnPrograms
+	chosen, lastChosen lanes.Column
+}
+
+func (s *columnPrograms) newStepper() stepper { return &columnStepper{s, s.marks[0], s.marks[1]} }
+
+func (s *columnStepper) admit(m *lanes.Machine, _ *lanes.Vector) { s.choice.run(m, s.stepCost) }
+
+func (s *columnStepper) step(m *lanes.Machine) error {
+	if s.turns != nil {
+		s.turns.choose(m, s.System.N)
+	} else {
+		m.Pick(s.chosen, s.candidates, s.rank, s.stepping)
+	}
+	if s.rounds != nil {
+		s.rounds.step(m, s.System.N)
+	}
+	m.Wrap(s.chosen, s.highest, -s.lowest)
+	m.Exchange(s.fetch, s.lastChosen, s.chosen)
+	m.Run(s.moveOne)
+	if err := s.checkDomains(m, m.Has); err != nil {
+		return err
+	}
+	if lane, found := firstLane(m, s.breached); found {
+		return s.breach(m, lane, m.Has, func() { m.Exchange(s.fetch, s.chosen, s.chosen) })
+	}
+	m.Exchange(s.recount, s.chosen, s.chosen)
+	if s.turns == nil && s.rounds == nil {
+		s.chosen, s.lastChosen = s.lastChosen, s.chosen
+	} else { // their programs know the first mark only
+		m.Copy(s.lastChosen, s.chosen)
+	}
+	s.choice.run(m, s.stepCost)
+	return nil
+}
+
+// finish writes the changes that wait for the next step.
+func (s *columnStepper) finish(m *lanes.Machine) {
+	m.Exchange(s.fetch, s.lastChosen, s.chosen)
+	for _, flip := range s.flips {
+		*m.At(flip) = lanes.Vector{}
+	}
+}

@@ -1,0 +1,57 @@
+package protocols
+
+import (
+	"context"
+	"math/bits"
+
+	"example.org/settle/sim/internal/lanes"
+	"example.org/settle/sim/sampler/internal/sampling"
+)
+
+// faultChooser picks distinct random processes, one after another.
+type faultChooser struct {
+	healthy, struck           lanes.Column
+	rank                      []lanes.Plane
+	heal, begin, draw, strike *lanes.Program
+}
+
+func (b *board) compileFaults(failed lanes.Plane) *faultChooser {
+	n := int64(b.System.N)
+	f := &faultChooser{healthy: b.layout.Column(), struck: b.layout.Column(), rank: b.layout.Rank()}
+	left := b.layout.Planes(lanes.BitsFor(0, n))
+
+	c := b.layout.NewCircuit()
+	c.StoreRow(f.healthy, lanes.True)
+	f.heal = c.Compile()
+
+	c = b.layout.NewCircuit()
+	c.StoreWord(left, lanes.Constant(n))
+	f.begin = c.Compile()
+
+	c = b.layout.NewCircuit()
+	healthy := c.LoadWord(left, 1, n)
+	rank, ok := c.Below(healthy, bits.Len(uint(sampling.VoidOdds*b.Faults)))
+	c.StoreWord(f.rank, rank)
+	c.StoreWord(left, c.Sub(healthy, lanes.Constant(1)))
+	c.Store(failed, c.Or(c.Load(failed), ok.Not()))
+	f.draw = c.Compile()
+
+	v := b.rowView()
+	v.c.StoreRow(f.healthy, v.c.And(v.at(f.healthy, 0), v.at(f.struck, 0).Not()))
+	f.strike = v.c.Compile()
+	return f
+}
+
+func (f *faultChooser) choose(ctx context.Context, m *lanes.Machine, n, faults int) error {
+	m.RunRows(f.heal, 0, n)
+	m.Run(f.begin)
+	for range faults {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		m.Run(f.draw)
+		m.Pick(f.struck, f.healthy, f.rank, lanes.Ones)
+		m.RunRows(f.strike, 0, n)
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package protocols
+
+import (
+	"context"
+	"slices"
+
+	"example.org/settle/sim/internal/lanes"
+	"example.org/settle/sim/network"
+	"example.org/settle/sim/sampler/internal/sampling"
+)
+
+// startNeeds is what a stepper asks to have ready in a lane that takes a new trial.
+type startNeeds struct {
+	clearPlanes  []lanes.Plane
+	clearColumns []lanes.Column
+	totals       []*total
+	flags        map[network.NodeID]lanes.Column // the columns that keep some totals' terms
+}
+
+// starter puts first configurations into the idle lanes.
+type starter struct {
+	*board
+	fresh  lanes.Plane    // the lanes to fill; then those whose start is good
+	failed lanes.Plane    // a draw failed
+	faults *faultChooser  // nil where there are none
+	reset  *lanes.Program // clears the lanes to fill
+	fill   *lanes.Program // at each row
+	survey *lanes.Program // at each row: totals and flags; nil where none are needed
+	accept *lanes.Program
+}
+
+func (b *board) compileStarter(needs startNeeds) *starter {
+	s := &starter{board: b, fresh: b.layout.Plane(), failed: b.layout.Plane()}
+	system, totals := b.System, slices.Clone(needs.totals)
+	if b.Start == nil {
+		for _, term := range termsOf(system, system.Invariant) {
+			if !slices.ContainsFunc(totals, func(t *total) bool { return t.term == term }) {
+				totals = append(totals, b.newRisingTotal(term))
+			}
+		}
+	} else if b.Faults > 0 { // a random start stays uniform under faults
+		s.faults = b.compileFaults(s.failed)
+	}
+
+	c := b.layout.NewCircuit()
+	for _, t := range totals {
+		clearPlanes(c, t.planes, c.Load(s.fresh))
+	}
+	clearPlanes(c, needs.clearPlanes, c.Load(s.fresh))
+	for _, k := range b.clocks() {
+		k.reset(c, c.Load(s.fresh))
+	}
+	c.Store(s.failed, lanes.False)
+	s.reset = c.Compile()
+
+	s.fill = s.compileFill(needs.clearColumns)
+
+	if len(totals) > 0 {
+		v := b.rowView()
+		fresh := v.c.Load(s.fresh)
+		for _, t := range totals {
+			t.add(v.c, v.c.Select(fresh, v.value(t.term, 0), lanes.Constant(0)))
+			if column, isFlag := needs.flags[t.term]; isFlag {
+				v.c.StoreRow(column, v.c.If(fresh, v.holds(t.term, 0), v.at(column, 0)))
+			}
+		}
+		s.survey = v.c.Compile()
+	}
+
+	v := b.totalsView(totals)
+	good := v.c.And(v.c.Load(s.fresh), v.c.Load(s.failed).Not())
+	if b.Start == nil {
+		good = v.c.And(good, v.holds(system.Invariant, 0))
+	}
+	v.c.Store(s.fresh, good)
+	s.accept = v.c.Compile()
+	return s
+}
+
+func (s *starter) compileFill(cleared []lanes.Column) *lanes.Program {
+	v := s.rowView()
+	c, vars := v.c, s.System.Vars
+	fresh, failed, scrambled := c.Load(s.fresh), c.Load(s.failed), lanes.True
+	switch {
+	case s.faults != nil:
+		scrambled = v.at(s.faults.healthy, 0).Not()
+	case s.Start != nil:
+		scrambled = lanes.False
+	}
+	for i, variable := range vars {
+		old, lowest := v.stored(i, 0), variable.Bounds().Lo
+		word := old
+		if s.Start != nil {
+			word = v.byProcess(network.Span{Hi: old.Hi}, 0, func(j int) int64 { return s.Start[j*len(vars)+i] - lowest })
+		}
+		if scrambled != lanes.False {
+			word = c.Select(scrambled, v.byDomain(variable, 0, func(domain network.Domain) lanes.Word {
+				index, ok := c.Uniform(domain.Size(), sampling.VoidOdds*int64(s.System.N*len(vars)*len(variable.Domains)))
+				failed = c.Or(failed, ok.Not())
+				return memberAt(c, domain, index, lowest)
+			}), word)
+		}
+		for bit, column := range s.state[i] {
+			c.StoreRow(column, c.If(fresh, word.Bit(bit), old.Bit(bit)))
+		}
+	}
+	c.Store(s.failed, failed)
+	for _, column := range cleared {
+		c.StoreRow(column, c.And(v.at(column, 0), fresh.Not()))
+	}
+	return c.Compile()
+}
+
+// memberAt returns the member of a domain with the given index, less lowest.
+func memberAt(c *lanes.Circuit, domain network.Domain, index lanes.Word, lowest int64) lanes.Word {
+	shift, before := lanes.Constant(domain[0].Lo-lowest), domain[0].Size()
+	for _, span := range domain[1:] {
+		shift = c.Select(c.Less(index, lanes.Constant(before)), shift, lanes.Constant(span.Lo-lowest-before))
+		before += span.Size()
+	}
+	return c.Add(index, shift)
+}
+
+func (s *starter) cost() int {
+	row := s.fill.Cost()
+	if s.survey != nil {
+		row += s.survey.Cost()
+	}
+	if s.faults != nil {
+		row += s.Faults * (pickRowCost + s.faults.strike.Cost())
+	}
+	return s.System.N*row + s.reset.Cost()
+}
+
+// start draws starts for the lanes in the fresh plane, and leaves there those that are good.
+func (s *starter) start(ctx context.Context, m *lanes.Machine) error {
+	n := s.System.N
+	m.Run(s.reset)
+	if s.faults != nil {
+		if err := s.faults.choose(ctx, m, n, s.Faults); err != nil {
+			return err
+		}
+	}
+	m.RunRows(s.fill, 0, n)
+	if s.survey != nil {
+		s.wrapState(m)
+		m.RunRows(s.survey, 0, n)
+	}
+	m.Run(s.accept)
+	return nil
+}
