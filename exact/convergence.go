@@ -9,8 +9,8 @@ import (
 	"example.org/settle/results"
 )
 
-// convergence studies the components of the graph cut off at its legitimate
-// states. A run that never converges ends up in one of them, and stays.
+// convergence finds the runs that never converge. It removes the edges that leave legitimate states,
+// and looks at the strongly connected components. A run that never converges stays in one of them.
 type convergence struct {
 	graph      *space.Graph
 	rows       [][]markov.Edge
@@ -18,6 +18,7 @@ type convergence struct {
 	processes  int
 }
 
+// checkConvergence sets v.Converges, and adds a counterexample unless every run converges.
 func checkConvergence(ctx context.Context, v *results.Verification, graph *space.Graph, processes int) (err error) {
 	c := convergence{graph: graph, rows: slices.Clone(graph.Rows), processes: processes}
 	for state, settled := range graph.Settled {
@@ -65,10 +66,12 @@ func (c convergence) enter(ctx context.Context, component int) (*space.Walk, err
 	return walkTo(ctx, c.graph, c.rows, slices.Min(c.components.Members(component)))
 }
 
-// holdsFairRun reports whether a fair run can stay in the component: whether
-// each process is served by some step inside it. Symmetries rename the processes,
-// so the search is among true configurations. Those that it reaches are strongly
-// connected, because repeating a cycle of states brings a finite group back to the identity.
+// holdsFairRun reports whether a fair run can stay in the component. It can if each
+// process is served by some step inside the component.
+//
+// Symmetries rename the processes, so the search follows real configurations and not the
+// reduced states. The configurations that it reaches are strongly connected: the symmetries
+// form a finite group, so repeating a cycle of states brings back the first configuration.
 func (c convergence) holdsFairRun(ctx context.Context, component int) (bool, error) {
 	walk, err := c.enter(ctx, component)
 	if err != nil {
@@ -92,7 +95,7 @@ func (c convergence) everyProcess() []int {
 	return processes
 }
 
-// stayIn returns a run that never leaves the component, and serves every process if it is to be fair.
+// stayIn returns a run that never leaves the component. If fair is set, the run serves every process.
 func (c convergence) stayIn(ctx context.Context, component int, fair bool) (results.Trace, error) {
 	walk, err := c.enter(ctx, component)
 	if err != nil {

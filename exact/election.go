@@ -13,7 +13,7 @@ import (
 	"example.org/settle/sim/janken"
 )
 
-// Election returns the law of the number of rounds that leave one of the players.
+// Election returns the law of the number of rounds until only one of the players is left.
 func Election(ctx context.Context, game *janken.Game, players int, opts Options) (results.Law, error) {
 	laws, err := Elections(ctx, game, []int{players}, opts)
 	if err != nil {
@@ -22,9 +22,9 @@ func Election(ctx context.Context, game *janken.Game, players int, opts Options)
 	return laws[0], nil
 }
 
-// Elections returns Election's law for each number of players, at little more
-// than the cost of the largest. If some are past the limit, it returns the laws
-// of the others beside the *LimitError; a refused law has an absent Mean.
+// Elections returns Election's law for each number of players, at little more than the cost of the
+// largest. If some are past the limit, it returns a *LimitError together with the laws of the
+// others. A refused law has no Mean.
 func Elections(ctx context.Context, game *janken.Game, players []int, opts Options) ([]results.Law, error) {
 	laws := make([]results.Law, len(players))
 	var refusal error
@@ -81,7 +81,10 @@ func (o Options) checkMatrix(players int) error {
 	return limit.Estimate("transitions", roundEntries(players), o.maxTransitions())
 }
 
-func solveElections(ctx context.Context, outcomes *election.Outcomes, players []int, opts Options) (map[int]results.Law, error) {
+// solveElections solves every number of players from one run of the recurrences, up to the largest.
+func solveElections(
+	ctx context.Context, outcomes *election.Outcomes, players []int, opts Options,
+) (map[int]results.Law, error) {
 	most, mostTabled, mostFraction := 1, 0, 0
 	for _, n := range players {
 		most = max(most, n)

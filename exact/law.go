@@ -10,7 +10,7 @@ import (
 	"example.org/settle/results"
 )
 
-// endless returns the law of a time that has a chance of never coming.
+// endless returns the law of a trial that fails to settle with the given chance.
 func endless(never float64) results.Law {
 	inf := results.Inf()
 	return results.Law{Mean: inf, Variance: inf, MaxMean: inf, Never: min(max(never, math.SmallestNonzeroFloat64), 1)}
@@ -32,7 +32,7 @@ func fromMoments(mean, square *big.Float, meanError, squareError float64) result
 	return law
 }
 
-// padded widens a first-order error bound by its higher orders and by the rounding of the result to 53 bits.
+// padded widens a first-order error bound to cover the higher orders and the rounding of the result to 53 bits.
 func padded(bound float64) float64 { return 1.001*bound + 0x1p-52 }
 
 func ratio(x, y *big.Float) float64 {
@@ -40,13 +40,13 @@ func ratio(x, y *big.Float) float64 {
 	return q
 }
 
-// Limits on the length of a distribution: as asked for by Horizon, and by Tail.
+// The most times that a distribution may list, when Horizon asks for it and when Tail does.
 const (
 	maxHorizon    = 10_000_000
 	maxTailLength = 1 << 18
 )
 
-// checkHorizon refuses a Horizon out of reach where each time takes the given arithmetic.
+// checkHorizon refuses a Horizon that is too long or too costly. Each time costs work arithmetic steps.
 func (o Options) checkHorizon(work float64) error {
 	if o.Horizon < 0 {
 		return fmt.Errorf("the horizon %d is negative", o.Horizon)
@@ -57,7 +57,8 @@ func (o Options) checkHorizon(work float64) error {
 	return limit.Estimate("arithmetic steps", work*float64(o.Horizon), o.maxWork())
 }
 
-// table returns the table that the options ask for, or nil, where each time takes the given arithmetic.
+// table returns an empty table of the length that the options ask for, or nil.
+// Each time in it costs work arithmetic steps.
 func (o Options) table(law results.Law, work float64) *pmf.Table {
 	if o.Horizon > 0 {
 		return &pmf.Table{Length: o.Horizon + 1}
@@ -67,6 +68,6 @@ func (o Options) table(law results.Law, work float64) *pmf.Table {
 	if !(o.Tail > 0) || length < 1 || law.Mean.IsFinite() && law.Mean.Float64() > 8*length {
 		return nil
 	}
-	// Never is known only to its relative error, which the tail need not beat.
+	// The tail cannot fall below Never, so allow for Never and its error.
 	return &pmf.Table{Length: int(length), Enough: o.Tail + law.Never*(1+law.RelativeError)}
 }

@@ -26,14 +26,14 @@ type Options struct {
 	Fraction  bool // fill Fraction, where the problem is small enough for rational arithmetic
 	WorstCase bool // fill WorstCase and, for a ring, Witness
 
-	// Horizon asks for PMF[0] to PMF[Horizon], or a refusal. 0 asks for nothing.
+	// Horizon, if above 0, asks for PMF[0] to PMF[Horizon]. If that is too much work, the request is refused.
 	Horizon int
-	// Tail, if above 0 and Horizon is 0, asks for as much of PMF as leaves at most
-	// that chance of settling later. PMF is shorter, perhaps empty, where the
-	// limit on arithmetic comes first; that is no error.
+	// Tail, if above 0 and Horizon is 0, asks for PMF until the chance of settling later is at most Tail.
+	// If the limit on arithmetic comes first, PMF is shorter or empty, and there is no error.
 	Tail float64
-	// Survival, if above 0, asks for Survival until at most that chance of settling later is left. It stays empty
-	// where that is past the limit on arithmetic, or where a step does not take one unit of time; that is no error.
+	// Survival, if above 0, asks for P(time > t) until the chance of settling later is at most Survival.
+	// The curve is empty, and there is no error, if it needs too much arithmetic or if some step
+	// does not take one unit of time.
 	Survival float64
 }
 
@@ -60,7 +60,7 @@ func (o Options) workers() int {
 	return o.Workers
 }
 
-// The other limits, for each state allowed.
+// The other limits are these multiples of MaxStates.
 const (
 	transitionsPerState = 16     // of 16 bytes each; an election's stored numbers count as transitions
 	workPerState        = 10_000 // arithmetic steps, of a nanosecond or so each
@@ -70,12 +70,14 @@ func (o Options) maxTransitions() int64 { return o.maxStates() * transitionsPerS
 
 func (o Options) maxWork() int64 { return o.maxStates() * workPerState }
 
-// survivalReach returns the chance at which a law's Survival may end, and how often its stride may double, where a
-// matrix of the given states is squared each time and the given share of it is not zero. That is 0 if it is not to be tried.
+// survivalReach plans a law's survival curve. It returns the chance at which the curve may end, and how
+// often the transition matrix may be squared, which is 0 if the curve is not wanted or out of reach.
+// density is the share of the matrix that is not zero.
 func (o Options) survivalReach(law results.Law, states int, density float64) (enough float64, doublings int) {
 	size := float64(states)
 	affordable := min(float64(o.maxWork())/4/(density*size*size*size), pmf.MostDoublings)
-	if !(o.Survival > 0) || size*size > float64(o.maxTransitions()) || law.Mean.IsFinite() && affordable < law.Mean.Log10()/math.Log10(2) {
+	tooSlow := law.Mean.IsFinite() && affordable < law.Mean.Log10()/math.Log10(2)
+	if !(o.Survival > 0) || size*size > float64(o.maxTransitions()) || tooSlow {
 		return 0, 0
 	}
 	return o.Survival + law.Never*(1+law.RelativeError), int(affordable)

@@ -32,21 +32,21 @@ func (c *calculator) add(x, y Number) Number {
 	if x.exact != nil && y.exact != nil {
 		return c.exactly(x, y, (*big.Int).Add, (*big.Rat).Add)
 	}
-	if x, y = c.floats(x, y); magnitude(x.near) < magnitude(y.near) {
+	if x, y = c.floats(x, y); magnitude(x.approx) < magnitude(y.approx) {
 		x, y = y, x
 	}
-	slack := logSum(x.slack, y.slack)
-	if magnitude(y.near) < magnitude(x.near)-float64(c.precision) {
-		return c.rounded(x.near, slack) // Add would line up all the bits between them
+	logError := logSum(x.logError, y.logError)
+	if magnitude(y.approx) < magnitude(x.approx)-float64(c.precision) {
+		return c.rounded(x.approx, logError) // Add would line up all the bits between them
 	}
-	return c.rounded(c.newFloat().Add(x.near, y.near), slack)
+	return c.rounded(c.newFloat().Add(x.approx, y.approx), logError)
 }
 
 func (c *calculator) negate(x Number) Number {
 	if x.exact != nil {
 		return Exactly(new(big.Rat).Neg(x.exact))
 	}
-	return Number{near: new(big.Float).Neg(x.near), slack: x.slack}
+	return Number{approx: new(big.Float).Neg(x.approx), logError: x.logError}
 }
 
 func (c *calculator) subtract(x, y Number) Number { return c.add(x, c.negate(y)) }
@@ -63,8 +63,8 @@ func (c *calculator) multiply(x, y Number) Number {
 		return c.exactly(x, y, (*big.Int).Mul, (*big.Rat).Mul)
 	}
 	x, y = c.floats(x, y)
-	slack := logSum(logSum(logSize(x.near)+y.slack, logSize(y.near)+x.slack), x.slack+y.slack)
-	return c.rounded(c.newFloat().Mul(x.near, y.near), slack)
+	logError := logSum(logSum(logSize(x.approx)+y.logError, logSize(y.approx)+x.logError), x.logError+y.logError)
+	return c.rounded(c.newFloat().Mul(x.approx, y.approx), logError)
 }
 
 func (c *calculator) divide(x, y Number) Number {
@@ -75,13 +75,13 @@ func (c *calculator) divide(x, y Number) Number {
 		return c.exactly(x, y, nil, (*big.Rat).Quo)
 	}
 	x, y = c.floats(x, y)
-	quotient, divisor := c.newFloat().Quo(x.near, y.near), logSize(y.near)
-	least := divisor + math.Log2(1-math.Exp2(y.slack-divisor)) // of the true divisor
-	return c.rounded(quotient, logSum(x.slack, logSize(quotient)+y.slack)-least)
+	quotient, divisor := c.newFloat().Quo(x.approx, y.approx), logSize(y.approx)
+	least := divisor + math.Log2(1-math.Exp2(y.logError-divisor)) // of the true divisor
+	return c.rounded(quotient, logSum(x.logError, logSize(quotient)+y.logError)-least)
 }
 
 func (c *calculator) floor(x Number) Number {
-	floor, _ := c.snap(x)
+	floor, _ := c.floorOf(x)
 	return wholeNumber(floor)
 }
 
@@ -147,8 +147,8 @@ func (c *calculator) sqrt(x Number) Number {
 	}
 	x = c.float(x)
 	c.spend(c.transcendentalCost() / 50)
-	root := c.newFloat().Sqrt(x.near)
-	return c.rounded(root, logSum(x.slack-logSize(root), magnitude(root)+2-float64(c.precision)))
+	root := c.newFloat().Sqrt(x.approx)
+	return c.rounded(root, logSum(x.logError-logSize(root), magnitude(root)+2-float64(c.precision)))
 }
 
 // bigfloatLock guards the value of pi that package bigfloat keeps and extends.
@@ -170,8 +170,8 @@ func (c *calculator) log(x Number) Number {
 	x = c.float(x)
 	bigfloatLock.Lock()
 	defer bigfloatLock.Unlock()
-	log := bigfloat.Log(x.near)
-	return c.rounded(log, logSum(x.slack+1-logSize(x.near), max(magnitude(log), 0)+4-float64(c.precision)))
+	log := bigfloat.Log(x.approx)
+	return c.rounded(log, logSum(x.logError+1-logSize(x.approx), max(magnitude(log), 0)+4-float64(c.precision)))
 }
 
 func (c *calculator) exp(x Number) Number {
@@ -179,19 +179,19 @@ func (c *calculator) exp(x Number) Number {
 		return Whole(1)
 	}
 	switch x = c.float(x); {
-	case x.slack > -8:
+	case x.logError > -8:
 		return c.fail(errImprecise)
-	case magnitude(x.near) > math.Log2(maxExponent):
+	case magnitude(x.approx) > math.Log2(maxExponent):
 		return c.fail(errOverflow)
-	case x.near.Sign() < 0: // bigfloat starts from float64's value, which has few digits near its underflow
+	case x.approx.Sign() < 0: // bigfloat starts from float64's value, which has few digits near its underflow
 		return c.divide(Whole(1), c.exp(c.negate(x)))
 	case !c.spend(5 * c.transcendentalCost()):
 		return x
 	}
 	bigfloatLock.Lock()
 	defer bigfloatLock.Unlock()
-	power := bigfloat.Exp(x.near)
-	return c.rounded(power, magnitude(power)+logSum(x.slack+1, 4-float64(c.precision)))
+	power := bigfloat.Exp(x.approx)
+	return c.rounded(power, magnitude(power)+logSum(x.logError+1, 4-float64(c.precision)))
 }
 
 // pi follows Gauss and Legendre's iteration, each step of which doubles the digits.

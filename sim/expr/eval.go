@@ -145,7 +145,7 @@ func (e *evaluator) operator(n *Node, s *scope) Number {
 func (e *evaluator) contains(spans [][]*Node, x Number, s *scope) bool {
 	return slices.ContainsFunc(spans, func(span []*Node) bool {
 		ends := e.evalAll(span, s)
-		_, whole := e.snap(x)
+		_, whole := e.floorOf(x)
 		return (whole || len(ends) == 1) && e.compare(ends[0], x) <= 0 && e.compare(x, ends[len(ends)-1]) <= 0
 	})
 }
@@ -226,13 +226,13 @@ type pace struct {
 
 // next counts a term. At the end of a block it returns the work of a term, unless that is falling, and else 0.
 func (p *pace) next(work int) float64 {
-	const fewest, dear = 64, maxWork / 50 // a pace counts after so many terms, or where a block is so much work
+	const fewest, costly = 64, maxWork / 50 // a pace counts after so many terms, or where a block is so much work
 	if p.terms++; p.terms&(p.terms-1) != 0 {
 		return 0
 	}
 	block := float64(work - p.since)
 	each, before := block/float64((p.terms+1)/2), p.last
-	if p.since, p.last = work, each; p.terms == 1 || p.terms < fewest && block < dear || each < before {
+	if p.since, p.last = work, each; p.terms == 1 || p.terms < fewest && block < costly || each < before {
 		return 0
 	}
 	return each

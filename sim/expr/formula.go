@@ -291,10 +291,10 @@ func (c *calculator) finish(x Number) Value {
 	switch {
 	case x.exact != nil:
 		return Value{new(big.Rat).Set(x.exact), new(big.Float).SetPrec(basePrecision).SetRat(x.exact)}
-	case x.nearZero() && x.slack < negligible:
+	case x.nearZero() && x.logError < negligible:
 		return Value{Float: new(big.Float).SetPrec(basePrecision)}
-	case x.slack > magnitude(x.near)-rightBits:
+	case x.logError > magnitude(x.approx)-rightBits:
 		c.fail(errImprecise)
 	}
-	return Value{Float: new(big.Float).SetPrec(basePrecision).Set(x.near)}
+	return Value{Float: new(big.Float).SetPrec(basePrecision).Set(x.approx)}
 }

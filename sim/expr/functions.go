@@ -148,7 +148,7 @@ func (c *calculator) logTo(x, base Number) Number {
 }
 
 func (c *calculator) wholeArgument(name string, x Number) *big.Int {
-	whole, ok := c.snap(x)
+	whole, ok := c.floorOf(x)
 	if !ok {
 		return c.failf("%s takes whole numbers, not %v", name, x).exact.Num()
 	}
@@ -168,7 +168,7 @@ func (c *calculator) countArgument(name string, x Number) int64 {
 }
 
 func (c *calculator) prime(x Number) Number {
-	whole, ok := c.snap(x)
+	whole, ok := c.floorOf(x)
 	words := whole.BitLen()/64 + 1
 	return truth(ok && c.spend(100*words*words*words) && whole.ProbablyPrime(0)) // no composite is known to pass
 }

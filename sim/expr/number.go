@@ -12,9 +12,9 @@ import (
 
 // Number is a real number: an exact rational, or a float with a bound on its error. It is immutable.
 type Number struct {
-	exact *big.Rat
-	near  *big.Float
-	slack float64 // log2 of the most by which near can be off
+	exact    *big.Rat
+	approx   *big.Float
+	logError float64 // log2 of the most by which approx can be off
 }
 
 // Exactly returns x as a Number. The caller must not change x afterwards.
@@ -28,8 +28,8 @@ func (x Number) Rat() *big.Rat {
 	if x.exact != nil {
 		return x.exact
 	}
-	near, _ := x.near.Rat(nil)
-	return near
+	approx, _ := x.approx.Rat(nil)
+	return approx
 }
 
 // Int64 returns x, if it is a whole number that fits.
@@ -37,8 +37,8 @@ func (x Number) Int64() (int64, bool) {
 	if x.exact != nil {
 		return x.exact.Num().Int64(), x.exact.IsInt() && x.exact.Num().IsInt64()
 	}
-	c := &calculator{precision: x.near.Prec()}
-	whole, ok := c.snap(x)
+	c := &calculator{precision: x.approx.Prec()}
+	whole, ok := c.floorOf(x)
 	return whole.Int64(), ok && whole.IsInt64()
 }
 
@@ -49,12 +49,12 @@ func (x Number) String() string {
 	case x.isShort():
 		return x.exact.RatString()
 	case x.exact != nil:
-		x.near = new(big.Float).SetPrec(64).SetRat(x.exact)
+		x.approx = new(big.Float).SetPrec(64).SetRat(x.exact)
 	}
-	if exponent := x.near.MantExp(nil); exponent > 1<<12 || exponent < -1<<12 { // slow to turn into decimal
-		return fmt.Sprintf("about %d * 2^%d", x.near.Sign(), exponent)
+	if exponent := x.approx.MantExp(nil); exponent > 1<<12 || exponent < -1<<12 { // slow to turn into decimal
+		return fmt.Sprintf("about %d * 2^%d", x.approx.Sign(), exponent)
 	}
-	return x.near.Text('g', 10)
+	return x.approx.Text('g', 10)
 }
 
 func (x Number) isShort() bool { return x.exact != nil && x.words() < 3 }
@@ -64,7 +64,7 @@ func (x Number) isWhole() bool { return x.exact != nil && x.exact.IsInt() }
 // words is about the memory that x takes, in machine words.
 func (x Number) words() int {
 	if x.exact == nil {
-		return int(x.near.Prec() / 64)
+		return int(x.approx.Prec() / 64)
 	}
 	if x.exact.IsInt() {
 		return x.exact.Num().BitLen() / 64
@@ -153,12 +153,12 @@ func (c *calculator) float(x Number) Number {
 	return c.rounded(c.newFloat().SetRat(x.exact), math.Inf(-1))
 }
 
-// rounded returns a result that was off by at most 2^slack before it was rounded.
-func (c *calculator) rounded(near *big.Float, slack float64) Number {
-	if exponent := near.MantExp(nil); near.IsInf() || exponent > maxExponent || exponent < -maxExponent {
+// rounded returns a result that was off by at most 2^logError before it was rounded.
+func (c *calculator) rounded(approx *big.Float, logError float64) Number {
+	if exponent := approx.MantExp(nil); approx.IsInf() || exponent > maxExponent || exponent < -maxExponent {
 		return c.float(c.fail(errOverflow))
 	}
-	return Number{near: near, slack: logSum(slack, magnitude(near)-float64(c.precision))}
+	return Number{approx: approx, logError: logSum(logError, magnitude(approx)-float64(c.precision))}
 }
 
 // magnitude bounds log2 |x| from above, within 1.
@@ -189,7 +189,7 @@ func logSum(a, b float64) float64 {
 }
 
 // nearZero reports whether the float x is not well clear of 0.
-func (x Number) nearZero() bool { return magnitude(x.near) <= x.slack+4 }
+func (x Number) nearZero() bool { return magnitude(x.approx) <= x.logError+4 }
 
 // sign takes a float that is within a tiny error of 0 to be 0.
 func (c *calculator) sign(x Number) int {
@@ -197,23 +197,23 @@ func (c *calculator) sign(x Number) int {
 	case x.exact != nil:
 		return x.exact.Sign()
 	case !x.nearZero():
-		return x.near.Sign()
-	case x.slack > closeEnough:
+		return x.approx.Sign()
+	case x.logError > closeEnough:
 		c.fail(errImprecise)
 	}
 	return 0
 }
 
-// snap returns the floor of x, and whether x is whole.
-func (c *calculator) snap(x Number) (floor *big.Int, whole bool) {
+// floorOf returns the floor of x, and whether x is whole.
+func (c *calculator) floorOf(x Number) (floor *big.Int, whole bool) {
 	if x.exact != nil {
 		c.spend(x.words() * x.words() / 64)
 		return new(big.Int).Div(x.exact.Num(), x.exact.Denom()), x.exact.IsInt()
 	}
-	if x.slack > closeEnough {
+	if x.logError > closeEnough {
 		return c.fail(errImprecise).exact.Num(), false
 	}
-	nearest, _ := c.add(x, Exactly(big.NewRat(int64(x.near.Sign()), 2))).near.Int(nil)
+	nearest, _ := c.add(x, Exactly(big.NewRat(int64(x.approx.Sign()), 2))).approx.Int(nil)
 	side := c.sign(c.subtract(x, wholeNumber(nearest)))
 	if side < 0 {
 		nearest.Sub(nearest, big.NewInt(1))

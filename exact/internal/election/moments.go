@@ -68,7 +68,7 @@ func (m *Moments) solve(n int, r round) {
 	}
 	lower = wide.Float{}
 	for k, e := range m.errors {
-		e[n] = recur(e, lower).Add(m.binomial[k][n].Mul(wide.Of(r.slack)))
+		e[n] = recur(e, lower).Add(m.binomial[k][n].Mul(wide.Of(r.errorBound)))
 		lower = e[n]
 	}
 }

@@ -8,7 +8,7 @@ import (
 type round struct {
 	stay          []wide.Float // stay[m] is P(n → m) for m < n; the next round overwrites it
 	draw, decided wide.Float   // P(n → n) and its complement
-	slack         float64      // bounds the relative errors of stay[m] and decided, and of a few more operations, together
+	errorBound    float64      // bounds the relative errors of stay[m] and decided, and of a few more operations, together
 }
 
 // rounds yields the round among 1, 2, 3, ... players.

@@ -48,8 +48,8 @@ func (c *Chain) eachState(ctx context.Context, workers int, do func(state int)) 
 // more than run+32 additions, however many there are.
 const run = 32
 
-// sumSlack bounds the relative error of a pairwise sum of positive products, each of a chance and an exact factor.
-func (c *Chain) sumSlack(terms int) float64 { return c.Slack + float64(min(terms, run+32)+1)*Unit }
+// sumError bounds the relative error of a pairwise sum of positive products, each of a chance and an exact factor.
+func (c *Chain) sumError(terms int) float64 { return c.Slack + float64(min(terms, run+32)+1)*Unit }
 
 // gather returns Σ chance·x[to].
 func gather(edges []Edge, x []float64) (sum float64) {
@@ -77,7 +77,7 @@ func expect(edges []Edge, f func(Edge) float64) (sum float64) {
 func mass(edges []Edge) float64 { return expect(edges, func(Edge) float64 { return 1 }) }
 
 // entry returns the start as a row of edges that cost nothing.
-func (c *Chain) entry() []Edge {
+func (c *Chain) startRow() []Edge {
 	row := make([]Edge, len(c.Start))
 	for state, chance := range c.Start {
 		row[state] = Edge{To: uint32(state), Chance: chance}

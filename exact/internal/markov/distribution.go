@@ -17,23 +17,23 @@ func (s *Solver) DistributionWork() float64 { return float64(2*s.Transitions() +
 // those of t-cost at the states that it leads to. Edges that cost nothing tie
 // the states of one time together, in a linear system.
 func (s *Solver) Distribution(ctx context.Context, table *pmf.Table) error {
-	free, dearest, err := s.freeEdges(ctx)
+	free, maxCost, err := s.freeEdges(ctx)
 	if err != nil {
 		return err
 	}
-	if err := limit.Estimate("stored numbers", float64(dearest)*float64(len(s.Rows)), s.limits.Numbers+int64(len(s.Rows))); err != nil {
+	if err := limit.Estimate("stored numbers", float64(maxCost)*float64(len(s.Rows)), s.limits.Numbers+int64(len(s.Rows))); err != nil {
 		return err
 	}
 	// history[c] holds the chances of time t-c. Before time 0 all runs are still to settle.
-	history := make([][]pmf.Chances, dearest+1)
+	history := make([][]pmf.Chances, maxCost+1)
 	for c := range history {
 		history[c] = slices.Repeat([]pmf.Chances{{After: 1}}, len(s.Rows))
 	}
-	entry := s.entry()
+	start := s.startRow()
 	// Each goroutine's share is large enough to pay for waking it.
 	share := max(1, int(float64(len(s.Rows))*100_000/s.DistributionWork()))
 	for t := 0; !table.Done(); t++ {
-		now := history[dearest]
+		now := history[maxCost]
 		copy(history[1:], history)
 		history[0] = now
 		err := parallel.Ranges(ctx, s.limits.Workers, len(now), share, func(_, lo, hi int) error {
@@ -44,7 +44,7 @@ func (s *Solver) Distribution(ctx context.Context, table *pmf.Table) error {
 				case s.trapped(state):
 					now[state] = pmf.Chances{After: 1}
 				default:
-					now[state] = pull(row, history, 1)
+					now[state] = gatherHistory(row, history, 1)
 				}
 			}
 			return nil
@@ -55,7 +55,7 @@ func (s *Solver) Distribution(ctx context.Context, table *pmf.Table) error {
 		if err != nil {
 			return err
 		}
-		chances := pull(entry, history, 0)
+		chances := gatherHistory(start, history, 0)
 		table.Add(pmf.Chances{At: min(chances.At, 1), After: min(chances.After, 1)})
 	}
 	return nil
@@ -81,15 +81,15 @@ func (s *Solver) UnitChain() (c pmf.Chain, uniform bool) {
 	return c, true
 }
 
-// pull returns Σ chance·history[cost][to] over the edges that cost least or more.
-func pull(edges []Edge, history [][]pmf.Chances, least uint32) pmf.Chances {
+// gatherHistory returns Σ chance·history[cost][to] over the edges that cost minCost or more.
+func gatherHistory(edges []Edge, history [][]pmf.Chances, minCost uint32) pmf.Chances {
 	if half := len(edges) / 2; len(edges) > run {
-		a, b := pull(edges[:half], history, least), pull(edges[half:], history, least)
+		a, b := gatherHistory(edges[:half], history, minCost), gatherHistory(edges[half:], history, minCost)
 		return pmf.Chances{At: a.At + b.At, After: a.After + b.After}
 	}
 	var at, after float64
 	for _, e := range edges {
-		if e.Cost >= least {
+		if e.Cost >= minCost {
 			c := history[e.Cost][e.To]
 			at += e.Chance * c.At
 			after += e.Chance * c.After
@@ -105,19 +105,19 @@ type freeSystem struct {
 }
 
 // freeEdges returns the chain's freeSystem, or nil if every edge has a cost, and the highest cost.
-func (s *Solver) freeEdges(ctx context.Context) (free *freeSystem, dearest int, err error) {
-	cheapest := math.MaxInt
+func (s *Solver) freeEdges(ctx context.Context) (free *freeSystem, maxCost int, err error) {
+	minCost := math.MaxInt
 	for _, row := range s.Rows {
 		for _, e := range row {
-			cheapest, dearest = min(cheapest, int(e.Cost)), max(dearest, int(e.Cost))
+			minCost, maxCost = min(minCost, int(e.Cost)), max(maxCost, int(e.Cost))
 		}
 	}
-	if cheapest > 0 {
-		return nil, dearest, nil
+	if minCost > 0 {
+		return nil, maxCost, nil
 	}
 	sink := len(s.Rows)
 	// Every state is a root of the search for components; the start is not read otherwise.
-	chain := &Chain{Rows: make([][]Edge, sink+1), Start: make([]float64, sink+1), Slack: s.sumSlack(math.MaxInt)}
+	chain := &Chain{Rows: make([][]Edge, sink+1), Start: make([]float64, sink+1), Slack: s.sumError(math.MaxInt)}
 	var scratch []Edge
 	for state, row := range s.Rows {
 		scratch = append(scratch[:0], row...)
@@ -131,7 +131,7 @@ func (s *Solver) freeEdges(ctx context.Context) (free *freeSystem, dearest int, 
 		chain.Rows[state] = slices.Clone(kept)
 	}
 	solver, err := NewSolver(ctx, chain, s.limits)
-	return &freeSystem{solver, make([]float64, sink+1), make([]float64, sink+1)}, dearest, err
+	return &freeSystem{solver, make([]float64, sink+1), make([]float64, sink+1)}, maxCost, err
 }
 
 // follow adds to the chances of one time those of the runs that begin with free edges.

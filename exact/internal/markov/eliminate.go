@@ -14,12 +14,12 @@ import (
 //
 // By the matrix-tree theorem each unknown is a ratio of two polynomials with
 // positive coefficients, whose terms take one factor from each row. So relative
-// errors of ε in one row move it by 2ε at most, and slack adds these up over
+// errors of ε in one row move it by 2ε at most, and errorBound adds these up over
 // the first rows and every later change to a row.
 type factors struct {
-	states []uint32 // in the order of elimination
-	rows   []factorRow
-	slack  float64
+	states     []uint32 // in the order of elimination
+	rows       []factorRow
+	errorBound float64
 }
 
 // factorRow is a state's row once all earlier states are eliminated.
@@ -77,7 +77,7 @@ func (s *Solver) eliminate(ctx context.Context, component int, allowance int64) 
 		f.rows = append(f.rows, row)
 
 		// Only the exits were summed in float64. An update costs 3 operations, and its pivot 3.
-		f.slack += 2*s.sumSlack(len(s.exits(state))) + float64(2*(len(s.Rows[state])+6*len(row.earlier)+len(row.later)+4))*wide.Unit
+		f.errorBound += 2*s.sumError(len(s.exits(state))) + float64(2*(len(s.Rows[state])+6*len(row.earlier)+len(row.later)+4))*wide.Unit
 		s.spent += int64(last-first) + 16
 		stored += 2 * int64(len(row.earlier)+len(row.later)+4) // in edges' worth of memory
 		if stored > s.limits.Numbers {
@@ -108,5 +108,5 @@ func (f *factors) solve(b []float64) float64 {
 		x[i] = add(x[i], row.later).Div(row.pivot)
 		b[f.states[i]] = x[i].Float64()
 	}
-	return f.slack + 2*Unit
+	return f.errorBound + 2*Unit
 }

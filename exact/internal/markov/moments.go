@@ -19,7 +19,7 @@ func (s *Solver) Never(ctx context.Context) (chance, bound float64, possible boo
 		return 0, 0, false, nil
 	}
 	bound, err = s.solve(ctx, x)
-	return gather(s.entry(), x), bound + s.sumSlack(len(s.Start)), true, err
+	return gather(s.startRow(), x), bound + s.sumError(len(s.Start)), true, err
 }
 
 // Moments are the first two moments of the time, from the start.
@@ -52,10 +52,10 @@ func (s *Solver) total(ctx context.Context, reward func(from int, e Edge) float6
 	if err == nil {
 		bound, err = s.solve(ctx, byState)
 	}
-	if sum = gather(s.entry(), byState); err == nil && !(sum < math.MaxFloat64) {
+	if sum = gather(s.startRow(), byState); err == nil && !(sum < math.MaxFloat64) {
 		err = errOverflow
 	}
-	return byState, sum, bound + 2*s.sumSlack(math.MaxInt) + 2*Unit, err
+	return byState, sum, bound + 2*s.sumError(math.MaxInt) + 2*Unit, err
 }
 
 // Constant returns the time, if it is the same for every run. It is if the means,
@@ -79,20 +79,20 @@ func (s *Solver) Constant(m *Moments) (time float64, constant bool) {
 // of a run's steps are uncorrelated, so it is the expected sum of their squares.
 func (s *Solver) Variance(ctx context.Context, m *Moments) (variance, bound float64, err error) {
 	square := func(mean float64, e Edge) float64 {
-		surprise := float64(e.Cost) + m.means[e.To] - mean
-		return surprise * surprise
+		increment := float64(e.Cost) + m.means[e.To] - mean
+		return increment * increment
 	}
-	doubt := func(mean float64, e Edge) float64 { // bounds the error of square
+	squareError := func(mean float64, e Edge) float64 { // bounds the error of square
 		off := (m.MeanError + 2*Unit) * (float64(e.Cost) + m.means[e.To] + mean)
 		return off * (2*math.Sqrt(square(mean, e)) + off)
 	}
 	sum := func(f func(float64, Edge) float64) (float64, float64, error) { // over the start and the steps
 		_, steps, bound, err := s.total(ctx, func(from int, e Edge) float64 { return f(m.means[from], e) })
-		return steps + expect(s.entry(), func(e Edge) float64 { return f(m.Mean, e) }), bound + Unit, err
+		return steps + expect(s.startRow(), func(e Edge) float64 { return f(m.Mean, e) }), bound + Unit, err
 	}
 	if variance, bound, err = sum(square); err != nil {
 		return 0, 0, err
 	}
-	doubts, doubtsBound, err := sum(doubt)
-	return variance, bound + doubts*(1+doubtsBound)/variance, err
+	errorSum, errorsBound, err := sum(squareError)
+	return variance, bound + errorSum*(1+errorsBound)/variance, err
 }

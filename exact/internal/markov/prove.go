@@ -32,13 +32,13 @@ func (it *iteration) solve(b []float64) (x []float64, bound float64, done bool) 
 // residual returns b + Σ chance·(y[to] - y[state]) for y = x + d, where y is 0 past
 // the exits, and a bound on its error. Taking differences first keeps the rounding
 // of the chances in proportion to them, which in a slow chain is far less than to y.
-func (it *iteration) residual(state uint32, b, x, d []float64) (value, doubt float64) {
+func (it *iteration) residual(state uint32, b, x, d []float64) (value, rounding float64) {
 	edges, exit := it.innerEdges(state), mass(it.exits(state))
 	value = expect(edges, func(e Edge) float64 { return (x[e.To] - x[state]) + (d[e.To] - d[state]) })
 	size := expect(edges, func(e Edge) float64 { return math.Abs(x[e.To]-x[state]) + math.Abs(d[e.To]-d[state]) })
 	value += b[state] - exit*(x[state]+d[state])
 	size += b[state] + exit*(x[state]+math.Abs(d[state]))
-	return value, size * (it.sumSlack(int(it.moving[state])) + 6*Unit)
+	return value, size * (it.sumError(int(it.moving[state])) + 6*Unit)
 }
 
 // refine adds to d the solution for the residual, whose positive and negative parts are solved apart.
@@ -70,10 +70,10 @@ func (it *iteration) refine(b, x, d []float64) bool {
 func (it *iteration) prove(b, x, d []float64) (bound float64, done bool) {
 	twice, e := it.vector(residual), it.vector(margin)
 	for _, state := range it.members {
-		value, doubt := it.residual(state, b, x, d)
-		twice[state] = 2 * (math.Abs(value) + doubt)
+		value, rounding := it.residual(state, b, x, d)
+		twice[state] = 2 * (math.Abs(value) + rounding)
 	}
-	for tolerance := 0.1; !it.covers(twice, e); tolerance /= 4 {
+	for tolerance := 0.1; !it.boundsError(twice, e); tolerance /= 4 {
 		if tolerance < Unit {
 			return math.Inf(1), true
 		}
@@ -89,10 +89,10 @@ func (it *iteration) prove(b, x, d []float64) (bound float64, done bool) {
 	return bound, true
 }
 
-// covers checks that e ≥ step(r, e), rounding included, given 2r.
-func (it *iteration) covers(twice, e []float64) bool {
+// boundsError checks that e ≥ step(r, e), rounding included, given 2r.
+func (it *iteration) boundsError(twice, e []float64) bool {
 	for _, state := range it.members {
-		if !(e[state] >= it.step(state, twice[state]/2, e)*(1+2*it.rowSlack(state))) {
+		if !(e[state] >= it.step(state, twice[state]/2, e)*(1+2*it.rowError(state))) {
 			return false
 		}
 	}

@@ -80,8 +80,8 @@ func (s *Solver) exits(state uint32) []Edge { return s.Rows[state][s.inner[state
 // trapped reports whether the state is in a component with no exit, and not settled.
 func (s *Solver) trapped(state int) bool { return !s.open[s.Components.Of[state]] && !s.Settled[state] }
 
-// rowSlack bounds the relative error of (b + Σ chance·x[to]) / leave as computed.
-func (s *Solver) rowSlack(state uint32) float64 { return 2*s.sumSlack(int(s.moving[state])) + 3*Unit }
+// rowError bounds the relative error of (b + Σ chance·x[to]) / leave as computed.
+func (s *Solver) rowError(state uint32) float64 { return 2*s.sumError(int(s.moving[state])) + 3*Unit }
 
 // solve overwrites b with x, and returns a bound on the relative error that
 // solving adds to that of b. In a component with no exit, x is b.
@@ -114,7 +114,7 @@ func (s *Solver) solve(ctx context.Context, b []float64) (float64, error) {
 			return 0, errOverflow
 		case len(members) == 1:
 			b[members[0]] /= s.leave[members[0]]
-			own = s.rowSlack(members[0])
+			own = s.rowError(members[0])
 		default:
 			var err error
 			if own, err = s.solveCycles(ctx, component, b); err != nil {
@@ -153,7 +153,7 @@ func (s *Solver) solveCycles(ctx context.Context, component int, b []float64) (f
 		s.eliminate(ctx, component, (s.limits.Work-s.spent)/8)
 	}
 	switch f := s.factors[component]; {
-	case f != nil && (!done || f.slack < bound):
+	case f != nil && (!done || f.errorBound < bound):
 		return f.solve(b), nil
 	case !done:
 		return 0, cmp.Or(ctx.Err(), limit.Passed("arithmetic steps", s.limits.Work))
