@@ -15,8 +15,8 @@ import (
 const maxRingError = 1e-9
 
 // Protocol returns the law of the time to the first legitimate configuration.
-// A rule that leaves a domain in a reachable configuration gives a [*network.RangeError],
-// and one that breaks the invariant a mistake in the rule file.
+// If a rule puts a variable out of its range in a reachable configuration, the error is a [*network.RangeError].
+// If a rule breaks the invariant, the error reports a mistake in the rule file.
 func Protocol(ctx context.Context, setup network.Setup, opts Options) (results.Law, error) {
 	law, err := solveRing(ctx, setup, opts, opts.exploration())
 	if err != nil {
@@ -29,13 +29,15 @@ func (o Options) exploration() space.Options {
 	return space.Options{Workers: o.workers(), MaxStates: o.maxStates(), MaxTransitions: o.maxTransitions()}
 }
 
+// solveRing builds the Markov chain, and computes from it the figures that the options ask for.
 func solveRing(ctx context.Context, setup network.Setup, opts Options, exploration space.Options) (law results.Law, err error) {
 	graph, err := space.Explore(ctx, setup, exploration)
 	if err != nil {
 		return law, err
 	}
 	spare := opts.maxTransitions() - int64(graph.Transitions())
-	solver, err := markov.NewSolver(ctx, &graph.Chain, markov.Limits{Workers: opts.workers(), Work: opts.maxWork(), Numbers: spare})
+	limits := markov.Limits{Workers: opts.workers(), Work: opts.maxWork(), Numbers: spare}
+	solver, err := markov.NewSolver(ctx, &graph.Chain, limits)
 	if err != nil {
 		return law, err
 	}
@@ -83,11 +85,10 @@ func ringFraction(graph *space.Graph, solver *markov.Solver) string {
 	if graph.Steps()+graph.Configurations > maxSteps || !solver.FractionInReach() {
 		return ""
 	}
-	mean := solver.Fraction(graph.ExactStart(), graph.ExactRow)
-	if mean == nil {
-		return ""
+	if mean := solver.Fraction(graph.ExactStart(), graph.ExactRow); mean != nil {
+		return mean.RatString()
 	}
-	return mean.RatString()
+	return ""
 }
 
 // chainLaw returns the moments of a chain's time.
@@ -106,7 +107,7 @@ func chainLaw(ctx context.Context, solver *markov.Solver) (results.Law, error) {
 	}
 	law := fromMoments(big.NewFloat(moments.Mean), big.NewFloat(moments.Square), moments.MeanError, moments.SquareError)
 	law.MaxMean = results.Float(moments.MaxMean)
-	if law.RelativeError > maxRingError/10 {
+	if law.RelativeError > maxRingError/10 { // E[T²] - E[T]² lost too many digits
 		variance, bound, err := solver.Variance(ctx, moments)
 		if err != nil {
 			return law, err

@@ -13,14 +13,15 @@ import (
 )
 
 // Verify checks deadlock, closure and convergence over every configuration,
-// every choice of the daemon and every rule whose guard holds, and counts the
-// placements reached from home, which may be nil, if all that it reaches have as many
-// privileges. Where only one of the two is within the limit, a note says so.
-// Model and Params are left to the caller.
+// every choice of the daemon and every rule whose guard holds.
 //
-// Deadlocks counts legitimate configurations too, where a silent protocol comes
-// to rest, but only an illegitimate one is a counterexample. Every kind of
-// convergence but [results.Always] comes with a run that rules out the next stronger kind.
+// If home is not nil, it also counts the placements of the privileges that can be reached
+// from home, provided that the number of privileges never changes. If only one of these two
+// tasks is within the limit, a note says so. The caller fills in Model and Params.
+//
+// Deadlocks includes the legitimate configurations in which a silent protocol rests, but only
+// an illegitimate deadlock is a counterexample. Every kind of convergence but [results.Always]
+// comes with a run that rules out the next stronger kind.
 func Verify(ctx context.Context, system *network.System, daemon network.Daemon, home network.Config, opts Options) (results.Verification, error) {
 	return verify(ctx, network.Setup{System: system, Daemon: daemon, Measure: network.Steps, Start: home}, opts.exploration())
 }
@@ -56,7 +57,7 @@ func verify(ctx context.Context, fromHome network.Setup, exploration space.Optio
 }
 
 func countPlacements(ctx context.Context, v *results.Verification, fromHome network.Setup, exploration space.Options) error {
-	exploration.Unreduced = true // a placement's images need not be reached
+	exploration.Unreduced = true // a placement may be reachable while its symmetric copies are not
 	exploration.SamePrivileges = true
 	graph, err := space.Explore(ctx, fromHome, exploration)
 	if err != nil {
@@ -68,6 +69,7 @@ func countPlacements(ctx context.Context, v *results.Verification, fromHome netw
 	return err
 }
 
+// checkAll checks deadlock, closure and convergence, with every configuration as a start.
 func checkAll(ctx context.Context, setup network.Setup, exploration space.Options) (v results.Verification, err error) {
 	graph, err := space.Explore(ctx, setup, exploration)
 	if err != nil {
@@ -93,6 +95,7 @@ func checkAll(ctx context.Context, setup network.Setup, exploration space.Option
 	return v, checkConvergence(ctx, &v, graph, setup.System.N)
 }
 
+// checkClosure sets v.Closed, and adds a counterexample if some step leaves the legitimate set.
 func checkClosure(ctx context.Context, v *results.Verification, graph *space.Graph) error {
 	leaves := func(e markov.Edge) bool { return !graph.Settled[e.To] }
 	v.Closed = new(true)
@@ -115,13 +118,14 @@ func checkClosure(ctx context.Context, v *results.Verification, graph *space.Gra
 	return nil
 }
 
+// nowhere allows no step on the way, so a search must reach its goal in one step.
 func nowhere(space.Arc) bool { return false }
 
 // walkTo returns a shortest run along the given rows from a start to a state.
-// Most states are starts; the others have a round-robin turn past 0.
+// Most states are starts; in the others, it is not process 0's turn under round-robin.
 func walkTo(ctx context.Context, graph *space.Graph, rows [][]markov.Edge, target uint32) (*space.Walk, error) {
 	starts := uint32(len(graph.Start))
-	parents := map[uint32]uint32{} // of the states that are no starts
+	parents := map[uint32]uint32{} // only for states that are not starts
 	var queue []uint32
 	for i := uint32(0); target >= starts; i++ {
 		if _, found := parents[target]; found {

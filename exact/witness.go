@@ -26,7 +26,8 @@ func worstCase(ctx context.Context, graph *space.Graph, solver *markov.Solver) (
 	return time, &trace, err
 }
 
-// followWorst leaves each component by an exit that loses none of the worst case.
+// followWorst builds a run that takes the worst-case time. It leaves each component by an edge
+// from which the worst case can still be reached.
 func followWorst(ctx context.Context, walk *space.Walk, solver *markov.Solver, worst markov.Worst) (results.Trace, error) {
 	components := solver.Components
 	for {
@@ -54,7 +55,7 @@ func followWorst(ctx context.Context, walk *space.Walk, solver *markov.Solver, w
 	}
 }
 
-// within returns the test for a step into a component.
+// within returns a function that reports whether a step ends in the component.
 func within(components *markov.Components, component int) func(space.Arc) bool {
 	return func(a space.Arc) bool { return int(components.Of[a.To]) == component }
 }

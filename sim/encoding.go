@@ -58,6 +58,7 @@ func (t *Tally) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// decoder reads the integers of an encoded tally in order.
 type decoder struct {
 	rest   []byte
 	trials uint64

@@ -53,7 +53,7 @@ type Histogram struct {
 	large  largeTimes
 }
 
-// largeTimes keeps what the bins forget of the times from ExactBelow on.
+// largeTimes keeps the exact extremes and sums of the times from ExactBelow on, which the bins round.
 type largeTimes struct {
 	min, max     uint64 // 0 if there are none
 	sum, squares wide
@@ -93,7 +93,7 @@ func (h *Histogram) cover(first, end int) {
 		h.first = first
 	}
 	if gap := h.first - first; gap > 0 {
-		// Overshoot, so that ever smaller times do not move the counts each time.
+		// Make extra room, so that ever smaller times do not move the counts each time.
 		gap = min(h.first, max(gap, len(h.counts)/2))
 		h.counts = slices.Insert(h.counts, 0, make([]uint64, gap)...)
 		h.first -= gap

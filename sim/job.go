@@ -7,7 +7,7 @@ import (
 
 // Job asks for the trials of one point.
 type Job struct {
-	// ID names the point by all that decides its trials but the seed. Jobs with
+	// ID names everything that decides the job's trials, except the seed. Jobs with
 	// different IDs are independent, so a pilot needs an ID of its own.
 	ID     string
 	Seed   uint64
@@ -16,7 +16,8 @@ type Job struct {
 	Trials uint64
 }
 
-// Engine names the code that draws a job's trials. Its version changes whenever a key comes to give other trials.
+// Engine names the code that draws a job's trials. Its version changes whenever
+// a change to that code makes the same key give different trials.
 type Engine struct {
 	Name    string
 	Version int

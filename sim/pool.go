@@ -92,7 +92,7 @@ func (p Pool) Play(ctx context.Context, jobs []Job, parts []Part, collect func(j
 	return queue.failure
 }
 
-// work is one worker's loop. It holds one sampler, that of the job in hand.
+// work is one worker's loop. It keeps only the sampler of its current job.
 func work(ctx context.Context, jobs []Job, queue *queue, finish func(*task, *Tally, uint64) error) error {
 	var (
 		sampler Sampler

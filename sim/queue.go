@@ -5,7 +5,7 @@ import (
 	"sync"
 )
 
-// task is one chunk in a worker's hands.
+// task is a chunk that a worker is playing.
 type task struct {
 	job    int
 	chunk  uint64

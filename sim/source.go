@@ -5,7 +5,7 @@ import "context"
 // Key seeds the random stream of one chunk of trials.
 type Key [32]byte
 
-// Source is a model made ready to sample. It is safe for concurrent use.
+// Source is a model with all its parameters set, from which trials can be drawn. It is safe for concurrent use.
 type Source interface {
 	// ChunkTrials is the number of trials in every chunk but a run's last.
 	// It depends on the model alone, never on the machine or the size of the run.

@@ -49,8 +49,8 @@ func (t *Tally) Trials() uint64 { return t.Finished.Count() + t.Unfinished() }
 // Unfinished is the number of capped and deadlocked trials.
 func (t *Tally) Unfinished() uint64 { return t.Capped.Count() + t.Deadlocked.Count() }
 
-// Elapsed returns the time that every trial ran for, finished or not. The time that
-// a trial needs to settle is at least that.
+// Elapsed returns the time that every trial ran for, finished or not. An unfinished
+// trial would have needed at least that long to settle.
 func (t *Tally) Elapsed() *Histogram {
 	var all Histogram
 	for _, part := range t.parts() {

@@ -13,7 +13,7 @@ type option struct {
 	name, value string
 }
 
-// ErrArray is why a job takes no --array of the user's. [Job.Throttle] does what its % does.
+// ErrArray refuses a user's own --array. Use [Job.Throttle] to limit the tasks that run at once.
 var ErrArray = errors.New("the shards are the array")
 
 var (
@@ -58,7 +58,7 @@ var (
 		use-min-nodes verbose version wait`))
 )
 
-// fullName completes the beginning of a long option, if only one begins so. It returns any other name as it is:
+// fullName expands an abbreviated long option, if only one option begins that way. It leaves other names alone:
 // sbatch refuses an ambiguous one, and a site or a newer Slurm may have options of its own.
 func fullName(name string) string {
 	if name == "cluster" { // a second name that sbatch has for it
@@ -103,7 +103,7 @@ func parseOptions(word string) ([]option, error) {
 	return options, nil
 }
 
-// ownOptions returns what both jobs are given before the user's options, but for the default name and --requeue.
+// ownOptions returns the options that settle itself gives both jobs, except the default name and --requeue.
 func (j Job) ownOptions() []option {
 	options := []option{
 		{"open-mode", "append"}, {"nodes", "1"}, {"ntasks", "1"},

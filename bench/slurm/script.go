@@ -15,8 +15,8 @@ import (
 //go:embed submit.sh
 var functions string
 
-// submissions takes the directory, the log folder, the clusters asked for, the options of both jobs,
-// and then the options and command of each job.
+// submissions is a format string. It takes the directory, the log folder, the clusters asked for,
+// the options of both jobs, and then the options and command of each job.
 const submissions = `
 cd %s
 mkdir -p %s
@@ -80,9 +80,9 @@ func (j Job) Script() (string, error) {
 		Quote("--output="+pattern+"/merge-%j.out", "--error="+pattern+"/merge-%j.log"), wrap(Quote(j.Command...))), nil
 }
 
-// wrap returns the option that makes a shell command a job. The command keeps to the CPUs
-// that it was given even where Slurm does not confine it, and takes the shell's place
-// so that it gets the signal of a time limit.
+// wrap returns the option that makes a shell command a job. The command uses only the CPUs
+// that it was given, even where Slurm does not enforce that. It replaces the shell, so that it
+// receives Slurm's signal at the time limit.
 func wrap(command string) string {
 	return Quote(`--wrap=export GOMAXPROCS="$SLURM_CPUS_ON_NODE"; exec ` + strings.TrimSpace(command))
 }

@@ -19,7 +19,7 @@ import (
 
 var errSlower = errors.New("slower")
 
-// comparison is what the compare command is asked for.
+// comparison holds the arguments of the compare command.
 type comparison struct {
 	pattern, benchtime string
 	count              int
@@ -62,7 +62,7 @@ func (c *comparison) run(ctx context.Context, commits []string) error {
 			return err
 		}
 	}
-	// The commits take turns, so that a drift of the machine hits both alike.
+	// The commits take turns, so that a change in the machine's speed affects both alike.
 	samples := make([][]byte, len(trees))
 	for round := range c.count {
 		fmt.Fprintf(c.stderr, "sample %d of %d\n", round+1, c.count)

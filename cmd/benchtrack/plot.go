@@ -25,7 +25,7 @@ func plotCommand() *cobra.Command {
 		Short:   "Draw trials per second against n and against workers, from benchmark output",
 		Example: "  go test -run '^$' -bench 'Size|Workers' ./bench | go run ./cmd/benchtrack plot --out speed",
 		RunE: func(command *cobra.Command, files []string) error {
-			// To plots.Write, the figures of settle's results would be stale ones of its own.
+			// plots.Write would take settle's figures for its own stale ones, and remove them.
 			if _, err := os.Stat(filepath.Join(out, "store")); err == nil {
 				return fmt.Errorf("%s has a store of settle's results, whose figures and report these would replace; give another --out", out)
 			}
@@ -85,7 +85,7 @@ func speedFigures(paths []string) (figures []results.Figure, err error) {
 	return figures, files.Err()
 }
 
-// add files a sample under the rest of its name, if the name gives the key a number.
+// add records a sample if its name has key=number. The rest of the name identifies its series.
 func (r rates) add(name benchfmt.Name, key string, rate float64) {
 	base, parts := name.Parts()
 	series, x := []string{string(base) + ":"}, 0.0

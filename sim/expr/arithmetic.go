@@ -8,7 +8,7 @@ import (
 	"github.com/ALTree/bigfloat"
 )
 
-// exactly applies an operation to two rationals, by the faster of its forms if both are whole.
+// exactly applies an operation to two rationals. It uses the faster integer form if both are whole.
 func (c *calculator) exactly(x, y Number, whole func(z, x, y *big.Int) *big.Int, fraction func(z, x, y *big.Rat) *big.Rat) Number {
 	z, size := new(big.Rat).SetInt64(0), x.words()+y.words()
 	if whole != nil && x.isWhole() && y.isWhole() {
@@ -85,7 +85,7 @@ func (c *calculator) floor(x Number) Number {
 	return wholeNumber(floor)
 }
 
-// modulo is never negative.
+// modulo returns the remainder, which is never negative.
 func (c *calculator) modulo(x, m Number) Number {
 	if c.sign(m) <= 0 {
 		return c.failf("the modulus is %v; it must be above 0", m)

@@ -15,7 +15,7 @@ var (
 	quantifiers = []string{"sum", "product", "prod", "min", "max", "count", "all", "any"}
 )
 
-// checker finds the mistakes of a formula that no value of its parameters can hide.
+// checker finds the mistakes in a formula that do not depend on its parameters' values.
 type checker struct {
 	formula    *Formula
 	parameters []string

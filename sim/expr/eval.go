@@ -26,6 +26,7 @@ type scope struct {
 	outer *scope
 }
 
+// evaluator computes a formula's value at one set of parameters, by walking its syntax tree.
 type evaluator struct {
 	calculator
 	formula *Formula
@@ -141,7 +142,7 @@ func (e *evaluator) operator(n *Node, s *scope) Number {
 	return operators[n.Name].apply(&e.calculator, e.evalAll(n.Args, s))
 }
 
-// contains takes a range to hold whole numbers only.
+// contains reports whether x is in a set. A range holds whole numbers only.
 func (e *evaluator) contains(spans [][]*Node, x Number, s *scope) bool {
 	return slices.ContainsFunc(spans, func(span []*Node) bool {
 		ends := e.evalAll(span, s)
@@ -160,6 +161,7 @@ func (e *evaluator) call(n *Node, s *scope) Number {
 	return functions[n.Name].apply(&e.calculator, e.evalAll(n.Args, s))
 }
 
+// loop evaluates a sum, a product or another quantifier over a set.
 func (e *evaluator) loop(n *Node, name string, set *Node, s *scope) Number {
 	result, term := truth(slices.Contains([]string{"product", "prod", "all"}, n.Name)), n.Args[1]
 	first, inner := true, &scope{name: name, outer: s}
@@ -209,7 +211,7 @@ func (e *evaluator) each(set *Node, s *scope, visit func(Number)) {
 				visit(member)
 			}
 			member = e.add(member, one)
-			// Fractions that are growing may yet give way to cheaper floats.
+			// While fractions are growing, the estimate may be too high: cheaper floats may replace them.
 			if float64(e.work)+pace.next(e.work)*float64(more) > maxWork && (e.rounding || !e.growing) {
 				e.fail(errWork)
 			}
@@ -217,16 +219,17 @@ func (e *evaluator) each(set *Node, s *scope, visit func(Number)) {
 	}
 }
 
-// pace follows the work of a loop's terms, in blocks that double, so that a loop that
-// cannot end within the limit is refused near its beginning.
+// pace measures the work that a loop's terms take, in blocks that double in length.
+// A loop that cannot end within the limit is then refused near its beginning.
 type pace struct {
 	terms, since int     // since is the work at which the block began
 	last         float64 // the work of a term in the block before
 }
 
-// next counts a term. At the end of a block it returns the work of a term, unless that is falling, and else 0.
+// next counts a term. At the end of a block it returns the mean work of a term.
+// It returns 0 inside a block, while it is too early to tell, and while the work is falling.
 func (p *pace) next(work int) float64 {
-	const fewest, costly = 64, maxWork / 50 // a pace counts after so many terms, or where a block is so much work
+	const fewest, costly = 64, maxWork / 50 // the terms, or the work of one block, needed for an estimate
 	if p.terms++; p.terms&(p.terms-1) != 0 {
 		return 0
 	}
@@ -268,7 +271,8 @@ func (e *evaluator) defined(name string, args []Number) Number {
 	return e.failf("no case defines %s", call)
 }
 
-// spellCall reports too whether the spelling tells the call from every other.
+// spellCall writes a call as text, such as E(3). exact is false if a long argument was left out,
+// so that the text cannot serve as a key of the memo.
 func spellCall(name string, args []Number) (call string, exact bool) {
 	parts, exact := make([]string, len(args)), true
 	for i, arg := range args {
@@ -280,6 +284,7 @@ func spellCall(name string, args []Number) (call string, exact bool) {
 	return name + "(" + strings.Join(parts, ", ") + ")", exact
 }
 
+// match binds the arguments to the names in a clause's head. It fails if a literal there differs.
 func (e *evaluator) match(head *Node, args []Number) (bound *scope, ok bool) {
 	for i, arg := range head.Args {
 		if arg.Kind == Name {

@@ -12,7 +12,7 @@ import (
 	"sync"
 )
 
-// Formula is a closed form or a recurrence: definitions parted by semicolons,
+// Formula is a closed form or a recurrence: definitions separated by semicolons,
 // then the value. If no value follows, it is that of the last definition, whose
 // arguments then name parameters. One that names nothing stands for n.
 //
@@ -58,7 +58,7 @@ func ParseFormula(text string, parameters []string) (*Formula, error) {
 }
 
 // ParseListed reads a formula that is one of a list, as a value of a sweep is.
-// There a space is no product, as it may stand for a missing comma.
+// There a space does not multiply, as it may stand for a missing comma.
 func ParseListed(text string, parameters []string) (*Formula, error) {
 	return parseFormula(text, parameters, false)
 }
@@ -206,7 +206,7 @@ func (f *Formula) check(last *Node, parameters []string) error {
 }
 
 // useDefinition makes the general case of a definition the formula's value.
-// A letter of its own stands for n, unless the definitions have another use for n.
+// An argument that is not a parameter stands for n, unless the definitions have another use for n.
 func (f *Formula) useDefinition(name string, c *checker) error {
 	clauses := f.definitions[name]
 	general := clauses[len(clauses)-1]
@@ -266,7 +266,7 @@ func (f *Formula) Eval(ctx context.Context, params map[string]*big.Rat) (Value, 
 	}
 	p := pass{precision: basePrecision}
 	if len(f.long) > 0 {
-		// Fractions are dearest just before they grow too long. A rounded pass is a cheap way to see that they will.
+		// Fractions cost most just before they grow too long. A cheap rounded pass finds out early.
 		_, e := try(pass{basePrecision, true})
 		p.rounding = e.metLong
 	}
@@ -285,7 +285,7 @@ func (f *Formula) Eval(ctx context.Context, params map[string]*big.Rat) (Value, 
 	}
 }
 
-// finish returns x if it has 30 right digits. What is within 2^-1000 of 0, and not clear of it, is 0.
+// finish returns x if it has 30 right digits. A value within 2^-1000 of 0 that cannot be told from 0 becomes 0.
 func (c *calculator) finish(x Number) Value {
 	const rightBits, negligible = 110, -1000
 	switch {

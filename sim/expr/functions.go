@@ -199,7 +199,7 @@ type binomialEntry struct {
 	value Number
 }
 
-// binomial is 0 for k outside 0..n. It steps on from the last one where it can, as in a sum over k.
+// binomial is 0 for k outside 0..n. Where it can, as in a sum over k, it starts from its last result.
 func (c *calculator) binomial(top, bottom Number) Number {
 	n := c.countArgument("the top of a binomial", top)
 	whole := c.wholeArgument("a binomial", bottom)

@@ -60,8 +60,8 @@ func (n *Node) CheckPostfix() error {
 	return nil
 }
 
-// LikeInterval reports whether a list of two values could be taken for the ends
-// of an interval that holds more, as "0, K-1" could.
+// LikeInterval reports whether a list of two values, such as "0, K-1", could be
+// mistaken for an interval with more values in it.
 func LikeInterval(items []*Node) bool {
 	if len(items) != 2 || items[1].Kind == Range || items[1].Kind == Set {
 		return false

@@ -30,11 +30,11 @@ func (v vocabulary) knows(name string) bool {
 	return v.isValue(name) || v.isFunction(name) || slices.Contains(constants, name)
 }
 
-// afterSpace reports whether anything parts the next token from the one before.
+// afterSpace reports whether anything separates the next token from the one before.
 func (p *parser) afterSpace() bool { return p.ahead(-1).to < p.peek().from }
 
-// checkImplicitProduct refuses a factor with no sign before it, unless it can
-// be read in one way only. lastSign is that of the factor before.
+// checkImplicitProduct refuses a product written with no operator, such as 1/2n, if it
+// can be read in two ways. lastSign is the operator of the previous factor.
 func (p *parser) checkImplicitProduct(lastSign string) {
 	left, right := p.ahead(-1), p.peek()
 	isNumber := func(places int) bool { return p.ahead(places).kind == numberToken }
@@ -118,7 +118,7 @@ func (p *parser) splitWord() {
 	default:
 		pieces := wordPiece.FindAllString(word, -1)
 		for i, piece := range pieces {
-			repeated := i > 0 && pieces[i-1] == piece // more likely a slip than a square
+			repeated := i > 0 && pieces[i-1] == piece // more likely a typo than a square
 			if repeated || !p.isValue(piece) && piece != "π" && !slices.Contains(logarithms, piece) {
 				return
 			}
@@ -154,7 +154,7 @@ func (p *parser) typesetCall(f token) *Node {
 	return &Node{Kind: Name, Name: f.text}
 }
 
-// argument reads that of log, sqrt or exp. With no brackets it is one name or
+// argument reads the argument of log, sqrt or exp. With no brackets it is one name or
 // number, and nothing after it may seem to be part of it.
 func (p *parser) argument(f token) (n *Node) {
 	switch t := p.peek(); {

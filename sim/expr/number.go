@@ -98,7 +98,7 @@ type calculator struct {
 	rounding  bool // whether a long fraction is rounded; else it fails with errLongFraction
 	growing   bool // whether some fraction is long enough that a rounding pass would round it
 	work      int
-	polled    int // the work at which ctx was last asked
+	polled    int // the value of work when ctx was last checked
 	err       error
 
 	lastBinomial binomialEntry
@@ -169,7 +169,7 @@ func magnitude(x *big.Float) float64 {
 	return float64(x.MantExp(nil))
 }
 
-// logSize is log2 |x|. Errors that are multiplied again and again need it, as magnitude would double them each time.
+// logSize is log2 |x|. Repeated products need it: magnitude rounds up, and would double their error bound each time.
 func logSize(x *big.Float) float64 {
 	var mantissa big.Float
 	exponent := x.MantExp(&mantissa)
@@ -191,7 +191,7 @@ func logSum(a, b float64) float64 {
 // nearZero reports whether the float x is not well clear of 0.
 func (x Number) nearZero() bool { return magnitude(x.approx) <= x.logError+4 }
 
-// sign takes a float that is within a tiny error of 0 to be 0.
+// sign returns the sign of x. A float that is within a tiny error of 0 counts as 0.
 func (c *calculator) sign(x Number) int {
 	switch {
 	case x.exact != nil:

@@ -258,7 +258,8 @@ func (p *parser) sum() *Node {
 	return n
 }
 
-// product also returns "mod" or "%" if it is a remainder that may be meant to take in the sum around it.
+// product reads a product. It also returns "mod" or "%" if the user may have meant the
+// remainder to apply to the whole sum around it, as in x + 1 mod n.
 func (p *parser) product() (n *Node, looseMod string) {
 	ofNumber := p.peek().kind == numberToken && p.ahead(1).is("%")
 	n = p.factor()
@@ -409,7 +410,7 @@ func (p *parser) enclosed(closer string) *Node {
 	return n
 }
 
-// list reads expressions, parted by commas, and the bracket that closes them.
+// list reads expressions, separated by commas, and the bracket that closes them.
 func (p *parser) list(closer string) (items []*Node) {
 	defer func(outer []string) { p.values = outer }(p.values)
 	for !p.peek().is(closer) {

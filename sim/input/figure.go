@@ -18,7 +18,7 @@ const exponent = `(?:[eE][-+]?\d+)`
 
 var (
 	numberPattern = lazyPattern(`^[-+]?[.,]?\d[\d.,]*(` + exponent + `| */ *\d+| ?%)?$`)
-	// doubtfulPattern matches 1,143: a thousand and more, or one and a bit.
+	// doubtfulPattern matches a number such as 1,143, whose comma may mark thousands or decimals.
 	doubtfulPattern = lazyPattern(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
 	// groupedPattern matches digits in threes, and then the rest of the number.
 	groupedPattern = lazyPattern(`^([-+]?[1-9]\d{0,2}(?:(?:,\d{3})+|(?:\.\d{3})+|(?:[ '’_]\d{3})+))` +
@@ -85,7 +85,7 @@ func grouping(number string) (plain, mark string) {
 	return strings.NewReplacer(mark, "", " ", "", "'", "", "’", "", "_", "").Replace(m[1]) + m[2] + m[3], mark
 }
 
-// noteMarks records what a cell's points and commas are, if the cell leaves no doubt of it.
+// noteMarks records whether points and commas mark decimals or thousands, if the cell makes that certain.
 func (s *Sheet) noteMarks(cell string) {
 	figure := cutFigure(cell)
 	for _, number := range []string{figure.value, figure.uncertainty} {

@@ -27,11 +27,11 @@ type Note struct {
 type line struct {
 	Row
 	text           string
-	spans          []span // of the cells, where spaces part them
+	spans          []span // of the cells, if spaces separate them
 	first          int    // the first cell that is filled
-	filled, values int    // cells
-	broken         int    // the cells that begin as a number does, and are no value
-	reach          int    // the cells up to the last value
+	filled, values int    // how many cells are filled, and how many of those are values
+	broken         int    // how many cells begin like a number but are not values
+	reach          int    // how many cells there are up to the last value
 }
 
 // span is the characters of a line from start up to end.
@@ -64,7 +64,7 @@ func Split(file, text string, isValue func(cell string) bool) (*Grid, error) {
 	if best.fit() > 0 {
 		return best, nil
 	}
-	// Spaces also stand inside cells, so they part cells only where nothing else does.
+	// Spaces also stand inside cells, so they separate cells only where nothing else does.
 	g, err := cut(file, lines, ' ', isValue)
 	if best.height() < 2 || g.fit() > 0 && g.height() >= best.height() {
 		return g, err
@@ -72,7 +72,7 @@ func Split(file, text string, isValue func(cell string) bool) (*Grid, error) {
 	return best, nil
 }
 
-// fit is the number of values, less that of the cells that look like pieces of values.
+// fit scores the separator: the number of values, minus the cells that look like pieces of values.
 func (g *Grid) fit() (fit int) {
 	for _, l := range g.lines {
 		if l.filled > 1 {
@@ -109,6 +109,7 @@ var (
 	digitPattern = lazyPattern(`^[-+]?\.?\d`)
 )
 
+// cut splits the lines into cells at one separator, and sets the notes aside.
 func cut(file string, texts []string, separator rune, isValue func(string) bool) (*Grid, error) {
 	g := &Grid{File: file, separator: separator}
 	var lines []line
@@ -148,7 +149,7 @@ func cut(file string, texts []string, separator rune, isValue func(string) bool)
 			g.lines = append(g.lines, l)
 		}
 	}
-	// A table of numbers may name a column "L" or "+", so other values count only where they are the most.
+	// A table of numbers may name a column "L" or "+", so such values count only if they outnumber the numbers.
 	numbers := g.count(IsFigure)
 	if isValue != nil && g.count(func(cell string) bool { return IsFigure(cell) || isValue(cell) }) <= 2*numbers {
 		g.count(IsFigure)
@@ -195,7 +196,7 @@ var (
 	closePattern = lazyPattern(`^\s*[-+−]?[\d./]+\s*[)\]]\s*$`)
 )
 
-// joinBrackets mends a pair such as (1,0) that was written without quotes.
+// joinBrackets puts back together a pair such as (1,0) that was written without quotes.
 func joinBrackets(cells []string, separator rune) (joined []string) {
 	for i, cell := range cells {
 		if i > 0 && closePattern().MatchString(cell) && openPattern().MatchString(cells[i-1]) {

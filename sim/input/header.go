@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// usualReach is the number of cells up to the last value in most lines. Words to the right of the values need no heading.
+// usualReach returns how many cells most lines have, up to their last value.
+// Words to the right of the values are remarks, and need no heading.
 func usualReach(lines []line) (usual int) {
 	widths := map[int]int{}
 	for _, l := range lines {
@@ -23,7 +24,7 @@ func usualReach(lines []line) (usual int) {
 // with values, and never below a line of values alone.
 func findHeader(lines []line) int {
 	usual := usualReach(lines)
-	if usual == 0 { // no cell can be read, and the widest line is the best guide to which was meant to be
+	if usual == 0 { // no cell holds a value, so guess that the widest line is the header
 		widest := 0
 		for i, l := range lines {
 			if l.width() > lines[widest].width()+1 {
@@ -59,7 +60,7 @@ func findHeader(lines []line) int {
 }
 
 // lacksCorner reports whether a header has no cell above the rows' names, as R writes it.
-// The names are words that the header repeats or that stand before values alone, or else they are the rows' numbers.
+// The first cells count as names if the header repeats them, if only values follow them, or if they number the rows.
 func lacksCorner(header line, below []line) bool {
 	if header.first != 0 || header.values == header.filled {
 		return false

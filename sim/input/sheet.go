@@ -9,7 +9,7 @@ import (
 	"unicode"
 )
 
-// Sheet is a table less its title, comments, and empty rows and columns.
+// Sheet is a table without its title, comments, and empty rows and columns.
 type Sheet struct {
 	File   string
 	Header Row    // on line 0 and with empty cells, where the table has none
@@ -100,12 +100,12 @@ func (g *Grid) noTable() error {
 
 var unitPattern = lazyPattern(`^(?:[-–—]?|\(\pL*\)|\[\pL*\])$`)
 
-// isUnits reports whether a line is a header's second, of dashes and of units in brackets.
+// isUnits reports whether a line is a second header line that holds only dashes and units in brackets.
 func (l line) isUnits() bool {
 	return !slices.ContainsFunc(l.Cells, func(cell string) bool { return !unitPattern().MatchString(cell) })
 }
 
-// isProse reports whether a line that was cut at its spaces is a sentence, and no row of a table of the given width.
+// isProse reports whether a line that was cut at its spaces is a sentence and not a row of the given width.
 func (l line) isProse(width int) bool {
 	if l.spans == nil || IsFigure(l.Cells[0]) {
 		return false
@@ -174,10 +174,10 @@ func (s *Sheet) CellErrorf(row Row, column int, format string, args ...any) erro
 	return Errorf(s.File, row.Line, "column %s: %w", name, fmt.Errorf(format, args...))
 }
 
-// UsesCommas reports whether commas part the cells.
+// UsesCommas reports whether commas separate the cells.
 func (s *Sheet) UsesCommas() bool { return s.separator == ',' }
 
-// UsesSemicolons reports whether semicolons part the cells, as they do where the decimal mark is a comma.
+// UsesSemicolons reports whether semicolons separate the cells, as they do where the decimal mark is a comma.
 func (s *Sheet) UsesSemicolons() bool { return s.separator == ';' }
 
 func (row Row) width() int {

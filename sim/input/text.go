@@ -71,7 +71,7 @@ func Nearest(name string, known []string) (nearest string) {
 	for _, candidate := range known {
 		d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate))
 		if sortedLetters(name) == sortedLetters(candidate) {
-			d = min(d, 1) // swapped letters are one slip
+			d = min(d, 1) // swapped letters count as one typo
 		}
 		if d < least && d < max(len(name), len(candidate)) {
 			nearest, least = candidate, d

@@ -147,8 +147,9 @@ func (t *table) notation() (func(i, j int) (*big.Rat, error), error) {
 	return t.number, nil
 }
 
-// mayBeLopsidedPairs reports whether every cell has one digit after a comma, with equal halves
-// on the diagonal as payoffs have, and not all are wholes or halves as scores usually are.
+// mayBeLopsidedPairs reports whether cells such as 3,1 could be pairs of payoffs as well as decimals.
+// That is so if every cell has one digit after its comma, the two sides are equal on the diagonal,
+// and some cell with unequal sides would be an unusual score: one that ends in neither ,0 nor ,5.
 func (t *table) mayBeLopsidedPairs() bool {
 	unusual := false
 	for i := range t.hands {
@@ -163,8 +164,9 @@ func (t *table) mayBeLopsidedPairs() bool {
 	return unusual
 }
 
-// looksLikePairs reports whether cells such as 1,0 come with their reverse, as payoffs do and decimals
-// do not: most in the opposite cell, or all somewhere. It also returns the first such cell.
+// looksLikePairs reports whether cells such as 1,0 come with their reverse, 0,1. Payoffs do, and decimals
+// do not. Either at least half have their reverse in the opposite cell, or all have it somewhere.
+// It also returns the first such cell.
 func (t *table) looksLikePairs() (row, column int, alike bool) {
 	written := map[string]bool{}
 	var reverses []string

@@ -87,7 +87,8 @@ func readSentences(file, text string) (*list, error) {
 		return nil, nil
 	}
 	for _, stray := range strays {
-		// A title may name the hands, but with a word such as "swallows" in second place it is a sentence whose verb is unknown.
+		// A title may name the hands. But if its second word is like "swallows", it is a sentence
+		// with an unknown verb.
 		words := cutWords(stray.Text)
 		among := stray.Line > l.matches[0].line && stray.Line < l.matches[len(l.matches)-1].line
 		hasVerb := len(words) > 2 && !l.names(words[1]) && (l.names(words[0]) || strings.HasSuffix(words[1], "s"))
@@ -103,7 +104,8 @@ func (l *list) names(hand string) bool {
 	return l.named[strings.ToLower(hand)]
 }
 
-// checkNotes refuses a line that was passed over for having one cell, if it is a row that lacks a name or a separator.
+// checkNotes refuses a line that was skipped for having only one cell, if it looks like a row
+// in which a name or a separator is missing.
 func (l *list) checkNotes(notes []input.Note) error {
 	for _, note := range notes {
 		words := cutWords(note.Text)
@@ -119,8 +121,8 @@ func (l *list) checkNotes(notes []input.Note) error {
 	return nil
 }
 
-// addSentence reports whether it could read a line. The last name before a verb is its subject,
-// but for a verb that goes on with the subject before it: "rock beats scissors and loses to paper".
+// addSentence adds the matches in a line, and reports whether it could read the line. A verb's subject is
+// the last name before it, unless the previous subject carries on: "rock beats scissors and loses to paper".
 func (l *list) addSentence(line int, text string) bool {
 	found := verbPattern.FindAllStringSubmatchIndex(text, -1)
 	if found == nil {
@@ -156,7 +158,8 @@ func (l *list) addSentence(line int, text string) bool {
 	return true
 }
 
-// readColumns reads rows under a header such as winner,loser or hand,beats,beats. It returns nil if there is no such header.
+// readColumns reads rows under a header such as winner,loser or hand,beats,beats.
+// It returns nil if there is no such header.
 func readColumns(file string, rows []input.Row) (*list, error) {
 	const titleLines = 5
 	for at, header := range rows[:min(len(rows), titleLines)] {
@@ -182,7 +185,8 @@ func readColumns(file string, rows []input.Row) (*list, error) {
 	return nil, nil
 }
 
-// rolesOf returns the column of the hands that the rows are about, and how those fare against the hands in other columns.
+// rolesOf reads a header. It returns the column of each row's own hand, and that hand's
+// outcome against the hands in each other column.
 func rolesOf(header []string) (subject int, roles map[int]outcome) {
 	subject, roles = -1, map[int]outcome{}
 	for column, heading := range header {
@@ -207,7 +211,7 @@ func (l *list) addRows(header input.Row, rows []input.Row, subject int, roles ma
 	for _, row := range rows {
 		hand, heading, o, listing := row.Cells[subject], "", draw, false
 		for column, cell := range row.Cells {
-			if column < len(header.Cells) && header.Cells[column] != "" { // a column with no heading goes on with the last
+			if column < len(header.Cells) && header.Cells[column] != "" { // a blank heading repeats the last
 				heading = header.Cells[column]
 				o, listing = roles[column]
 			}

@@ -34,7 +34,8 @@ func (l *list) addWeight(hand, cell string) error {
 // mention is where and how often a list names a hand.
 type mention struct{ line, times int }
 
-// hands lists the hands, those that begin a row first. It leaves one name in each match's others.
+// hands lists the hands, those that begin a row first. It also splits each match against several hands
+// into matches against one.
 func (l *list) hands() (hands []string, mentions []mention, err error) {
 	name := func(hand string) int {
 		i := indexFold(hands, hand)
@@ -99,7 +100,7 @@ func (l *list) scores() (t scoreTable, err error) {
 		t.scores[i][j], t.scores[j][i], stated[i][j], stated[j][i] = m.outcome.score(), (-m.outcome).score(), m.line, m.line
 	}
 	for i, hand := range t.hands {
-		// A slip of the pen would otherwise add a hand that draws with all the others.
+		// A typo would otherwise add a hand that draws with all the others.
 		if j := slices.Index(stated[i], 0); j >= 0 && mentions[i].times == 1 {
 			return t, input.Errorf(l.file, mentions[i].line,
 				"%q is named only here; mend its spelling, or say how it fares against %q%s",

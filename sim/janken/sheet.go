@@ -62,7 +62,7 @@ func (t *table) arrange() {
 			allScores = allScores && (isScore(row.Cells[column]) || isBlank(row.Cells[column]))
 			isHand = isHand || heading != "" && strings.EqualFold(row.Cells[0], heading)
 		}
-		// A column of outcomes that has no row is a hand that was forgotten or misspelt, and no remark.
+		// A column of outcomes that has no row is a hand that was forgotten or misspelt, not a remark.
 		isHand = isHand || allScores && slices.ContainsFunc(t.Column(column), func(cell string) bool { return !isBlank(cell) })
 		if allNames && !anyNumber && names == 0 && column > 0 && !heads(t.Rows[0].Cells[0]) {
 			names, kept = column, slices.Insert(kept, 0, column)

@@ -16,7 +16,8 @@ type scoreTable struct {
 	weights []*big.Rat
 }
 
-// read takes a file for a list of who beats whom if its header says so, or if it is no table of scores and looks like a list.
+// read reads a file as a list of who beats whom if its header says so, or if it looks like
+// a list and is not a table of scores. Otherwise it reads a table.
 func read(file, text string) (scoreTable, error) {
 	if strings.HasPrefix(strings.TrimSpace(text), "[[") { // a matrix as Python or NumPy prints it
 		text = strings.NewReplacer("],[", "\n", "], [", "\n", "[", " ", "]", " ").Replace(text)

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// A class stands for the sets of hands that hold the same number of hands of each weight, and
-// so have the same cover. Classes are numbered in the order of those numbers, the last group's first.
+// A class stands for all sets of hands that hold the same number of hands of each weight. Such sets
+// have the same cover. Classes are sorted by those numbers, and the last group's number counts most.
 type class = int32
 
 // group is the hands that share a weight.
@@ -22,6 +22,7 @@ type weighting struct {
 	groupOf []uint8 // by hand
 }
 
+// weigh scales the chances to whole numbers, and groups the hands that have the same one.
 func weigh(chances []*big.Rat) weighting {
 	w := weighting{total: big.NewInt(1)}
 	for _, p := range chances {
@@ -59,7 +60,7 @@ func (w weighting) countClasses(most int) [][]float64 {
 type classes struct {
 	weighting
 	most int
-	// The class of a set is the sum of steps[g][i] over its hands, where the i-th is of group g and the groups fall.
+	// To find a set's class, sort its hands by falling group. Then add steps[g][i] for the i-th hand, of group g.
 	steps [][]class
 	parts [][]part // by class, with the groups rising
 }
@@ -67,7 +68,7 @@ type classes struct {
 // part is the hands of one group in a class.
 type part struct {
 	group, held uint8
-	less        class // what is left without one of them
+	less        class // the class that is left when one of these hands is removed
 }
 
 func newClasses(w weighting, most int) *classes {

@@ -78,7 +78,7 @@ func (c *covers[T]) next() level[T] {
 	return l
 }
 
-// levelWork is the number of products in one call of next.
+// levelWork is the number of multiplications in one call of next.
 func (o *Outcomes) levelWork() float64 {
 	return float64(len(o.parts)*(min(len(o.groups), 2*o.most)+2)/2 + 2*len(o.splits))
 }

@@ -8,7 +8,7 @@ import (
 	"example.org/settle/exact/internal/pmf"
 )
 
-// band is the part of a round's law that a float64 can hold.
+// band holds those chances P(n → m) of one round that are large enough for a float64.
 type band struct {
 	first int       // stay[0] is P(n → first)
 	stay  []float64 // for fewer than n players
@@ -46,7 +46,7 @@ func (m *Moments) Distributions(ctx context.Context, tables map[int]*pmf.Table) 
 		if err := ctx.Err(); err != nil || len(open) == 0 {
 			return err
 		}
-		// Going down, each entry reads only entries of the time before.
+		// Going from many players to few, each entry reads only entries that still hold the previous time.
 		for n := open[len(open)-1]; n > 1; n-- {
 			b := &m.matrix[n]
 			at, after := b.draw*now[n].At, b.draw*now[n].After

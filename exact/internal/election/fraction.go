@@ -5,7 +5,8 @@ import (
 	"math/big"
 )
 
-// MaxFractionPlayers bounds the fractions, whose length grows as the square of the players.
+// MaxFractionPlayers is the most players for which the mean is given as a fraction.
+// The fraction's length grows as the square of the number of players.
 const MaxFractionPlayers = 100
 
 // FractionWork estimates the products of machine words that Fractions takes.
@@ -20,7 +21,7 @@ func (o *Outcomes) FractionWork(players int) float64 {
 //
 // With decided(n) and stay(n, m) the integer weights of a round, the mean is
 // E(n) = (total^n + Σ stay(n, m)·E(m)) / decided(n). Each E(n) is kept over the
-// denominator decided(2)···decided(n), so that no step needs a common divisor.
+// denominator decided(2)···decided(n), so that no step needs a greatest common divisor.
 func (o *Outcomes) Fractions(ctx context.Context, players int) (func(players int) *big.Rat, error) {
 	var product big.Int
 	addProduct := func(sum, x, y *big.Int) { sum.Add(sum, product.Mul(x, y)) }

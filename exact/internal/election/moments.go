@@ -58,7 +58,7 @@ func (m *Moments) solve(n int, r round) {
 	recur := func(x []wide.Float, lower wide.Float) wide.Float {
 		return lower.Add(wide.Dot(r.stay, x)).Div(r.decided)
 	}
-	if !m.never[2].IsZero() { // else a pair of hands decides, among any number of players
+	if !m.never[2].IsZero() { // otherwise one hand beats another, so every election ends
 		m.never[n] = recur(m.never, wide.Float{})
 	}
 	lower := wide.Of(1)

@@ -18,7 +18,8 @@ import (
 	"example.org/settle/sim/janken"
 )
 
-// split is a kind of shown set: the classes of its winners, its losers and the whole, and its number of hands.
+// split says how a set of shown hands divides into winners and losers. It holds the classes
+// of the winners, the losers and the whole set, and the number of hands.
 type split struct {
 	winners, losers, shown class
 	size                   int32
@@ -34,7 +35,7 @@ type Outcomes struct {
 	terms []int
 }
 
-// Analyse derives the outcomes of a round among up to the given players, which CheckSets must have allowed.
+// Analyse derives the outcomes of a round among up to the given players. Call CheckSets first.
 func (p *Plan) Analyse(ctx context.Context, players int) (*Outcomes, error) {
 	o := &Outcomes{classes: p.classes(players), counts: map[split]uint64{}}
 	if hands := class(len(p.game.Hands)); p.oneWinner {
@@ -56,7 +57,8 @@ func (p *Plan) Analyse(ctx context.Context, players int) (*Outcomes, error) {
 	o.winners = slices.Compact(o.winners)
 	o.terms = []int{2*len(o.splits) + len(o.winners)}
 	if !p.whole() {
-		// Sets of more hands than players add exact zeros, so a law's error does not depend on the rest of its sweep.
+		// A set with more hands than there are players adds exactly 0. So the error bound for one
+		// number of players does not depend on the others that are solved with it.
 		o.terms = make([]int, o.most+1)
 		for _, s := range o.splits {
 			for k := int(s.size); k <= o.most; k++ {

@@ -4,11 +4,11 @@ import (
 	"example.org/settle/exact/internal/wide"
 )
 
-// round is the law of one round among n players.
+// round holds the chances of the outcomes of one round among n players.
 type round struct {
 	stay          []wide.Float // stay[m] is P(n → m) for m < n; the next round overwrites it
 	draw, decided wide.Float   // P(n → n) and its complement
-	errorBound    float64      // bounds the relative errors of stay[m] and decided, and of a few more operations, together
+	errorBound    float64      // bounds the summed relative errors of stay[m], decided and a few more operations
 }
 
 // rounds yields the round among 1, 2, 3, ... players.
@@ -50,9 +50,9 @@ func (r *rounds) next() round {
 			stay[m] = stay[m].Add(winners[m].Mul(losers[n-m]).Mul(scale))
 		}
 	}
-	// A throw costs a cover groups+3 operations, a factorial 1 and the power 2.
-	// stay[m] takes n throws of covers, two factorials' worth and the power;
-	// decided takes the covers and the power. Each sums over the splits.
+	// Count the roundings. Each throw adds groups+3 to a cover, 1 to a factorial and 2 to the power.
+	// stay[m] uses covers of n throws, two factorials and the power. decided uses the covers
+	// and the power. Each is also a sum over the splits.
 	operations := n*(2*len(o.groups)+12) + o.terms[min(n, len(o.terms)-1)] + 32
 	return round{stay, l.draw.Div(r.power), l.decided.Div(r.power), float64(operations) * wide.Unit}
 }

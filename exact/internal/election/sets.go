@@ -9,7 +9,7 @@ import (
 	"example.org/settle/sim/janken"
 )
 
-// fewHands is the most hands whose sets are all listed, however few the players.
+// A game with at most fewHands hands has all its sets listed, however few the players are.
 const fewHands = 16
 
 // Plan says how the sets of hands that a game can show are counted.
@@ -17,10 +17,10 @@ type Plan struct {
 	weighting
 	game      *janken.Game
 	cyclic    bool // rotating the hands changes no score and no chance
-	oneWinner bool // so that no set needs listing
+	oneWinner bool // one hand wins unless all show, so no set needs listing
 }
 
-// NewPlan looks for what shortens the counting. It is quick.
+// NewPlan looks for properties of the game that shorten the counting. It is quick.
 func NewPlan(game *janken.Game) *Plan {
 	p := &Plan{weighting: weigh(game.Chances), game: game}
 	p.cyclic = len(p.groups) == 1 && isCyclic(game)
@@ -63,8 +63,8 @@ func (p *Plan) CheckSets(players int, work, numbers int64) error {
 	)
 }
 
-// list counts the sets of up to o.most hands. Of a cyclic game's it lists those that hold
-// the first hand, which are a share size/hands of every split.
+// list counts the sets of up to o.most hands. In a cyclic game it lists only the sets that
+// hold the first hand. By symmetry those are a share size/hands of every split.
 func (p *Plan) list(ctx context.Context, o *Outcomes) error {
 	l := lister{Outcomes: o, scores: p.game.Scores}
 	for hand := range p.game.Hands {
@@ -95,10 +95,11 @@ type lister struct {
 	shown  []int     // the set so far
 	sums   [][]int64 // sums[k][i] is the score of shown[i] among the first k
 	listed uint64
-	ended  bool // the context has
+	ended  bool // the context has ended
 }
 
-// add counts the set so far, whose class is given, with order[next] added, and the sets that add later hands to that.
+// add puts order[next] into the set so far, whose class is given, and counts the new set.
+// It then counts every set that adds later hands to that one.
 func (l *lister) add(ctx context.Context, next int, shown class) {
 	hand, size := l.order[next], len(l.shown)
 	row, before, sums := l.scores[hand], l.sums[size], l.sums[size+1][:size+1]

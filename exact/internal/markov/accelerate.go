@@ -8,7 +8,7 @@ import (
 // accelerate moves x towards the solution by BiCGSTAB (van der Vorst's
 // stabilised biconjugate gradients), with a sweep as the preconditioner. A
 // sweep is x ← c + G·x, so the correction d solves (I-G)·d = sweep(x) - x.
-// Nothing rests on it: x changes only if the residual fell, and the proof comes after.
+// It only saves time: x changes only if the residual fell, and the error bound is proved afterwards.
 func (it *iteration) accelerate(b, x []float64) {
 	const reduction, patience = 1e-8, 200
 	vector := func() []float64 { return make([]float64, len(it.members)) }

@@ -1,5 +1,5 @@
-// Package markov solves absorbing Markov chains whose steps have integer costs,
-// for the law of the total cost, with proved bounds on the rounding errors.
+// Package markov solves absorbing Markov chains whose steps have integer costs. It gives
+// the distribution of the total cost, with proved bounds on the rounding errors.
 package markov
 
 import (
@@ -44,11 +44,11 @@ func (c *Chain) eachState(ctx context.Context, workers int, do func(state int)) 
 	})
 }
 
-// Sums are taken pairwise down to runs of this length, so that no term meets
-// more than run+32 additions, however many there are.
+// Long sums are split in halves until the pieces have at most this many terms. No term then
+// goes through more than run+32 additions, which bounds the rounding error.
 const run = 32
 
-// sumError bounds the relative error of a pairwise sum of positive products, each of a chance and an exact factor.
+// sumError bounds the relative error of a pairwise sum. Each term is a chance times an exact positive factor.
 func (c *Chain) sumError(terms int) float64 { return c.Slack + float64(min(terms, run+32)+1)*Unit }
 
 // gather returns Σ chance·x[to].
@@ -76,7 +76,7 @@ func expect(edges []Edge, f func(Edge) float64) (sum float64) {
 // mass returns Σ chance.
 func mass(edges []Edge) float64 { return expect(edges, func(Edge) float64 { return 1 }) }
 
-// entry returns the start as a row of edges that cost nothing.
+// startRow returns the start as a row of edges that cost nothing.
 func (c *Chain) startRow() []Edge {
 	row := make([]Edge, len(c.Start))
 	for state, chance := range c.Start {

@@ -24,7 +24,7 @@ func (c *Components) Members(component int) []uint32 {
 	return c.members[c.ends[component]:c.ends[component+1]]
 }
 
-// FindComponents runs Tarjan's algorithm from the first states, as many as roots.
+// FindComponents runs Tarjan's algorithm from the states 0 to roots-1.
 func FindComponents(ctx context.Context, rows [][]Edge, roots int) (*Components, error) {
 	c := &Components{Of: make([]int32, len(rows)), members: make([]uint32, 0, len(rows)), ends: []uint32{0}}
 	for state := range c.Of {

@@ -21,7 +21,8 @@ func (s *Solver) Distribution(ctx context.Context, table *pmf.Table) error {
 	if err != nil {
 		return err
 	}
-	if err := limit.Estimate("stored numbers", float64(maxCost)*float64(len(s.Rows)), s.limits.Numbers+int64(len(s.Rows))); err != nil {
+	room := s.limits.Numbers + int64(len(s.Rows))
+	if err := limit.Estimate("stored numbers", float64(maxCost)*float64(len(s.Rows)), room); err != nil {
 		return err
 	}
 	// history[c] holds the chances of time t-c. Before time 0 all runs are still to settle.
@@ -98,7 +99,7 @@ func gatherHistory(edges []Edge, history [][]pmf.Chances, minCost uint32) pmf.Ch
 	return pmf.Chances{At: pmf.Flush(at), After: pmf.Flush(after)}
 }
 
-// freeSystem is the chain of the edges that cost nothing; all others lead to one more state.
+// freeSystem is the chain of the edges that cost nothing; all other edges lead to one extra state, a sink.
 type freeSystem struct {
 	solver    *Solver
 	at, after []float64

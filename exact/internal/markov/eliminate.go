@@ -14,8 +14,8 @@ import (
 //
 // By the matrix-tree theorem each unknown is a ratio of two polynomials with
 // positive coefficients, whose terms take one factor from each row. So relative
-// errors of ε in one row move it by 2ε at most, and errorBound adds these up over
-// the first rows and every later change to a row.
+// errors of ε in one row move it by 2ε at most, and errorBound adds these up, for
+// the rows as first given and for every later change to a row.
 type factors struct {
 	states     []uint32 // in the order of elimination
 	rows       []factorRow
@@ -41,7 +41,7 @@ func (s *Solver) eliminate(ctx context.Context, component int, allowance int64) 
 	if allowance <= s.failed[component] {
 		return
 	}
-	// States are numbered as they were found, which keeps neighbours close and the fill low.
+	// States are numbered as they were found, which keeps neighbours close and creates few new edges.
 	f := &factors{states: slices.Sorted(slices.Values(s.Components.Members(component)))}
 	deadline, stored := s.spent+allowance, s.stored
 	dense, ones := make([]wide.Float, len(f.states)+1), slices.Repeat([]wide.Float{wide.Of(1)}, len(f.states)+1)
@@ -77,7 +77,8 @@ func (s *Solver) eliminate(ctx context.Context, component int, allowance int64) 
 		f.rows = append(f.rows, row)
 
 		// Only the exits were summed in float64. An update costs 3 operations, and its pivot 3.
-		f.errorBound += 2*s.sumError(len(s.exits(state))) + float64(2*(len(s.Rows[state])+6*len(row.earlier)+len(row.later)+4))*wide.Unit
+		operations := len(s.Rows[state]) + 6*len(row.earlier) + len(row.later) + 4
+		f.errorBound += 2*s.sumError(len(s.exits(state))) + float64(2*operations)*wide.Unit
 		s.spent += int64(last-first) + 16
 		stored += 2 * int64(len(row.earlier)+len(row.later)+4) // in edges' worth of memory
 		if stored > s.limits.Numbers {

@@ -52,7 +52,7 @@ func (s *Solver) Fraction(start []ExactEdge, row func(state uint32) []ExactEdge)
 }
 
 // equation is scale·mean = Σ terms[k]·mean(members[k]) + rest/restScale, in whole numbers.
-// Those spare the greatest common divisor that each operation on fractions would take.
+// Whole numbers avoid the greatest common divisor that every operation on fractions computes.
 type equation struct {
 	terms                  []big.Int
 	scale, rest, restScale *big.Int
@@ -101,8 +101,8 @@ func rescale(z, num, den, scale *big.Int) *big.Int {
 	return z.Mul(num, new(big.Int).Quo(scale, den))
 }
 
-// solveExactly returns the means of a component's members, or nil if the numbers grow too long. It is Bareiss's
-// elimination, whose every division is exact. The chain leaves the component, so no pivot is 0.
+// solveExactly returns the means of a component's members, or nil if the numbers grow too long. It uses
+// Bareiss's elimination, in which every division is exact. The chain leaves the component, so no pivot is 0.
 func solveExactly(equations []equation) []*big.Rat {
 	n, restScale := len(equations), big.NewInt(1)
 	bits := 0 // of the determinant, which is at most the product of the scales

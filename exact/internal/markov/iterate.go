@@ -29,7 +29,7 @@ func (s *Solver) newIteration(ctx context.Context, component int) *iteration {
 	return it
 }
 
-// stopped reports whether work has run out, or elimination has won. The two
+// stopped reports whether work has run out, or elimination has finished first. The two
 // methods take ever longer turns, so the cost is a small multiple of the better one's.
 func (it *iteration) stopped() bool {
 	if it.spent >= it.pause {
@@ -82,7 +82,7 @@ func (it *iteration) sweep(b, x []float64) (change float64) {
 	return change
 }
 
-// fullAccuracy is the change in a sweep below which float64 has no more to give.
+// fullAccuracy is the change in a sweep below which float64 can get no closer.
 const fullAccuracy = 8 * Unit
 
 // converge sweeps until the changes are below tolerance, and speeds slow progress up.

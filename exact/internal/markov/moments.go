@@ -6,8 +6,8 @@ import (
 	"slices"
 )
 
-// Never returns the chance of never settling with a bound on its relative
-// error, and whether it is above 0, which holds even if the chance underflows.
+// Never returns the chance of never settling, and a bound on its relative error.
+// possible says whether the true chance is above 0, since a tiny one rounds to 0.
 func (s *Solver) Never(ctx context.Context) (chance, bound float64, possible bool, err error) {
 	x := make([]float64, len(s.Rows))
 	for state := range x {
@@ -25,7 +25,7 @@ func (s *Solver) Never(ctx context.Context) (chance, bound float64, possible boo
 // Moments are the first two moments of the time, from the start.
 type Moments struct {
 	Mean, Square           float64 // E[T] and E[T²]
-	MeanError, SquareError float64 // bound their relative errors; MeanError those of the means by state too
+	MeanError, SquareError float64 // bounds on their relative errors; MeanError also covers means
 	MaxMean                float64 // over the starts
 	means                  []float64
 }
@@ -42,8 +42,8 @@ func (s *Solver) Moments(ctx context.Context) (*Moments, error) {
 	return &Moments{mean, square, meanError, meanError + squareError, slices.Max(means[:len(s.Start)]), means}, err
 }
 
-// total returns the expected sum of a reward over the edges of a run, by state and
-// from the start, with a bound on its relative error if the reward takes two roundings.
+// total returns the expected sum of a reward over the edges of a run, from each state and from
+// the start. Its bound on the relative error allows for two roundings in each reward.
 func (s *Solver) total(ctx context.Context, reward func(from int, e Edge) float64) (byState []float64, sum, bound float64, err error) {
 	byState = make([]float64, len(s.Rows))
 	err = s.eachState(ctx, s.limits.Workers, func(from int) {
@@ -74,9 +74,9 @@ func (s *Solver) Constant(m *Moments) (time float64, constant bool) {
 	return time, true
 }
 
-// Variance returns the variance and a bound on its relative error, in the way
-// that suits a time that hardly varies: the surprises cost + mean(to) - mean(from)
-// of a run's steps are uncorrelated, so it is the expected sum of their squares.
+// Variance returns the variance and a bound on its relative error. It stays accurate where the time
+// hardly varies, unlike E[T²] - E[T]². The increments cost + mean(to) - mean(from) of a run's steps
+// are uncorrelated, so the variance is the expected sum of their squares.
 func (s *Solver) Variance(ctx context.Context, m *Moments) (variance, bound float64, err error) {
 	square := func(mean float64, e Edge) float64 {
 		increment := float64(e.Cost) + m.means[e.To] - mean

@@ -18,7 +18,7 @@ func (it *iteration) solve(b []float64) (x []float64, bound float64, done bool) 
 	// the component. Where those are many, the solution is carried as x + d.
 	d := it.vector(correction)
 	bound, done = it.prove(b, x, d)
-	for round, before := 0, math.Inf(1); done && round < maxRefinements && bound > refinedAccuracy && bound <= before/2; round++ {
+	for i, before := 0, math.Inf(1); done && i < maxRefinements && bound > refinedAccuracy && bound <= before/2; i++ {
 		if done, before = it.refine(b, x, d), bound; done {
 			bound, done = it.prove(b, x, d)
 		}
@@ -30,8 +30,8 @@ func (it *iteration) solve(b []float64) (x []float64, bound float64, done bool) 
 }
 
 // residual returns b + Σ chance·(y[to] - y[state]) for y = x + d, where y is 0 past
-// the exits, and a bound on its error. Taking differences first keeps the rounding
-// of the chances in proportion to them, which in a slow chain is far less than to y.
+// the exits, and a bound on its error. It subtracts before it multiplies, so the error in a chance
+// scales a difference and not y itself. In a slow chain the differences are far smaller than y.
 func (it *iteration) residual(state uint32, b, x, d []float64) (value, rounding float64) {
 	edges, exit := it.innerEdges(state), mass(it.exits(state))
 	value = expect(edges, func(e Edge) float64 { return (x[e.To] - x[state]) + (d[e.To] - d[state]) })

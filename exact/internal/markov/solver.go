@@ -12,7 +12,7 @@ import (
 type Limits struct {
 	Workers int
 	Work    int64 // arithmetic steps for all its linear systems, a step being one edge read
-	Numbers int64 // what it may store beside the chain, in edges' worth of memory
+	Numbers int64 // memory that it may use besides the chain, in units of one edge
 }
 
 // Solver solves systems x = b + P·x, with b ≥ 0, one component after another.
@@ -130,9 +130,9 @@ func (s *Solver) solve(ctx context.Context, b []float64) (float64, error) {
 var errOverflow = limit.Passed("digits in a moment of the time", 308)
 
 const (
-	// componentAccuracy is the error past which a component is worth eliminating after all.
+	// If iteration leaves an error above componentAccuracy, elimination is tried too.
 	componentAccuracy = 2e-11
-	// freeElimination is the work of elimination, for the whole chain, that is too little to try iteration first.
+	// Elimination may do freeElimination work, over the whole chain, before iteration is tried.
 	freeElimination = 4_000_000
 )
 

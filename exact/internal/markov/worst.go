@@ -52,7 +52,7 @@ func (w Worst) Through(cost, state uint32) uint64 {
 	return Unbounded
 }
 
-// Start returns the worst of the first states, and of those the one in the lowest component.
+// Start returns the starting state with the largest worst case. A tie goes to the lowest component.
 func (w Worst) Start(starts int) (worst uint32) {
 	for state := range uint32(starts) {
 		if w.From(state) > w.From(worst) || w.From(state) == w.From(worst) && w.components.Of[state] < w.components.Of[worst] {

@@ -4,7 +4,7 @@ package pmf
 // negligible is the chance below which Flush gives 0.
 const negligible = 1e-300
 
-// Flush rounds a chance to 0 before it loses precision and speed as a subnormal number.
+// Flush rounds a tiny chance to 0. As a subnormal number it would be imprecise and slow.
 func Flush(p float64) float64 {
 	if p < negligible {
 		return 0

@@ -68,8 +68,9 @@ func (c Chain) Survival(ctx context.Context, enough float64, doublings int) ([]r
 	return nil, ctx.Err()
 }
 
-// advance sets to = from·step, scaled to a sum of 1. Nothing is subtracted, so a tiny chance keeps its digits;
-// and the scaling takes it from the chance of staying, which alone would round to 1 for ever.
+// advance sets to = from·step, scaled to a sum of 1. Nothing is subtracted, so a tiny chance of
+// leaving a state keeps its digits. The scaling removes that chance from the chance of staying,
+// which would otherwise round to 1 for ever.
 func advance(to, from []float64, step [][]float64) {
 	clear(to)
 	for i, chance := range from {
