@@ -7,6 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"example.org/settle/plots/internal/layout"
+	"example.org/settle/plots/internal/numeric"
+	"example.org/settle/plots/internal/series"
+	"example.org/settle/plots/internal/typeset"
 	"example.org/settle/results"
 )
 
@@ -14,26 +18,26 @@ import (
 // fonts cannot draw. It reads only the models and parameters of the points, so it can come before any work.
 // [Draw] is more lenient: it passes over such a key, and the report's caption says so.
 func CheckDescription(figure results.Figure, style results.Style) error {
-	t, err := newTheme(style)
+	t, err := layout.NewTheme(style)
 	if err = cmp.Or(err, figure.Validate()); err != nil {
 		return err
 	}
-	if mistakes := mistakesIn(figure); len(mistakes) > 0 {
+	if mistakes := fieldErrorsIn(figure); len(mistakes) > 0 {
 		return mistakes[0]
 	}
-	setter := newTypesetter(t.fonts)
+	setter := typeset.New(t.Fonts)
 	for _, text := range textsOf(figure) {
-		setter.drawable(parseMarkup(text))
+		setter.ReplaceMissing(typeset.ParseMarkup(text))
 	}
-	if setter.missing != nil {
-		return figureError(figure, setter.missing)
+	if setter.Missing != nil {
+		return figureError(figure, setter.Missing)
 	}
 	return nil
 }
 
 // CheckLabel returns a [results.FieldError] with the given key if a label has a TeX command that would be drawn as typed.
 func CheckLabel(key, label string) error {
-	if cause := checkMarkup(label); cause != "" {
+	if cause := typeset.CheckMarkup(label); cause != "" {
 		return &results.FieldError{Key: key, Cause: cause}
 	}
 	return nil
@@ -45,16 +49,16 @@ func textsOf(f results.Figure) []string {
 	for _, curve := range f.Curves {
 		texts = append(texts, curve.Label)
 	}
-	for _, param := range sweptParams(f.Points) {
-		texts = append(append(texts, literal(param)), wordLabels(valuesOf(f.Points, param))...)
+	for _, param := range series.SweptParams(f.Points) {
+		texts = append(append(texts, typeset.Literal(param)), series.WordLabels(series.Values(f.Points, param))...)
 	}
 	return texts
 }
 
-// mistakes lists keys that cannot be obeyed.
-type mistakes []*results.FieldError
+// fieldErrors lists keys that cannot be obeyed.
+type fieldErrors []*results.FieldError
 
-func (m *mistakes) addIf(wrong bool, key, format string, args ...any) {
+func (m *fieldErrors) addIf(wrong bool, key, format string, args ...any) {
 	if wrong {
 		*m = append(*m, &results.FieldError{Key: key, Cause: fmt.Sprintf(format, args...)})
 	}
@@ -66,7 +70,7 @@ func asksForFit(f results.Figure) bool { return f.Fit != "" && f.Fit != results.
 
 func asksForResiduals(f results.Figure) bool { return f.Residuals != nil && *f.Residuals }
 
-func mistakesIn(f results.Figure) (m mistakes) {
+func fieldErrorsIn(f results.Figure) (m fieldErrors) {
 	const growth, heatMap, lines, spaceTime = results.Growth, results.HeatMap, results.Lines, results.SpaceTime
 	kind := kindOf(f)
 	// A value that asks for nothing, such as fit = "none", suits every kind.
@@ -85,7 +89,7 @@ func mistakesIn(f results.Figure) (m mistakes) {
 		m.addIf(key.given && !slices.Contains(key.kinds, kind), key.name, "means nothing for the kind %s, only for %v", kind, key.kinds)
 	}
 	for _, label := range [][2]string{{"title", f.Title}, {"x_label", f.XLabel}, {"y_label", f.YLabel}} {
-		cause := checkMarkup(label[1])
+		cause := typeset.CheckMarkup(label[1])
 		m.addIf(cause != "", label[0], "%s", cause)
 	}
 	switch kind {
@@ -106,32 +110,32 @@ func mistakesIn(f results.Figure) (m mistakes) {
 }
 
 // checkX returns the parameter along the x axis of a growth or lines figure, or "" if it has no numbers.
-func (m *mistakes) checkX(f results.Figure) string {
-	x, err := axisParam(f.Points, "x", f.X)
+func (m *fieldErrors) checkX(f results.Figure) string {
+	x, err := series.AxisParam(f.Points, "x", f.X)
 	if err != nil {
 		*m = append(*m, err)
 		return ""
 	}
-	if !isNumeric(f.Points, x) {
+	if !series.IsNumeric(f.Points, x) {
 		const cause = "needs a number along x at every point, which %s is not"
 		m.addIf(len(f.Curves) > 0, "curve", cause, x)
 		m.addIf(asksForFit(f), "fit", cause, x)
 		m.addIf(f.XScale == results.Log, "x_scale", cause, x)
 		return ""
 	}
-	offScale := keeping(f.Points, func(p results.Point) bool { return f.XScale == results.Log && p.Params.Number(x).Sign() <= 0 })
+	offScale := series.Filter(f.Points, func(p results.Point) bool { return f.XScale == results.Log && p.Params.Number(x).Sign() <= 0 })
 	m.addIf(len(offScale) > 0, "x_scale", "is log, which has no place for %s", listPoints(offScale))
 	return x
 }
 
-func (m *mistakes) checkGrowth(f results.Figure) {
+func (m *fieldErrors) checkGrowth(f results.Figure) {
 	if x := m.checkX(f); x != "" && asksForFit(f) && len(f.Points) > 0 {
-		fits := slices.ContainsFunc(splitSeries(f.Points, x), func(s series) bool { return len(valuesOf(s.points, x)) >= fewestFitted })
-		m.addIf(!fits, "fit", "needs a series with %d values of %s, and there is none", fewestFitted, x)
+		fits := slices.ContainsFunc(series.Split(f.Points, x), func(s series.Series) bool { return len(series.Values(s.Points, x)) >= numeric.MinFitPoints })
+		m.addIf(!fits, "fit", "needs a series with %d values of %s, and there is none", numeric.MinFitPoints, x)
 	}
 }
 
-func (m *mistakes) checkHeatMap(f results.Figure) {
+func (m *fieldErrors) checkHeatMap(f results.Figure) {
 	x, y, err := heatMapParams(f)
 	if err != nil {
 		*m = append(*m, err)
@@ -145,11 +149,11 @@ func (m *mistakes) checkHeatMap(f results.Figure) {
 
 // evenlySpaced reports whether a parameter's values lie at equal steps on a scale.
 func evenlySpaced(points []results.Point, param string, scale results.Scale) bool {
-	a := axis{log: scale == results.Log}
-	places := distinct(points, func(p results.Point) float64 { return a.place(p.Params.Number(param)) })
+	a := layout.Axis{Log: scale == results.Log}
+	places := series.Distinct(points, func(p results.Point) float64 { return a.Place(p.Params.Number(param)) })
 	slices.Sort(places)
 	for i, place := range places {
-		if !finite(place) || i > 1 && math.Abs((place-places[i-1])/(places[1]-places[0])-1) > 1e-6 {
+		if !numeric.Finite(place) || i > 1 && math.Abs((place-places[i-1])/(places[1]-places[0])-1) > 1e-6 {
 			return false
 		}
 	}
@@ -158,7 +162,7 @@ func evenlySpaced(points []results.Point, param string, scale results.Scale) boo
 
 // listPoints names the first few points, and counts the rest.
 func listPoints(points []results.Point) string {
-	return listSome(distinct(points, results.Point.String))
+	return listSome(series.Distinct(points, results.Point.String))
 }
 
 func listSome(names []string) string {

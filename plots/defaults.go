@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.org/settle/plots/internal/series"
 	"example.org/settle/results"
 )
 
@@ -13,16 +14,16 @@ import (
 // It returns at least one figure unless there are no points.
 func Defaults(points []results.Point) (figures []results.Figure) {
 	const seriesPerFigure, mostGrowthFigures, distributions = 6, 4, 4
-	swept := sweptParams(points)
-	if i := slices.Index(swept, sizeParam); i > 0 && len(valuesOf(points, sizeParam)) >= 3 {
+	swept := series.SweptParams(points)
+	if i := slices.Index(swept, series.SizeParam); i > 0 && len(series.Values(points, series.SizeParam)) >= 3 {
 		swept[0], swept[i] = swept[i], swept[0]
 	}
 
-	distributed := keeping(points, hasDistribution)
+	distributed := series.Filter(points, hasDistribution)
 	if len(swept) > 0 || len(points) > len(distributed) {
-		x, _ := axisParam(points, "x", cmp.Or(swept...))
-		every := splitSeries(points, x)
-		all := spaced(every, seriesPerFigure*mostGrowthFigures)
+		x, _ := series.AxisParam(points, "x", cmp.Or(swept...))
+		every := series.Split(points, x)
+		all := series.Spaced(every, seriesPerFigure*mostGrowthFigures)
 		caption := "Mean time against " + x + "." + sampleNote(len(all), len(every), "series")
 		parts := (len(all) + seriesPerFigure - 1) / seriesPerFigure
 		for i := range parts {
@@ -31,18 +32,18 @@ func Defaults(points []results.Point) (figures []results.Figure) {
 				figure.Name += fmt.Sprint("-", i+1)
 			}
 			for _, s := range all[i*len(all)/parts : (i+1)*len(all)/parts] {
-				figure.Points = append(figure.Points, s.points...)
+				figure.Points = append(figure.Points, s.Points...)
 			}
 			figures = append(figures, figure)
 		}
 	}
-	if len(swept) >= 2 && len(valuesOf(points, swept[1])) >= 4 && len(splitSeries(points, swept[0])) >= 4 &&
+	if len(swept) >= 2 && len(series.Values(points, swept[1])) >= 4 && len(series.Split(points, swept[0])) >= 4 &&
 		!hasTooManyCells(points, swept[0], swept[1]) {
 		caption := fmt.Sprintf("Mean time over %s and %s.", swept[0], swept[1])
 		figures = append(figures, results.Figure{Name: "heatmap", Kind: results.HeatMap, X: swept[0], Y: swept[1], Caption: caption, Points: points})
 	}
 	if len(distributed) > 0 {
-		shown := spaced(distributed, distributions)
+		shown := series.Spaced(distributed, distributions)
 		caption := "Distribution of the time." + sampleNote(len(shown), len(points), "points")
 		figures = append(figures, results.Figure{Name: "distribution", Kind: results.Distribution, Caption: caption, Points: shown})
 	}

@@ -8,128 +8,132 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 
+	"example.org/settle/plots/internal/layout"
+	"example.org/settle/plots/internal/numeric"
+	"example.org/settle/plots/internal/series"
+	"example.org/settle/plots/internal/typeset"
 	"example.org/settle/results"
 )
 
-// spread is one point of a distribution figure.
-type spread struct {
-	series
-	look
-	times
+// pointTimes is one point of a distribution figure.
+type pointTimes struct {
+	series.Series
+	layout.Pen
+	numeric.Times
 }
 
 // distribution holds the data of a distribution figure, and gathers its table.
 type distribution struct {
 	results.Figure
-	spreads  []spread
+	series   []pointTimes
 	logTime  bool
-	keyLook  look
+	keyPen   layout.Pen
 	table    results.Table
-	offScale legend // the key to the survival curves that a log scale cannot show
+	offScale layout.Legend // the key to the survival curves that a log scale cannot show
 }
 
-func (t theme) distributionChart(figure results.Figure) (chart, error) {
-	d := t.newDistribution(figure)
-	label, height := cmp.Or(figure.XLabel, timeLabel("time $t$", figure.Points)), t.panelHeight()
-	if len(d.spreads) == 0 {
-		empty := t.emptyPanel(label, cmp.Or(figure.YLabel, "probability"), "no trials and no exact distribution")
-		return chart{stacks: [][]*panel{{empty}}, data: d.table}, nil
+func distributionChart(t layout.Theme, figure results.Figure) (chart, error) {
+	d := newDistribution(t, figure)
+	label, height := cmp.Or(figure.XLabel, series.TimeLabel("time $t$", figure.Points)), t.PanelHeight()
+	if len(d.series) == 0 {
+		return chart{data: d.table}.empty(t, label, cmp.Or(figure.YLabel, "probability"), "no trials and no exact distribution"), nil
 	}
 
-	var panels []*panel
+	var panels []*layout.Panel
 	if figure.Kind != results.Survival {
 		panels = append(panels, d.histogram())
 	}
 	if figure.Kind != results.Histogram {
 		panels = append(panels, d.survival())
 	}
-	c := chart{stacks: [][]*panel{panels}, names: d.names(), key: d.key(), keyAbove: len(panels) > 1, data: d.table, note: sharedNote(figure.Points)}
-	c.remarkOnScale("time", figure.XScale, panels[0].x)
-	d.remarkOnEnds(&c)
+	c := chart{data: d.table, note: series.SharedNote(figure.Points)}
+	c.Stacks, c.Names, c.Key, c.KeyAbove = [][]*layout.Panel{panels}, d.names(), d.key(), len(panels) > 1
+	c.noteScale("time", figure.XScale, panels[0].X)
+	d.noteEnds(&c)
 	switch {
 	case len(panels) == 1:
-		panels[0].y.label = cmp.Or(figure.YLabel, panels[0].y.label)
+		panels[0].Y.Label = cmp.Or(figure.YLabel, panels[0].Y.Label)
 	case t.Columns == 2:
-		c.stacks, height = [][]*panel{panels[:1], panels[1:]}, 0.85*height
+		c.Stacks, height = [][]*layout.Panel{panels[:1], panels[1:]}, 0.85*height
 	default:
 		height *= 0.72
 	}
 	for _, p := range panels {
-		p.x.label, p.height = label, height
+		p.X.Label, p.Height = label, height
 	}
 	return c, nil
 }
 
-func (t theme) newDistribution(figure results.Figure) *distribution {
-	d := &distribution{Figure: figure, keyLook: look{colour: keyGrey}}
+func newDistribution(t layout.Theme, figure results.Figure) *distribution {
+	d := &distribution{Figure: figure, keyPen: layout.Pen{Colour: layout.KeyGrey}}
 	d.table.Columns = results.Columns("series", "panel", "time_from", "time_to", "simulated", "band_low", "band_high", "exact")
-	points := keeping(unrepeated(figure.Points), hasDistribution)
-	all := splitSeries(points, "")
+	points := series.Filter(series.Merge(figure.Points), hasDistribution)
+	all := series.Split(points, "")
 	var reaches []results.Number
 	for i, s := range all {
-		d.spreads = append(d.spreads, spread{s, t.look(i, len(all)), timesOf(s.points[0])})
-		reaches = append(reaches, results.Float(d.spreads[i].quantile(0.01)))
+		d.series = append(d.series, pointTimes{s, t.Pen(i, len(all)), numeric.TimesOf(s.Points[0])})
+		reaches = append(reaches, results.Float(d.series[i].Quantile(0.01)))
 	}
 	if len(all) == 1 {
-		d.keyLook = d.spreads[0].look
+		d.keyPen = d.series[0].Pen
 	}
 	// A point that always settles at once has no place on a log scale.
-	d.logTime = wantsLog(figure.XScale, reaches, logYMultiple) && !slices.Contains(reaches, results.Float(0))
+	d.logTime = layout.UseLog(figure.XScale, reaches, layout.LogYMultiple) && !slices.Contains(reaches, results.Float(0))
 	return d
 }
 
-// remarkOnEnds says where a log scale hides the start of a series, and where a law ends before its trials do.
-func (d *distribution) remarkOnEnds(c *chart) {
+// noteEnds says where a log scale hides the start of a series, and where a law ends before its trials do.
+func (d *distribution) noteEnds(c *chart) {
 	var instant, short []results.Point
-	for _, s := range d.spreads {
-		if d.logTime && (s.simulated(0) < 1 || s.exact(0) < 1-deepestTail) {
-			instant = append(instant, s.points[0])
+	for _, s := range d.series {
+		if d.logTime && (s.Simulated(0) < 1 || s.Exact(0) < 1-numeric.MinTail) {
+			instant = append(instant, s.Points[0])
 		}
-		if s.trials > 0 && NeedsSurvival(d.Figure, s.points[0].Law) && math.IsNaN(s.exact(s.lastTime())) {
-			short = append(short, s.points[0])
+		if s.Trials > 0 && NeedsSurvival(d.Figure, s.Points[0].Law) && math.IsNaN(s.Exact(s.LastTime())) {
+			short = append(short, s.Points[0])
 		}
 	}
 	if len(instant) > 0 {
-		c.remark("A time of 0, which is off the log scale, occurs for %s.", listPoints(instant))
+		c.addNote("A time of 0, which is off the log scale, occurs for %s.", listPoints(instant))
 	}
 	if len(short) > 0 {
-		c.remark("The exact distribution is not known as far as the trials go for %s.", listPoints(short))
+		c.addNote("The exact distribution is not known as far as the trials go for %s.", listPoints(short))
 	}
 }
 
-func (d *distribution) key() (key legend) {
-	simulated := slices.ContainsFunc(d.spreads, func(s spread) bool { return s.trials > 0 })
+func (d *distribution) key() (key layout.Legend) {
+	simulated := slices.ContainsFunc(d.series, func(s pointTimes) bool { return s.Trials > 0 })
 	var swatches []plot.Thumbnailer
 	if d.Kind != results.Survival {
-		swatches = append(swatches, d.bars(d.keyLook, nil, true))
+		swatches = append(swatches, d.bars(d.keyPen, nil, true))
 	}
 	if d.Kind != results.Histogram {
-		swatches = append(swatches, d.keyLook.rings(nil))
+		swatches = append(swatches, d.keyPen.Hollow(nil))
 	}
 	if simulated {
-		key.add("simulated", swatches...)
+		key.Add("simulated", swatches...)
 	}
-	if slices.ContainsFunc(d.spreads, func(s spread) bool { return len(s.exactBeyond) > 0 }) {
-		key.add("exact", d.keyLook.line(nil, dataLine))
+	if slices.ContainsFunc(d.series, func(s pointTimes) bool { return len(s.Survivals) > 0 }) {
+		key.Add("exact", d.keyPen.Line(nil, layout.DataLine))
 	}
 	if simulated && d.Kind != results.Histogram {
-		key.add(levelText+" pointwise Wilson band", d.keyLook.area(nil))
+		key.Add(numeric.LevelText+" pointwise Wilson band", d.keyPen.Area(nil))
 	}
 	return append(key, d.offScale...)
 }
 
-func (d *distribution) names() (names legend) {
-	for _, s := range d.spreads {
-		label := s.label()
-		if s.unfinished > 0 {
-			share := numberMarkup(results.Float(100*float64(s.unfinished)/float64(s.trials)).Round(3)) + "% unfinished"
+func (d *distribution) names() (names layout.Legend) {
+	for _, s := range d.series {
+		label := s.Label()
+		if s.Unfinished > 0 {
+			share := typeset.NumberMarkup(results.Float(100*float64(s.Unfinished)/float64(s.Trials)).Round(3)) + "% unfinished"
 			if label == "" {
-				names.add(share)
+				names.Add(share)
 				continue
 			}
 			label += " (" + share + ")"
 		}
-		names.add(label, s.line(nil, dataLine), s.markers(nil))
+		names.Add(label, s.Line(nil, layout.DataLine), s.markers(nil))
 	}
 	return names
 }
@@ -138,17 +142,17 @@ func (d *distribution) names() (names legend) {
 const markerGap = 0.06
 
 // markers are hollow on a simulated curve, and filled on an exact one.
-func (s spread) markers(points plotter.XYs) *plotter.Scatter {
-	if s.trials == 0 {
-		return s.dots(points)
+func (s pointTimes) markers(points plotter.XYs) *plotter.Scatter {
+	if s.Trials == 0 {
+		return s.Filled(points)
 	}
-	rings := s.rings(points)
+	rings := s.Hollow(points)
 	rings.Radius *= 0.85
 	return rings
 }
 
-func (d *distribution) addRow(s spread, panel string, from, to float64, values ...float64) {
-	row := []results.Cell{results.TextCell(cmp.Or(s.name(), s.points[0].String())), results.TextCell(panel), floatCell(from), floatCell(to)}
+func (d *distribution) addRow(s pointTimes, panel string, from, to float64, values ...float64) {
+	row := []results.Cell{results.TextCell(cmp.Or(s.Name(), s.Points[0].String())), results.TextCell(panel), floatCell(from), floatCell(to)}
 	for _, v := range values {
 		row = append(row, floatCell(v))
 	}

@@ -1,57 +1,35 @@
 package plots
 
 import (
+	"cmp"
 	"fmt"
-	"image/color"
-	"math"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/recorder"
-
+	"example.org/settle/plots/internal/layout"
 	"example.org/settle/plots/internal/outdir"
+	"example.org/settle/plots/internal/picture"
+	"example.org/settle/plots/internal/typeset"
 	"example.org/settle/results"
 )
 
 // Drawing is a figure laid out on its page, ready to be written in any format.
 type Drawing struct {
-	// The origin is the top left corner and y rises upward, so the page lies below 0.
-	width, height vg.Length
-	shapes        []shape
-	labels        []label // above the shapes
-
+	picture *picture.Picture
 	data    results.Table
 	trace   *results.Trace // if not nil, the data is its table
 	note    string         // what a caption should add
-	missing *GlyphError
-}
-
-// shape is a filled or a stroked path, with no arcs.
-type shape struct {
-	path   vg.Path
-	colour color.NRGBA
-	width  vg.Length // 0 to fill
-	dashes []vg.Length
-}
-
-// label is a block of text on the page.
-type label struct {
-	block
-	origin  vg.Point
-	upright bool // turned to read upward
-	colour  color.NRGBA
+	missing *typeset.GlyphError
 }
 
 // Draw lays out a figure. With no data it still checks the description and the
 // style, and returns a [GlyphError] for text that the fonts cannot draw.
 func Draw(figure results.Figure, style results.Style) (*Drawing, error) {
-	theme, err := newTheme(style)
+	theme, err := layout.NewTheme(style)
 	if err != nil {
 		return nil, err
 	}
-	drawing, err := theme.draw(figure)
+	drawing, err := drawFigure(theme, figure)
 	if err != nil {
 		return nil, err
 	}
@@ -75,11 +53,11 @@ var figureFormats = []string{"pdf", "svg", "png", "csv"}
 func (d *Drawing) Encode(format string) ([]byte, error) {
 	switch format {
 	case "pdf":
-		return d.pdf()
+		return d.picture.PDF()
 	case "svg":
-		return d.svg(), nil
+		return d.picture.SVG(), nil
 	case "png":
-		return d.png()
+		return d.picture.PNG()
 	case "csv":
 		if d.trace != nil {
 			return encodeTable(results.TraceTable(*d.trace), results.CSV)
@@ -98,71 +76,66 @@ func (d *Drawing) Save(path string) error {
 	return outdir.Replace(path, data)
 }
 
-// shapesOf returns what was drawn on a canvas, which must not have been transformed.
-func shapesOf(canvas *recorder.Canvas) (shapes []shape) {
-	pen := shape{colour: black}
-	for _, action := range canvas.Actions {
-		switch a := action.(type) {
-		case *recorder.SetColor:
-			pen.colour = color.NRGBAModel.Convert(a.Color).(color.NRGBA)
-		case *recorder.SetLineWidth:
-			pen.width = a.Width
-		case *recorder.SetLineDash:
-			pen.dashes = a.Dashes
-		case *recorder.Fill:
-			shapes = append(shapes, shape{path: thinned(a.Path), colour: pen.colour})
-		case *recorder.Stroke:
-			if pen.width > 0 {
-				shapes = append(shapes, shape{thinned(a.Path), pen.colour, pen.width, pen.dashes})
-			}
-		}
-	}
-	return slices.DeleteFunc(shapes, func(s shape) bool { return len(s.path) < 2 })
+// GlyphError says that no font of the style can draw the character Char of the label Text.
+type GlyphError = typeset.GlyphError
+
+// empty gives the chart one blank panel, with a message that says why there is nothing to show.
+func (c chart) empty(t layout.Theme, xLabel, yLabel, message string) chart {
+	x, y := layout.NominalAxis(xLabel, []string{}), layout.NominalAxis(yLabel, []string{})
+	c.Stacks = [][]*layout.Panel{{{X: x, Y: y, Height: t.PanelHeight(), Message: message}}}
+	return c
 }
 
-// thinned drops the inner vertices that lie too near the last one to show.
-func thinned(path vg.Path) vg.Path {
-	const finest = 0.15 // points; under a pixel at 300 dpi
-	kept := make(vg.Path, 0, len(path))
-	for i, c := range path {
-		if i > 0 && i+1 < len(path) && c.Type == vg.LineComp && path[i+1].Type == vg.LineComp {
-			if step := c.Pos.Sub(kept[len(kept)-1].Pos); math.Hypot(float64(step.X), float64(step.Y)) < finest {
-				continue
-			}
-		}
-		kept = append(kept, c)
-	}
-	return kept
+// addNote adds a sentence to the caption.
+func (c *chart) addNote(format string, args ...any) {
+	c.note = strings.TrimSpace(c.note + " " + fmt.Sprintf(format, args...))
 }
 
-// onPage turns a point of the label's block into a point of the page.
-func (l label) onPage(p vg.Point) vg.Point {
-	if l.upright {
-		p = vg.Point{X: -p.Y, Y: p.X}
+// noteScale says where an axis does not have the scale that was asked for.
+func (c *chart) noteScale(name string, asked results.Scale, a layout.Axis) {
+	switch {
+	case asked == results.Linear && a.Log:
+		c.addNote("The %s scale is logarithmic, since a linear one cannot hold these values.", name)
+	case asked == results.Log && !a.Log:
+		c.addNote("The %s scale is linear, since a logarithmic one cannot hold these values.", name)
 	}
-	return l.origin.Add(p)
 }
 
-// outline returns a glyph of the label as a shape.
-func (l label) outline(g glyph) shape {
-	place := func(p vg.Point) vg.Point { return l.onPage(g.at.Add(p.Scale(g.size))) }
-	path := slices.Clone(g.outline)
-	for i, c := range path {
-		path[i].Pos, path[i].Control = place(c.Pos), nil
-		for _, control := range c.Control {
-			path[i].Control = append(path[i].Control, place(control))
-		}
-	}
-	return shape{path: path, colour: l.colour}
+// chart is what each kind of figure builds: the panels to draw, the data behind them and a note for the caption.
+type chart struct {
+	layout.Chart
+	data  results.Table
+	trace *results.Trace // if set, the data is its table, which is large and so is made only when asked for
+	note  string
 }
 
-// runs splits the label's glyphs where the face, size or baseline changes.
-func (l label) runs() (runs [][]glyph) {
-	start := 0
-	for i := 1; i <= len(l.glyphs); i++ {
-		if first := l.glyphs[start]; i == len(l.glyphs) || l.glyphs[i].face != first.face || l.glyphs[i].size != first.size || l.glyphs[i].at.Y != first.at.Y {
-			runs, start = append(runs, l.glyphs[start:i]), i
-		}
+// drawFigure lays out a figure. A character with no glyph is drawn as its code point, and noted in the drawing.
+func drawFigure(t layout.Theme, figure results.Figure) (*Drawing, error) {
+	if err := figure.Validate(); err != nil {
+		return nil, figureError(figure, err)
 	}
-	return runs
+	t.Columns = cmp.Or(figure.Columns, t.Columns)
+	build := growthChart
+	switch figure.Kind {
+	case results.Distribution, results.Histogram, results.Survival:
+		build = distributionChart
+	case results.HeatMap:
+		build = heatMapChart
+	case results.SpaceTime:
+		build = spaceTimeChart
+	case results.Lines:
+		build = linesChart
+	}
+	chart, err := build(t, figure)
+	if err != nil {
+		return nil, figureError(figure, err)
+	}
+	chart.noteOmissions(figure)
+	drawing := &Drawing{data: chart.data, trace: chart.trace, note: chart.note}
+	drawing.picture, drawing.missing = t.LayOut(figure.Title, chart.Chart)
+	if figure.Unasked && drawing.missing != nil {
+		drawing.note += " A character that the fonts lack is drawn as its code point; the style's fallback_font can supply it."
+		drawing.missing = nil
+	}
+	return drawing, nil
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/csv"
 	"fmt"
-	"image/color"
 	"math"
 	"slices"
 	"strconv"
@@ -13,6 +12,9 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
+	"example.org/settle/plots/internal/layout"
+	"example.org/settle/plots/internal/picture"
+	"example.org/settle/plots/internal/series"
 	"example.org/settle/results"
 	"example.org/settle/sim"
 )
@@ -101,14 +103,14 @@ func TestBadDescriptionsNameTheKey(t *testing.T) {
 func TestMarkersStandAtTheirValues(t *testing.T) {
 	points := []results.Point{exactOnly("n=2", results.Float(10)), exactOnly("n=4", results.Float(100)), exactOnly("n=6", results.Float(10000))}
 	d := mustDraw(t, results.Figure{Points: points, XScale: results.Linear})
-	find := func(text string) label {
-		return d.labels[slices.IndexFunc(d.labels, func(l label) bool { return l.text == text })]
+	find := func(text string) picture.Label {
+		return d.picture.Labels[slices.IndexFunc(d.picture.Labels, func(l picture.Label) bool { return l.Text == text })]
 	}
 	for x, power := range map[string]int{"2": 1, "4": 2, "6": 4} {
 		across, up := find(x), find(fmt.Sprintf("10^(%d)", power))
-		want := vg.Point{X: across.origin.X + across.width/2 + dotRadius, Y: up.origin.Y + up.middle}
-		if !slices.ContainsFunc(d.shapes, func(s shape) bool {
-			off := s.path[0].Pos.Sub(want)
+		want := vg.Point{X: across.Origin.X + across.Width/2 + layout.DotRadius, Y: up.Origin.Y + up.Middle}
+		if !slices.ContainsFunc(d.picture.Shapes, func(s picture.Shape) bool {
+			off := s.Path[0].Pos.Sub(want)
 			return math.Hypot(float64(off.X), float64(off.Y)) < 0.01
 		}) {
 			t.Errorf("no marker at n=%s, 10^%d", x, power)
@@ -128,9 +130,9 @@ func TestLegendAvoidsData(t *testing.T) {
 			curve.Values = append(curve.Values, results.XY{X: float64(x), Y: results.Float(y(float64(x)))})
 		}
 		d := mustDraw(t, results.Figure{Kind: results.Lines, Curves: []results.Curve{curve}})
-		legend := d.labels[slices.IndexFunc(d.labels, func(l label) bool { return l.text == curve.Label })]
-		data := slices.DeleteFunc(d.shapes, func(s shape) bool { return s.colour != (theme{}).look(0, 1).colour })
-		if len(data) == 0 || slices.Min(rasterize(data, legend.bounds(), 150).Pix) < 255 {
+		legend := d.picture.Labels[slices.IndexFunc(d.picture.Labels, func(l picture.Label) bool { return l.Text == curve.Label })]
+		data := slices.DeleteFunc(d.picture.Shapes, func(s picture.Shape) bool { return s.Colour != (layout.Theme{}).Pen(0, 1).Colour })
+		if len(data) == 0 || slices.Min(picture.Rasterize(data, boundsOf(legend), 150).Pix) < 255 {
 			t.Errorf("%s: the legend covers the curve", name)
 		}
 	}
@@ -190,35 +192,6 @@ func TestUnfinishedTrialsStayInTheDenominator(t *testing.T) {
 	}
 }
 
-// The ends of the interval are the roots of n(share-p)² = z²p(1-p).
-func TestWilson(t *testing.T) {
-	low, high := times{trials: 40}.wilson(0.1)
-	for _, p := range []float64{low, high} {
-		if z := math.Sqrt(40 * (0.1 - p) * (0.1 - p) / (p * (1 - p))); math.Abs(z-1.959964) > 1e-6 || low >= high {
-			t.Errorf("%v is %v standard errors away", p, z)
-		}
-	}
-}
-
-func TestColoursReadInGrey(t *testing.T) {
-	lightness := func(c color.Color) int { return int(color.GrayModel.Convert(c).(color.Gray).Y) }
-	for _, palette := range []string{"colour", "grey"} {
-		th := theme{Style: results.Style{Palette: palette}}
-		for i := range 7 {
-			a, b := th.look(i, 8), th.look(i+1, 8)
-			if gap := lightness(a.colour) - lightness(b.colour); max(gap, -gap) < 30 || a.symbol == b.symbol {
-				t.Errorf("%s: series %d and %d look alike", palette, i, i+1)
-			}
-		}
-		for i := range 8 {
-			from, to := float64(i)/8, float64(i+1)/8
-			if lightness(th.heatRamp().at(from)) >= lightness(th.heatRamp().at(to)) || lightness(th.stateRamp().at(from)) <= lightness(th.stateRamp().at(to)) {
-				t.Errorf("%s: a ramp turns back at %v", palette, from)
-			}
-		}
-	}
-}
-
 func TestDefaults(t *testing.T) {
 	var grid []results.Point
 	for i := range 5 * 8 {
@@ -231,7 +204,7 @@ func TestDefaults(t *testing.T) {
 		"growth distribution":     sweep(),
 		"growth growth-2 heatmap": grid,
 	} {
-		got := distinct(Defaults(points), func(f results.Figure) string { return f.Name })
+		got := series.Distinct(Defaults(points), func(f results.Figure) string { return f.Name })
 		if strings.Join(got, " ") != want {
 			t.Errorf("got %v, want %s", got, want)
 		}

@@ -117,8 +117,8 @@ func mustEncode(t *testing.T, d *Drawing, format string) []byte {
 // says returns all the text of a drawing, a label to a line.
 func says(d *Drawing) string {
 	var lines []string
-	for _, l := range d.labels {
-		lines = append(lines, strings.ReplaceAll(l.text, "\u00a0", " "))
+	for _, l := range d.picture.Labels {
+		lines = append(lines, strings.ReplaceAll(l.Text, "\u00a0", " "))
 	}
 	return "\n" + strings.Join(lines, "\n") + "\n"
 }

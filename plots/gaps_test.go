@@ -72,7 +72,7 @@ func TestPDFFontsFollowTheStandard(t *testing.T) {
 	if !bytes.HasPrefix(file[start:], []byte("xref\n")) {
 		t.Fatal("startxref misses the table")
 	}
-	for i, entry := range xrefEntry().FindAll(file[start:], -1) {
+	for i, entry := range regexp.MustCompile(`\d{10} 00000 n`).FindAll(file[start:], -1) {
 		if offset, _ := strconv.Atoi(string(entry[:10])); !bytes.HasPrefix(file[offset:], fmt.Appendf(nil, "%d 0 obj", i+1)) {
 			t.Errorf("the table misses object %d", i+1)
 		}

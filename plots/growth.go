@@ -2,15 +2,20 @@ package plots
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
 
+	"example.org/settle/plots/internal/layout"
+	"example.org/settle/plots/internal/numeric"
+	"example.org/settle/plots/internal/series"
+	"example.org/settle/plots/internal/typeset"
 	"example.org/settle/results"
 )
 
-func (t theme) growthChart(figure results.Figure) (chart, error) {
-	g, err := t.newGrowth(figure)
+func growthChart(t layout.Theme, figure results.Figure) (chart, error) {
+	g, err := newGrowth(t, figure)
 	if err != nil {
 		return chart{}, err
 	}
@@ -18,54 +23,53 @@ func (t theme) growthChart(figure results.Figure) (chart, error) {
 	if asked {
 		g.findResiduals()
 	}
-	c := chart{data: g.table(), note: sharedNote(figure.Points)}
-	main := &xyPanel{panel: &panel{height: t.panelHeight()}}
-	if !g.setAxes(main.panel) {
-		c.stacks = [][]*panel{{t.emptyPanel(main.x.label, main.y.label, "no values to draw")}}
-		return c, nil
+	c := chart{data: g.table(), note: series.SharedNote(figure.Points)}
+	main := &layout.XYPanel{Panel: &layout.Panel{Height: t.PanelHeight()}}
+	if !g.setAxes(main.Panel) {
+		return c.empty(t, main.X.Label, main.Y.Label, "no values to draw"), nil
 	}
 
-	var names legend
-	for _, tr := range g.tracks {
+	var names layout.Legend
+	for _, tr := range g.series {
 		g.drawLines(main, tr)
 	}
 	g.drawCurves(main)
-	for _, tr := range g.tracks {
-		names.add(g.trackLabel(tr), g.drawValues(main, tr))
+	for _, tr := range g.series {
+		names.Add(g.seriesLabel(tr), g.drawValues(main, tr))
 	}
-	c.stacks = [][]*panel{{main.panel}}
+	c.Stacks = [][]*layout.Panel{{main.Panel}}
 	residuals, means := g.residualCount()
 	if residuals > 0 && (asked || figure.Residuals == nil && 5*residuals >= means) {
-		main.sharesX = true
-		c.stacks[0] = append(c.stacks[0], g.residualPanel(main, max(0.3*main.height, 5*t.fontSize())))
+		main.SharesX = true
+		c.Stacks[0] = append(c.Stacks[0], g.residualPanel(main, max(0.3*main.Height, 5*t.Em())))
 	}
-	if slices.ContainsFunc(g.tracks, track.hasInterval) {
-		c.remark("A marker hides an interval smaller than itself.")
+	if slices.ContainsFunc(g.series, growthSeries.hasInterval) {
+		c.addNote("A marker hides an interval smaller than itself.")
 	}
 	if g.relative && residuals > 0 {
-		c.remark("The lower panel gives each value over its formula or fit, less 1.")
+		c.addNote("The lower panel gives each value over its formula or fit, less 1.")
 	}
 	if asked && residuals < len(figure.Points) {
-		c.remark("%d of %d points have no residual.", len(figure.Points)-residuals, len(figure.Points))
+		c.addNote("%d of %d points have no residual.", len(figure.Points)-residuals, len(figure.Points))
 	}
-	g.remarkOnFits(&c)
-	c.remarkOnScale("y", figure.YScale, main.y)
-	c.names, c.key = names, main.sortedKey()
-	if len(names) > 0 && figure.YLabel == "" && !slices.ContainsFunc(g.tracks, track.isSimulated) {
+	g.noteMissingFits(&c)
+	c.noteScale("y", figure.YScale, main.Y)
+	c.Names, c.Key = names, main.SortedKey()
+	if len(names) > 0 && figure.YLabel == "" && !slices.ContainsFunc(g.series, growthSeries.isSimulated) {
 		// Beside the names, an entry for exact values would read as one more series.
-		main.y.label = "exact " + main.y.label
-		c.key = slices.DeleteFunc(c.key, func(e entry) bool { return e.label == "exact" })
+		main.Y.Label = "exact " + main.Y.Label
+		c.Key = slices.DeleteFunc(c.Key, func(e layout.Entry) bool { return e.Label == "exact" })
 	}
 	return c, nil
 }
 
 // setAxes reports whether there is anything to draw.
-func (g *growth) setAxes(p *panel) bool {
+func (g *growth) setAxes(p *layout.Panel) bool {
 	var values, extremes []results.Number
-	for _, tr := range g.tracks {
-		for _, r := range tr.readings {
+	for _, tr := range g.series {
+		for _, r := range tr.estimates {
 			values = append(values, r.exact, r.mean, r.atLeast)
-			extremes = append(extremes, r.interval.Low, r.interval.High, tr.fit.at(r.x))
+			extremes = append(extremes, r.interval.Low, r.interval.High, tr.fit.At(r.x))
 		}
 	}
 	for _, curve := range g.Curves {
@@ -73,41 +77,41 @@ func (g *growth) setAxes(p *panel) bool {
 			extremes = append(extremes, v.Y)
 		}
 	}
-	if len(g.tracks) == 0 {
+	if len(g.series) == 0 {
 		values = extremes
 	}
-	p.y = verticalAxis(cmp.Or(g.YLabel, quantityLabel(g.Of, g.Points)), g.YScale, values, extremes, slices.ContainsFunc(g.tracks, track.hasLowerBound))
-	p.x = g.xAxis(p.y.log)
+	p.Y = layout.VerticalAxis(cmp.Or(g.YLabel, series.QuantityLabel(g.Of, g.Points)), g.YScale, values, extremes, slices.ContainsFunc(g.series, growthSeries.hasLowerBound))
+	p.X = g.xAxis(p.Y.Log)
 	return slices.ContainsFunc(slices.Concat(values, extremes), results.Number.Exists)
 }
 
-func (tr track) isSimulated() bool {
-	return slices.ContainsFunc(tr.readings, func(r reading) bool { return r.mean.Exists() || r.atLeast.Exists() })
+func (tr growthSeries) isSimulated() bool {
+	return slices.ContainsFunc(tr.estimates, func(r estimate) bool { return r.mean.Exists() || r.atLeast.Exists() })
 }
 
-func (tr track) hasLowerBound() bool {
-	return slices.ContainsFunc(tr.readings, func(r reading) bool { return r.atLeast.Exists() })
+func (tr growthSeries) hasLowerBound() bool {
+	return slices.ContainsFunc(tr.estimates, func(r estimate) bool { return r.atLeast.Exists() })
 }
 
 // xAxis is logarithmic, unasked, where that straightens power laws in the size, or fitted ones, on a log y axis.
-func (g *growth) xAxis(logY bool) axis {
-	label := cmp.Or(g.XLabel, paramLabel(g.param))
+func (g *growth) xAxis(logY bool) layout.Axis {
+	label := cmp.Or(g.XLabel, series.ParamLabel(g.param))
 	if g.words != nil {
-		return nominalAxis(label, wordLabels(g.words))
+		return layout.NominalAxis(label, series.WordLabels(g.words))
 	}
 	var xs []float64
-	multiple, powerLaws := float64(logXMultiple), 0
-	for _, tr := range g.tracks {
-		for _, r := range tr.readings {
+	multiple, powerLaws := float64(layout.LogXMultiple), 0
+	for _, tr := range g.series {
+		for _, r := range tr.estimates {
 			xs = append(xs, r.x)
 		}
-		if f := cmp.Or(tr.fit, bestFit("", tr.observations())); f != nil && f.law == results.PowerLaw {
+		if f := cmp.Or(tr.fit, numeric.BestFit("", tr.observations())); f != nil && f.Form == results.PowerLaw {
 			powerLaws++
 		} else if f != nil {
 			multiple = math.Inf(1)
 		}
 	}
-	if logY && powerLaws > 0 && finite(multiple) && (g.param == sizeParam || g.Fit != "") {
+	if logY && powerLaws > 0 && numeric.Finite(multiple) && (g.param == series.SizeParam || g.Fit != "") {
 		multiple = 3
 	}
 	for _, curve := range g.Curves {
@@ -115,33 +119,43 @@ func (g *growth) xAxis(logY bool) axis {
 			xs = append(xs, v.X)
 		}
 	}
-	return horizontalAxis(label, g.XScale, xs, multiple)
+	return layout.HorizontalAxis(label, g.XScale, xs, multiple)
 }
 
-func (g *growth) trackLabel(tr track) string {
+func (g *growth) seriesLabel(tr growthSeries) string {
 	if tr.fit == nil {
-		return tr.label()
+		return tr.Label()
 	}
-	return strings.TrimPrefix(tr.label()+": "+tr.fit.label(paramLabel(g.param)), ": ")
+	return strings.TrimPrefix(tr.Label()+": "+fitFormula(tr.fit, series.ParamLabel(g.param)), ": ")
 }
 
-// remarkOnFits names the series that lack the fit that was asked for.
-func (g *growth) remarkOnFits(c *chart) {
+// noteMissingFits names the series that lack the fit that was asked for.
+func (g *growth) noteMissingFits(c *chart) {
 	var unfitted []string
-	for _, tr := range g.tracks {
+	for _, tr := range g.series {
 		if tr.fit == nil && asksForFit(g.Figure) {
-			unfitted = append(unfitted, cmp.Or(tr.name(), tr.points[0].Model))
+			unfitted = append(unfitted, cmp.Or(tr.Name(), tr.Points[0].Model))
 		}
 	}
 	if len(unfitted) > 0 {
-		c.remark("No fit, which needs %d finite values above 0, for %s.", fewestFitted, listSome(unfitted))
+		c.addNote("No fit, which needs %d finite values above 0, for %s.", numeric.MinFitPoints, listSome(unfitted))
 	}
 }
 
-// keyLook is the look of the legend entries that hold for every track.
-func (g *growth) keyLook() look {
-	if len(g.tracks) == 1 {
-		return g.tracks[0].look
+// keyPen is the look of the legend entries that hold for every track.
+func (g *growth) keyPen() layout.Pen {
+	if len(g.series) == 1 {
+		return g.series[0].Pen
 	}
-	return look{colour: keyGrey}
+	return layout.Pen{Colour: layout.KeyGrey}
+}
+
+// fitFormula gives the law of growth in the named variable, with the exponent's interval.
+func fitFormula(f *numeric.Fit, variable string) string {
+	margin := results.Float(max(f.Margin, 1e-4*math.Abs(f.Exponent))) // a perfect fit needs no more digits
+	exponent := typeset.NumberMarkup(results.Float(f.Exponent).RoundTo(margin)) + "\u00a0±\u00a0" + typeset.NumberMarkup(results.Float(f.Margin).RoundTo(margin))
+	if f.Form == results.PowerLaw {
+		return fmt.Sprintf("%s^{%s}", variable, exponent)
+	}
+	return fmt.Sprintf("e^{(%s)\u00a0%s}", exponent, variable)
 }

@@ -5,14 +5,15 @@ import (
 	"math"
 	"slices"
 
+	"example.org/settle/plots/internal/layout"
+	"example.org/settle/plots/internal/numeric"
+	"example.org/settle/plots/internal/series"
+	"example.org/settle/plots/internal/typeset"
 	"example.org/settle/results"
 )
 
-// sizeParam counts the processes or players.
-const sizeParam = "n"
-
-// reading is what one point gives a growth curve or a heat map.
-type reading struct {
+// estimate is what one point gives a growth curve or a heat map.
+type estimate struct {
 	typed    string  // the value of the x parameter
 	x        float64 // that as a number, or its index among words
 	exact    results.Number
@@ -23,8 +24,8 @@ type reading struct {
 	residual results.Number // in standard errors, unless the figure's are relative
 }
 
-func readingOf(p results.Point, of results.Quantity) reading {
-	r := reading{exact: of.Of(p.Law)}
+func estimateOf(p results.Point, of results.Quantity) estimate {
+	r := estimate{exact: of.Of(p.Law)}
 	switch c := p.Comparison; {
 	case c == nil || cmp.Or(of, results.Mean) != results.Mean:
 	case c.Unfinished > 0:
@@ -36,14 +37,14 @@ func readingOf(p results.Point, of results.Quantity) reading {
 }
 
 // best is the exact value, or else the simulated one.
-func (r reading) best() results.Number { return cmp.Or(r.exact, r.mean) }
+func (r estimate) best() results.Number { return cmp.Or(r.exact, r.mean) }
 
-// track is a series ready to draw as a growth curve.
-type track struct {
-	series
-	look
-	readings []reading // by rising x
-	fit      *fit      // may be nil
+// growthSeries is a series ready to draw as a growth curve.
+type growthSeries struct {
+	series.Series
+	layout.Pen
+	estimates []estimate   // by rising x
+	fit       *numeric.Fit // may be nil
 }
 
 // growth holds the data of a growth figure.
@@ -51,56 +52,56 @@ type growth struct {
 	results.Figure
 	param  string
 	words  []string // the values of param, if they are not all numbers
-	tracks []track
+	series []growthSeries
 	// relative says that the residuals are value/reference − 1.
 	relative bool
 }
 
-func (t theme) newGrowth(figure results.Figure) (*growth, error) {
-	param, mistake := axisParam(figure.Points, "x", figure.X)
+func newGrowth(t layout.Theme, figure results.Figure) (*growth, error) {
+	param, mistake := series.AxisParam(figure.Points, "x", figure.X)
 	if mistake != nil {
 		return nil, mistake
 	}
 	g := &growth{Figure: figure, param: param}
-	if !isNumeric(figure.Points, param) {
-		g.words = valuesOf(figure.Points, param)
+	if !series.IsNumeric(figure.Points, param) {
+		g.words = series.Values(figure.Points, param)
 	}
-	all := splitSeries(figure.Points, param)
+	all := series.Split(figure.Points, param)
 	for i, s := range all {
-		tr := track{series: s, look: t.look(i, len(all))}
-		for _, p := range s.points {
-			r := readingOf(p, figure.Of)
-			r.typed, r.x = valueOf(p, param), p.Params.Number(param).Float64()
+		tr := growthSeries{Series: s, Pen: t.Pen(i, len(all))}
+		for _, p := range s.Points {
+			r := estimateOf(p, figure.Of)
+			r.typed, r.x = series.Value(p, param), p.Params.Number(param).Float64()
 			if g.words != nil {
 				r.x = float64(slices.Index(g.words, r.typed))
 			}
-			tr.readings = append(tr.readings, r)
+			tr.estimates = append(tr.estimates, r)
 		}
-		slices.SortStableFunc(tr.readings, func(a, b reading) int { return cmp.Compare(a.x, b.x) })
+		slices.SortStableFunc(tr.estimates, func(a, b estimate) int { return cmp.Compare(a.x, b.x) })
 		// Unasked, fit only growth with the size, and only where some size has no exact value.
 		switch {
-		case param == sizeParam && (figure.Fit != "" || tr.isUnsolved()):
-			tr.fit = growthFit(figure.Fit, tr.observations())
+		case param == series.SizeParam && (figure.Fit != "" || tr.isUnsolved()):
+			tr.fit = numeric.GrowthFit(figure.Fit, tr.observations())
 		case g.words == nil && figure.Fit != "":
-			tr.fit = bestFit(figure.Fit, tr.observations())
+			tr.fit = numeric.BestFit(figure.Fit, tr.observations())
 		}
-		g.tracks = append(g.tracks, tr)
+		g.series = append(g.series, tr)
 	}
 	return g, nil
 }
 
 // isUnsolved reports whether some simulated mean has no exact value.
-func (tr track) isUnsolved() bool {
-	return slices.ContainsFunc(tr.readings, func(r reading) bool { return r.mean.Exists() && !r.exact.Exists() })
+func (tr growthSeries) isUnsolved() bool {
+	return slices.ContainsFunc(tr.estimates, func(r estimate) bool { return r.mean.Exists() && !r.exact.Exists() })
 }
 
-func (tr track) observations() (observations []observation) {
-	for _, r := range tr.readings {
-		o := observation{x: r.x, logY: r.best().Log10() * math.Ln10}
-		if relative := r.stderr.Float64() / r.mean.Float64(); !r.exact.Exists() && finite(relative) {
-			o.stderr = relative
+func (tr growthSeries) observations() (observations []numeric.Observation) {
+	for _, r := range tr.estimates {
+		o := numeric.Observation{X: r.x, LogY: r.best().Log10() * math.Ln10}
+		if relative := r.stderr.Float64() / r.mean.Float64(); !r.exact.Exists() && numeric.Finite(relative) {
+			o.Stderr = relative
 		}
-		if finite(o.logY) {
+		if numeric.Finite(o.LogY) {
 			observations = append(observations, o)
 		}
 	}
@@ -108,19 +109,19 @@ func (tr track) observations() (observations []observation) {
 }
 
 // owner returns the track that a curve belongs to, or nil.
-func (g *growth) owner(curve results.Curve) *track {
-	for i, tr := range g.tracks {
-		first := tr.points[0]
-		differs := func(p results.Param) bool { return p.Name != g.param && valueOf(first, p.Name) != p.Value }
+func (g *growth) owner(curve results.Curve) *growthSeries {
+	for i, tr := range g.series {
+		first := tr.Points[0]
+		differs := func(p results.Param) bool { return p.Name != g.param && series.Value(first, p.Name) != p.Value }
 		if (curve.Model != "" || len(curve.Params) > 0) && cmp.Or(curve.Model, first.Model) == first.Model && !slices.ContainsFunc(curve.Params, differs) {
-			return &g.tracks[i]
+			return &g.series[i]
 		}
 	}
 	return nil
 }
 
 func (g *growth) table() results.Table {
-	t := results.Table{Columns: dataColumns([]string{g.param}, "series", "mean", "ci_low", "ci_high", "interval", "mean_at_least",
+	t := results.Table{Columns: series.DataColumns([]string{g.param}, "series", "mean", "ci_low", "ci_high", "interval", "mean_at_least",
 		"exact", "residual", "formula", "fit", "fit_law", "exponent", "exponent_low", "exponent_high")}
 	if g.relative {
 		t.Columns[slices.Index(t.Columns, results.Column{Name: "residual"})].Name = "relative_residual"
@@ -129,24 +130,24 @@ func (g *growth) table() results.Table {
 	add := func(row ...results.Cell) {
 		t.Rows = append(t.Rows, append(row, make([]results.Cell, len(t.Columns)-len(row))...))
 	}
-	for _, tr := range g.tracks {
-		for _, r := range tr.readings {
+	for _, tr := range g.series {
+		for _, r := range tr.estimates {
 			row := []results.Cell{
-				results.ValueCell(r.typed), text(cmp.Or(tr.name(), tr.points[0].Model)),
+				results.ValueCell(r.typed), text(cmp.Or(tr.Name(), tr.Points[0].Model)),
 				number(r.mean), number(r.interval.Low), number(r.interval.High), text(r.intervalText()), number(r.atLeast),
-				number(r.exact), number(r.residual), {}, number(tr.fit.at(r.x)),
+				number(r.exact), number(r.residual), {}, number(tr.fit.At(r.x)),
 			}
 			if f := tr.fit; f != nil {
-				row = append(row, text(string(f.law)), floatCell(f.exponent), floatCell(f.exponent-f.margin), floatCell(f.exponent+f.margin))
+				row = append(row, text(string(f.Form)), floatCell(f.Exponent), floatCell(f.Exponent-f.Margin), floatCell(f.Exponent+f.Margin))
 			}
 			add(row...)
 		}
 	}
 	formula := slices.Index(t.Columns, results.Column{Name: "formula"})
 	for _, curve := range g.Curves {
-		name := plainText(parseMarkup(curve.Label))
-		if tr := g.owner(curve); tr != nil && tr.name() != "" {
-			name = tr.name() + ": " + name
+		name := typeset.PlainText(typeset.ParseMarkup(curve.Label))
+		if tr := g.owner(curve); tr != nil && tr.Name() != "" {
+			name = tr.Name() + ": " + name
 		}
 		for _, v := range curve.Values {
 			add(floatCell(v.X), text(name))
@@ -157,7 +158,7 @@ func (g *growth) table() results.Table {
 }
 
 // intervalText gives the interval's level and method, or "" if there is none.
-func (r reading) intervalText() string {
+func (r estimate) intervalText() string {
 	if !r.interval.Low.Exists() || !r.interval.High.Exists() {
 		return ""
 	}

@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"example.org/settle/plots/internal/htmlreport"
 	"example.org/settle/plots/internal/outdir"
 	"example.org/settle/results"
 )
@@ -25,7 +26,7 @@ func Kept(dir string, report results.Report) (notes []string, err error) {
 	}
 	for _, file := range possibleFiles(report) {
 		name := filepath.Join(dir, filepath.FromSlash(file))
-		if file == reportFile && out.Unhashed(file, reportMark) {
+		if file == htmlreport.FileName && out.Unhashed(file, reportMark) {
 			notes = append(notes, fmt.Sprintf("%s is from an earlier release, and is kept as %s in case it was edited", name, out.Beside(file, earlierTag)))
 		} else if why := out.WhyKept(file); why != "" {
 			notes = append(notes, fmt.Sprintf("%s %s, so it is kept; the new one goes beside it as %s", name, why, path.Base(out.Beside(file, outdir.NewTag))))
@@ -50,7 +51,7 @@ func possibleFiles(report results.Report) []string {
 	for _, claim := range report.Claims {
 		name("claim-" + claim.Name)
 	}
-	files, page := []string{reportFile}, newPage(outline)
+	files, page := []string{htmlreport.FileName}, htmlreport.NewPage(outline)
 	for _, figure := range page.Figures {
 		for _, format := range figureFormats {
 			files = append(files, figure.File+"."+format)

@@ -4,43 +4,46 @@ import (
 	"cmp"
 	"strings"
 
+	"example.org/settle/plots/internal/layout"
+	"example.org/settle/plots/internal/numeric"
+	"example.org/settle/plots/internal/series"
+	"example.org/settle/plots/internal/typeset"
 	"example.org/settle/results"
 )
 
 // linesChart draws each curve as a line with markers.
-func (t theme) linesChart(figure results.Figure) (chart, error) {
+func linesChart(t layout.Theme, figure results.Figure) (chart, error) {
 	c := chart{data: results.Table{Columns: results.Columns("x", "series", "y")}}
 	var xs []float64
 	var ys []results.Number
 	labels := curveLabels(figure.Curves)
 	for i, curve := range figure.Curves {
-		name := results.TextCell(plainText(parseMarkup(labels[i])))
+		name := results.TextCell(typeset.PlainText(typeset.ParseMarkup(labels[i])))
 		for _, v := range curve.Values {
-			if c.data.Rows = append(c.data.Rows, []results.Cell{floatCell(v.X), name, results.NumberCell(v.Y)}); finite(v.X) && v.Y.Exists() {
+			if c.data.Rows = append(c.data.Rows, []results.Cell{floatCell(v.X), name, results.NumberCell(v.Y)}); numeric.Finite(v.X) && v.Y.Exists() {
 				xs, ys = append(xs, v.X), append(ys, v.Y)
 			}
 		}
 	}
-	xLabel := cmp.Or(figure.XLabel, paramLabel(figure.X))
+	xLabel := cmp.Or(figure.XLabel, series.ParamLabel(figure.X))
 	if len(xs) == 0 {
-		c.stacks = [][]*panel{{t.emptyPanel(xLabel, figure.YLabel, "no values to draw")}}
-		return c, nil
+		return c.empty(t, xLabel, figure.YLabel, "no values to draw"), nil
 	}
-	p := &xyPanel{panel: &panel{
-		x:      horizontalAxis(xLabel, figure.XScale, xs, logYMultiple),
-		y:      verticalAxis(figure.YLabel, figure.YScale, ys, nil, false),
-		height: t.panelHeight(),
+	p := &layout.XYPanel{Panel: &layout.Panel{
+		X:      layout.HorizontalAxis(xLabel, figure.XScale, xs, layout.LogYMultiple),
+		Y:      layout.VerticalAxis(figure.YLabel, figure.YScale, ys, nil, false),
+		Height: t.PanelHeight(),
 	}}
-	var names legend
+	var names layout.Legend
 	for i, curve := range figure.Curves {
-		l := t.look(i, len(figure.Curves))
-		p.line(l, curve.Values, dataLine)
-		p.marks = append(p.marks, l.rings(append(p.marked(curve.Values), p.points(p.isolated(curve.Values))...)))
-		p.offScale(l, look{colour: keyGrey}, curve.Values)
-		names.add(labels[i], l.line(nil, dataLine), l.rings(nil))
+		l := t.Pen(i, len(figure.Curves))
+		p.Line(l, curve.Values, layout.DataLine)
+		p.Marks = append(p.Marks, l.Hollow(append(p.MarkerPoints(curve.Values), p.Points(p.Isolated(curve.Values))...)))
+		p.OffScale(l, layout.Pen{Colour: layout.KeyGrey}, curve.Values)
+		names.Add(labels[i], l.Line(nil, layout.DataLine), l.Hollow(nil))
 	}
-	c.remarkOnScale("y", figure.YScale, p.y)
-	c.stacks, c.names, c.key = [][]*panel{{p.panel}}, names, p.sortedKey()
+	c.noteScale("y", figure.YScale, p.Y)
+	c.Stacks, c.Names, c.Key = [][]*layout.Panel{{p.Panel}}, names, p.SortedKey()
 	return c, nil
 }
 
@@ -52,8 +55,8 @@ func curveLabels(curves []results.Curve) []string {
 	}
 	traits := map[[2]string]string{}
 	for label, points := range owners {
-		for _, s := range splitSeries(points, "") {
-			traits[[2]string{label, s.points[0].String()}] = s.label()
+		for _, s := range series.Split(points, "") {
+			traits[[2]string{label, s.Points[0].String()}] = s.Label()
 		}
 	}
 	labels := make([]string, len(curves))

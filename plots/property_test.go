@@ -10,13 +10,15 @@ import (
 	"gonum.org/v1/plot/vg"
 	"pgregory.net/rapid"
 
+	"example.org/settle/plots/internal/layout"
+	"example.org/settle/plots/internal/picture"
 	"example.org/settle/results"
 	"example.org/settle/sim"
 )
 
-func (l label) bounds() vg.Rectangle {
-	a, b := l.onPage(vg.Point{Y: l.bottom}), l.onPage(vg.Point{X: l.width, Y: l.top})
-	return rectangle(min(a.X, b.X), min(a.Y, b.Y), max(a.X, b.X), max(a.Y, b.Y))
+func boundsOf(l picture.Label) vg.Rectangle {
+	a, b := l.OnPage(vg.Point{Y: l.Bottom}), l.OnPage(vg.Point{X: l.Width, Y: l.Top})
+	return layout.Rectangle(min(a.X, b.X), min(a.Y, b.Y), max(a.X, b.X), max(a.Y, b.Y))
 }
 
 func overlap(a, b vg.Rectangle) bool {
@@ -26,24 +28,26 @@ func overlap(a, b vg.Rectangle) bool {
 
 // layoutFault describes the first thing that is off the page or on top of a label.
 func layoutFault(d *Drawing) string {
-	onPage := func(p vg.Point) bool { return p.X >= 0 && p.X <= d.width && p.Y <= 0 && p.Y >= -d.height }
-	if len(d.labels) == 0 || len(d.shapes) == 0 {
+	onPage := func(p vg.Point) bool {
+		return p.X >= 0 && p.X <= d.picture.Width && p.Y <= 0 && p.Y >= -d.picture.Height
+	}
+	if len(d.picture.Labels) == 0 || len(d.picture.Shapes) == 0 {
 		return "the figure is empty"
 	}
-	for _, s := range d.shapes {
-		for _, c := range s.path {
+	for _, s := range d.picture.Shapes {
+		for _, c := range s.Path {
 			if !onPage(c.Pos) {
-				return fmt.Sprintf("a shape reaches %v, off a page of %v by %v", c.Pos, d.width, d.height)
+				return fmt.Sprintf("a shape reaches %v, off a page of %v by %v", c.Pos, d.picture.Width, d.picture.Height)
 			}
 		}
 	}
-	for i, l := range d.labels {
-		if box := l.bounds(); !onPage(box.Min) || !onPage(box.Max) {
-			return fmt.Sprintf("%q at %v is clipped by a page of %v by %v", l.text, box, d.width, d.height)
+	for i, l := range d.picture.Labels {
+		if box := boundsOf(l); !onPage(box.Min) || !onPage(box.Max) {
+			return fmt.Sprintf("%q at %v is clipped by a page of %v by %v", l.Text, box, d.picture.Width, d.picture.Height)
 		}
-		for _, other := range d.labels[:i] {
-			if overlap(l.bounds(), other.bounds()) {
-				return fmt.Sprintf("%q overlaps %q", l.text, other.text)
+		for _, other := range d.picture.Labels[:i] {
+			if overlap(boundsOf(l), boundsOf(other)) {
+				return fmt.Sprintf("%q overlaps %q", l.Text, other.Text)
 			}
 		}
 	}

@@ -13,11 +13,15 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 
+	"example.org/settle/plots/internal/layout"
+	"example.org/settle/plots/internal/numeric"
+	"example.org/settle/plots/internal/series"
+	"example.org/settle/plots/internal/typeset"
 	"example.org/settle/results"
 )
 
 // A space-time diagram samples a longer trace or a larger ring down to this size.
-const mostSteps, mostProcesses, mostVariables = 300, 128, 4
+const maxSteps, maxProcesses, maxVariables = 300, 128, 4
 
 // history is a trace as a field over steps and processes, or rounds and players.
 type history struct {
@@ -70,13 +74,13 @@ func gameHistory(trace *results.Trace) history {
 	return h
 }
 
-func (t theme) spaceTimeChart(figure results.Figure) (chart, error) {
+func spaceTimeChart(t layout.Theme, figure results.Figure) (chart, error) {
 	trace := cmp.Or(figure.Trace, &results.Trace{})
 	h := ringHistory(trace)
 	if len(trace.Hands) > 0 {
 		h = gameHistory(trace)
 	}
-	shown := indices(min(len(h.variables), mostVariables))
+	shown := indices(min(len(h.variables), maxVariables))
 	if figure.Y != "" && figure.Trace != nil {
 		if shown = []int{slices.Index(h.variables, figure.Y)}; shown[0] < 0 {
 			return chart{}, &results.FieldError{Key: "y", Cause: fmt.Sprintf("is %q, but must be one of %v", figure.Y, h.variables)}
@@ -89,76 +93,75 @@ func (t theme) spaceTimeChart(figure results.Figure) (chart, error) {
 	c.note += trace.Summary()
 	xLabel, yLabel := cmp.Or(figure.XLabel, h.time), cmp.Or(figure.YLabel, h.space)
 	if h.steps == 0 || h.actors == 0 {
-		c.stacks = [][]*panel{{t.emptyPanel(xLabel, yLabel, "no steps to draw")}}
-		return c, nil
+		return c.empty(t, xLabel, yLabel, "no steps to draw"), nil
 	}
 
-	steps, actors := spaced(indices(h.steps), mostSteps), spaced(indices(h.actors), mostProcesses)
-	height := clamp(vg.Length(len(actors))*1.15*t.fontSize(), 5*t.fontSize(), max(5*t.fontSize(), 1.4*t.panelHeight()/vg.Length(len(shown))))
-	cell := min(0.75*t.width()/vg.Length(len(steps)), height/vg.Length(len(actors)))
-	marks, key := h.marks(steps, actors, clamp(0.3*cell, 0.35, markerRadius))
-	var stack []*panel
+	steps, actors := series.Spaced(indices(h.steps), maxSteps), series.Spaced(indices(h.actors), maxProcesses)
+	height := numeric.Clamp(vg.Length(len(actors))*1.15*t.Em(), 5*t.Em(), max(5*t.Em(), 1.4*t.PanelHeight()/vg.Length(len(shown))))
+	cell := min(0.75*t.Width()/vg.Length(len(steps)), height/vg.Length(len(actors)))
+	marks, key := h.marks(steps, actors, numeric.Clamp(0.3*cell, 0.35, layout.MarkerRadius))
+	var stack []*layout.Panel
 	for _, variable := range shown {
-		stack = append(stack, &panel{
-			x: countingAxis(xLabel, h.firstTime, h.steps), y: countingAxis(yLabel, 0, h.actors),
-			height: height, sharesX: true, marks: marks, grid: h.grid(steps, actors, variable, t.stateRamp()),
+		stack = append(stack, &layout.Panel{
+			X: countingAxis(xLabel, h.firstTime, h.steps), Y: countingAxis(yLabel, 0, h.actors),
+			Height: height, SharesX: true, Marks: marks, Grid: h.grid(steps, actors, variable, t.StateRamp()),
 		})
 	}
-	stack[len(stack)-1].sharesX = false
+	stack[len(stack)-1].SharesX = false
 	if len(steps) < h.steps {
-		key.add(fmt.Sprintf("%d of %d %ss", len(steps), h.steps, h.time))
+		key.Add(fmt.Sprintf("%d of %d %ss", len(steps), h.steps, h.time))
 	}
 	if len(actors) < h.actors {
-		key.add(fmt.Sprintf("%d of %d rows", len(actors), h.actors))
+		key.Add(fmt.Sprintf("%d of %d rows", len(actors), h.actors))
 	}
 	if figure.Y == "" && len(shown) < len(h.variables) {
-		key.add(fmt.Sprintf("%d of %d variables", len(shown), len(h.variables)))
+		key.Add(fmt.Sprintf("%d of %d variables", len(shown), len(h.variables)))
 	}
-	c.stacks, c.key = [][]*panel{stack}, key
+	c.Stacks, c.Key = [][]*layout.Panel{stack}, key
 	return c, nil
 }
 
 // countingAxis has a slot for each of count whole numbers from first.
-func countingAxis(label string, first, count int) axis {
-	return axis{label: label, whole: true, dense: count < 20, min: float64(first) - 0.5, max: float64(first+count) - 0.5, filled: true}
+func countingAxis(label string, first, count int) layout.Axis {
+	return layout.Axis{Label: label, Integer: true, Dense: count < 20, Min: float64(first) - 0.5, Max: float64(first+count) - 0.5, HasRange: true}
 }
 
-func (h history) grid(steps, actors []int, variable int, colours ramp) *grid {
-	g := &grid{ramp: colours, scale: axis{label: paramLabel(h.variables[variable]), whole: true}}
+func (h history) grid(steps, actors []int, variable int, colours layout.Ramp) *layout.Grid {
+	g := &layout.Grid{Ramp: colours, Scale: layout.Axis{Label: series.ParamLabel(h.variables[variable]), Integer: true}}
 	for _, actor := range actors {
-		row := make([]gridCell, len(steps))
+		row := make([]layout.GridCell, len(steps))
 		for i, step := range steps {
-			row[i].value = h.value(step, actor, variable)
-			g.scale.cover(row[i].value)
+			row[i].Value = h.value(step, actor, variable)
+			g.Scale.Include(row[i].Value)
 		}
-		g.rows = append(g.rows, row)
+		g.Rows = append(g.Rows, row)
 	}
 	const mostBands = 12
-	switch lowest := g.scale.min; {
+	switch lowest := g.Scale.Min; {
 	case h.hands != nil:
-		g.scale = nominalAxis("", wordLabels(h.hands))
-	case g.scale.max-lowest < mostBands: // a band of colour for each value
+		g.Scale = layout.NominalAxis("", series.WordLabels(h.hands))
+	case g.Scale.Max-lowest < mostBands: // a band of colour for each value
 		var names []string
-		for i := range int(g.scale.max-lowest) + 1 {
+		for i := range int(g.Scale.Max-lowest) + 1 {
 			value := lowest + float64(i)
-			names = append(names, minus(strconv.FormatFloat(value, 'f', 0, 64)))
+			names = append(names, typeset.Minus(strconv.FormatFloat(value, 'f', 0, 64)))
 			if labels := h.labels[h.variables[variable]]; value >= 0 && value < float64(len(labels)) && isLatin(labels[int(value)]) {
-				names[i] = literal(labels[int(value)])
+				names[i] = typeset.Literal(labels[int(value)])
 			}
 		}
-		g.scale = nominalAxis(g.scale.label, names)
-		for _, row := range g.rows {
+		g.Scale = layout.NominalAxis(g.Scale.Label, names)
+		for _, row := range g.Rows {
 			for i := range row {
-				row[i].value -= lowest
+				row[i].Value -= lowest
 			}
 		}
 	default:
-		g.scale.pad(0, 0)
+		g.Scale.Pad(0, 0)
 	}
 	return g
 }
 
-func (h history) marks(steps, actors []int, radius vg.Length) (marks []plot.Plotter, key legend) {
+func (h history) marks(steps, actors []int, radius vg.Length) (marks []plot.Plotter, key layout.Legend) {
 	places := func(marked func(int) []int) (points plotter.XYs) {
 		for i, step := range steps {
 			for _, actor := range marked(step) {
@@ -172,22 +175,22 @@ func (h history) marks(steps, actors []int, radius vg.Length) (marks []plot.Plot
 		}
 		return points
 	}
-	ink := look{colour: black}
+	ink := layout.Pen{Colour: layout.Black}
 	if radius < 1 { // squares make a far smaller file, and look the same
-		ink.symbol = 1
+		ink.Symbol = 1
 	}
 	hollow, filled := places(h.hollow), places(h.filled)
 	if len(steps) > 1 && len(filled) >= (len(steps)-1)*len(actors) && h.hands == nil { // marks would hide the states
-		key.add("every process fires in every step")
+		key.Add("every process fires in every step")
 		return nil, key
 	}
 	if len(hollow) > 0 {
-		marks = append(marks, ink.scatter(hollow, marker{ink.symbol, true}, radius))
-		key.add(h.hollowName, ink.rings(nil))
+		marks = append(marks, ink.Scatter(hollow, layout.Marker{Symbol: ink.Symbol, Hollow: true}, radius))
+		key.Add(h.hollowName, ink.Hollow(nil))
 	}
 	if len(filled) > 0 {
-		marks = append(marks, ink.scatter(filled, marker{ink.symbol, false}, radius))
-		key.add(h.filledName, ink.scatter(nil, marker{ink.symbol, false}, markerRadius))
+		marks = append(marks, ink.Scatter(filled, layout.Marker{Symbol: ink.Symbol, Hollow: false}, radius))
+		key.Add(h.filledName, ink.Scatter(nil, layout.Marker{Symbol: ink.Symbol, Hollow: false}, layout.MarkerRadius))
 	}
 	return marks, key
 }

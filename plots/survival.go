@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/plot/plotter"
 
+	"example.org/settle/plots/internal/layout"
+	"example.org/settle/plots/internal/numeric"
 	"example.org/settle/results"
 )
 
@@ -13,98 +15,84 @@ import (
 type survivalPoint struct{ t, simulated, low, high, exact float64 }
 
 // survival shows P(time > t) with a band, on a log scale unless asked otherwise.
-func (d *distribution) survival() *panel {
-	p := &xyPanel{panel: &panel{x: axis{log: d.logTime, whole: true}, y: axis{label: "P(time > $t$)", log: d.YScale != results.Linear}}}
-	curves := make([][]survivalPoint, len(d.spreads))
-	p.y.cover(p.y.placeFloat(1), p.y.placeFloat(0), p.y.placeFloat(0.1))
+func (d *distribution) survival() *layout.Panel {
+	p := &layout.XYPanel{Panel: &layout.Panel{X: layout.Axis{Log: d.logTime, Integer: true}, Y: layout.Axis{Label: "P(time > $t$)", Log: d.YScale != results.Linear}}}
+	curves := make([][]survivalPoint, len(d.series))
+	p.Y.Include(p.Y.PlaceFloat(1), p.Y.PlaceFloat(0), p.Y.PlaceFloat(0.1))
 	longest := 0.0
-	for _, s := range d.spreads {
-		longest = max(longest, s.lastTime())
+	for _, s := range d.series {
+		longest = max(longest, s.LastTime())
 	}
-	for i, s := range d.spreads {
-		last := s.lastTime()
-		if s.unfinished > 0 { // show the level at which the curve stays
-			last = min(s.horizon, 1.2*longest)
+	for i, s := range d.series {
+		last := s.LastTime()
+		if s.Unfinished > 0 { // show the level at which the curve stays
+			last = min(s.Horizon, 1.2*longest)
 		}
 		curves[i] = d.survivalCurve(s, last)
 		for _, v := range curves[i] {
 			d.addRow(s, "survival", v.t, v.t, v.simulated, v.low, v.high, v.exact)
-			p.x.cover(p.x.placeFloat(v.t))
-			if s.trials > 0 {
-				p.y.cover(p.y.placeFloat(v.simulated / 2))
+			p.X.Include(p.X.PlaceFloat(v.t))
+			if s.Trials > 0 {
+				p.Y.Include(p.Y.PlaceFloat(v.simulated / 2))
 			} else {
-				p.y.cover(p.y.placeFloat(max(v.exact, deepestTail)))
+				p.Y.Include(p.Y.PlaceFloat(max(v.exact, numeric.MinTail)))
 			}
 		}
 	}
-	p.x.pad(0.03, 0.03)
-	p.y.pad(0.03, 0.05)
-	for i, s := range d.spreads {
+	p.X.Pad(0.03, 0.03)
+	p.Y.Pad(0.03, 0.05)
+	for i, s := range d.series {
 		d.drawBand(p, s, curves[i])
 	}
-	for i, s := range d.spreads {
+	for i, s := range d.series {
 		d.drawSurvival(p, s, curves[i])
 	}
-	return p.panel
+	return p.Panel
 }
 
-// deepestTail is how far down a law is followed where there are no trials.
-const deepestTail = 1e-6
-
-// lastTime is where the survival curve ends its fall, as far as that is known.
-func (d times) lastTime() float64 {
-	switch {
-	case d.trials == 0:
-		return d.quantile(deepestTail)
-	case len(d.bins) == 0 && finite(d.horizon):
-		return d.horizon
-	}
-	return d.quantile(0)
-}
-
-func (d *distribution) survivalCurve(s spread, last float64) (curve []survivalPoint) {
+func (d *distribution) survivalCurve(s pointTimes, last float64) (curve []survivalPoint) {
 	const samplesPerDecade = 14
 	first, samples := 1.0, 160.0
 	if d.logTime {
 		first, samples = 2, max(samples, samplesPerDecade*math.Log10(max(last, 1)))
 	}
-	for _, t := range s.cuts(first, max(last, first), samples, d.logTime) {
-		v := survivalPoint{t: t, simulated: s.simulated(t), exact: s.exact(t)}
-		v.low, v.high = s.wilson(v.simulated)
+	for _, t := range s.BinEdges(first, max(last, first), samples, d.logTime) {
+		v := survivalPoint{t: t, simulated: s.Simulated(t), exact: s.Exact(t)}
+		v.low, v.high = s.Wilson(v.simulated)
 		curve = append(curve, v)
 	}
 	return curve
 }
 
-func (d *distribution) drawBand(p *xyPanel, s spread, curve []survivalPoint) {
+func (d *distribution) drawBand(p *layout.XYPanel, s pointTimes, curve []survivalPoint) {
 	var upper, lower plotter.XYs
 	for _, v := range curve {
-		if x := p.x.placeFloat(v.t); finite(p.y.placeFloat(v.simulated)) {
-			upper = append(upper, plotter.XY{X: x, Y: max(p.y.placeFloat(v.high), p.y.min)})
-			lower = append(lower, plotter.XY{X: x, Y: max(p.y.placeFloat(v.low), p.y.min)})
+		if x := p.X.PlaceFloat(v.t); numeric.Finite(p.Y.PlaceFloat(v.simulated)) {
+			upper = append(upper, plotter.XY{X: x, Y: max(p.Y.PlaceFloat(v.high), p.Y.Min)})
+			lower = append(lower, plotter.XY{X: x, Y: max(p.Y.PlaceFloat(v.low), p.Y.Min)})
 		}
 	}
 	if len(upper) > 0 {
 		slices.Reverse(lower)
-		p.marks = append(p.marks, s.area(append(upper, lower...)))
+		p.Marks = append(p.Marks, s.Area(append(upper, lower...)))
 	}
 }
 
-func (d *distribution) drawSurvival(p *xyPanel, s spread, curve []survivalPoint) {
+func (d *distribution) drawSurvival(p *layout.XYPanel, s pointTimes, curve []survivalPoint) {
 	var simulated, exact []results.XY
 	for _, v := range curve {
 		simulated = append(simulated, results.XY{X: v.t, Y: results.Float(v.simulated)})
 		exact = append(exact, results.XY{X: v.t, Y: results.Float(v.exact)})
 	}
 	marked := simulated
-	if s.trials == 0 {
+	if s.Trials == 0 {
 		marked = exact
 	}
-	p.line(s.look, simulated, hairline, dotted...)
-	p.line(s.look, exact, dataLine)
-	p.marks = append(p.marks, s.markers(p.apart(marked, markerGap)), s.dots(p.points(p.isolated(exact))))
-	if len(p.points(marked)) == 0 { // every trial took no time
-		p.marks = append(p.marks, s.scatter(plotter.XYs{{X: p.x.placeFloat(curve[0].t), Y: p.y.min + 0.12*(p.y.max-p.y.min)}}, arrow(-1), 0))
-		d.offScale.add("0, off the log scale", lowered(d.keyLook.scatter(nil, arrow(-1), 0), -arrowLength/2.0))
+	p.Line(s.Pen, simulated, layout.Hairline, layout.Dotted...)
+	p.Line(s.Pen, exact, layout.DataLine)
+	p.Marks = append(p.Marks, s.markers(p.Thin(marked, markerGap)), s.Filled(p.Points(p.Isolated(exact))))
+	if len(p.Points(marked)) == 0 { // every trial took no time
+		p.Marks = append(p.Marks, s.Scatter(plotter.XYs{{X: p.X.PlaceFloat(curve[0].t), Y: p.Y.Min + 0.12*(p.Y.Max-p.Y.Min)}}, layout.Arrow(-1), 0))
+		d.offScale.Add("0, off the log scale", layout.Lowered(d.keyPen.Scatter(nil, layout.Arrow(-1), 0), -layout.ArrowLength/2.0))
 	}
 }

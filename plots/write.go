@@ -9,15 +9,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"example.org/settle/plots/internal/htmlreport"
+	"example.org/settle/plots/internal/layout"
 	"example.org/settle/plots/internal/outdir"
 	"example.org/settle/results"
-)
-
-// The places in a report's folder.
-const (
-	figuresDir = "figures"
-	tablesDir  = "tables"
-	reportFile = "report.html"
 )
 
 // tableFormats holds the format of each extension that a table is written with.
@@ -40,27 +35,27 @@ var tableFormats = []struct {
 // If the fonts lack a character, Write draws its code point, writes every file,
 // and then returns a [GlyphError].
 func Write(ctx context.Context, dir string, report results.Report) error {
-	theme, err := newTheme(report.Style)
+	theme, err := layout.NewTheme(report.Style)
 	if err != nil {
 		return err
 	}
 	out, err := outdir.Open(dir, report.Inputs)
-	if err == nil && out.Unhashed(reportFile, reportMark) {
-		err = out.MoveAside(reportFile, earlierTag)
+	if err == nil && out.Unhashed(htmlreport.FileName, reportMark) {
+		err = out.MoveAside(htmlreport.FileName, earlierTag)
 	}
 	if err != nil {
 		return err
 	}
-	page := newPage(report)
+	page := htmlreport.NewPage(report)
 
 	// The tables go first, one by one, so that the rows that the page does not show are free before drawing begins.
-	for _, table := range page.allTables() {
+	for _, table := range page.AllTables() {
 		if err := cmp.Or(ctx.Err(), writeTable(out, table.File, table.Table)); err != nil {
 			return err
 		}
 	}
 	for _, table := range page.Appendix {
-		clear(table.Rows[min(len(table.Rows), mostRows):])
+		clear(table.Rows[min(len(table.Rows), htmlreport.MaxRows):])
 	}
 
 	glyphErrors := make([]error, len(report.Figures))
@@ -71,25 +66,25 @@ func Write(ctx context.Context, dir string, report results.Report) error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			drawing, err := theme.draw(figure)
+			drawing, err := drawFigure(theme, figure)
 			if err != nil {
 				return err
 			}
 			if drawing.missing != nil {
 				glyphErrors[i] = figureError(figure, drawing.missing)
 			}
-			page.Figures[i].show(drawing)
+			page.Figures[i].Show(drawing.picture, drawing.note)
 			return writeFigure(out, page.Figures[i].File, drawing)
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	html, err := page.html()
+	html, err := page.HTML()
 	if err != nil {
 		return err
 	}
-	if err := out.Write(reportFile, html); err != nil {
+	if err := out.Write(htmlreport.FileName, html); err != nil {
 		return err
 	}
 	return cmp.Or(out.Finish(), errors.Join(glyphErrors...))

@@ -16,6 +16,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.org/settle/plots/internal/typeset"
 	"example.org/settle/results"
 )
 
@@ -100,7 +101,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	files := written(t, results.Report{
 		Title: text, Summary: text, Version: text, Command: text, Points: []results.Point{point}, Tables: []results.Table{table},
 		Claims:  []results.Claim{{Name: text, Statement: text, Source: text, Method: text, Finding: text, Outcome: results.Outcome(text), Evidence: table}},
-		Figures: []results.Figure{{Name: "f", Title: literal(text), Caption: text, Points: []results.Point{point}}},
+		Figures: []results.Figure{{Name: "f", Title: typeset.Literal(text), Caption: text, Points: []results.Point{point}}},
 	})
 	for _, name := range []string{"out/report.html", "out/figures/f.svg"} {
 		if strings.Contains(files[name], "<i>") || strings.Contains(files[name], "<script") || !strings.Contains(files[name], "&lt;i&gt;") {
@@ -120,7 +121,7 @@ func TestUsersTextStaysText(t *testing.T) {
 func TestMissingGlyphLosesNoFile(t *testing.T) {
 	dir := t.TempDir()
 	err := Write(t.Context(), dir, results.Report{Figures: []results.Figure{{Name: "f", Title: "グー"}}})
-	if _, ok := errors.AsType[*GlyphError](err); !ok || len(filesIn(t, dir)) != 6 {
+	if _, ok := errors.AsType[*typeset.GlyphError](err); !ok || len(filesIn(t, dir)) != 6 {
 		t.Errorf("got %v and %d files", err, len(filesIn(t, dir)))
 	}
 }

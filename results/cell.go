@@ -4,7 +4,8 @@ import (
 	"encoding/json"
 	"math/big"
 	"strconv"
-	"strings"
+
+	"example.org/settle/results/internal/tablefmt"
 )
 
 // CellKind is the type of a Cell.
@@ -95,7 +96,7 @@ func (c Cell) csv() string {
 	case numberKind, percentKind:
 		return c.Value.String()
 	case textKind, fractionKind:
-		return inertInSpreadsheet(c.Text)
+		return tablefmt.EscapeFormula(c.Text)
 	}
 	return c.Text
 }
@@ -107,29 +108,16 @@ func (c Cell) json() string {
 	case boolKind:
 		return c.Text
 	case textKind, fractionKind:
-		return jsonString(c.Text)
+		return tablefmt.JSONString(c.Text)
 	case digitsKind, numberKind, percentKind:
 		text, value := c.csv(), c.Value
 		if c.Kind == digitsKind {
 			value, _ = ParseNumber(text)
 		}
 		if _, err := strconv.ParseFloat(text, 64); err != nil || !value.IsFinite() || !value.fitsFloat64() {
-			return jsonString(text)
+			return tablefmt.JSONString(text)
 		}
 		return text
 	}
 	return "null"
-}
-
-func jsonString(s string) string {
-	quoted, _ := json.Marshal(s) // a string cannot fail
-	return string(quoted)
-}
-
-// inertInSpreadsheet puts an apostrophe before text that a spreadsheet would run as a formula.
-func inertInSpreadsheet(text string) string {
-	if strings.IndexAny(strings.TrimSpace(text), "=+-@") == 0 {
-		return "'" + text
-	}
-	return text
 }

@@ -26,7 +26,7 @@ func CheckTable(checks []Check) Table {
 			fields = append(fields, shown(string(q), func(c Check) Cell { return cellIf(c.Of == q, c.exactCell(c.Value)) }))
 		}
 	}
-	t := subjectTable(checks, append(fields,
+	t := pointTable(checks, append(fields,
 		shown("verdict", func(c Check) Cell { return TextCell(string(c.Verdict)) }),
 		shown("method", func(c Check) Cell { return TextCell(c.Method) }),
 		shown("detectable", func(c Check) Cell { return NumberCell(c.Detectable.statistic()).as(percentKind) }),
@@ -42,7 +42,7 @@ func CheckTable(checks []Check) Table {
 func (c Check) exactCell(n Number) Cell {
 	digits := float64(defaultDigits)
 	if gap := math.Abs(c.Claimed.Log10() - cmp.Or(c.Value, c.ExactMean).Log10()); c.Verdict == Differs && gap > 0 {
-		digits = min(printDigits, max(digits, 2-math.Log10(gap)))
+		digits = min(maxDigits, max(digits, 2-math.Log10(gap)))
 	}
 	return NumberCell(n).withDigits(int(digits))
 }
@@ -50,7 +50,7 @@ func (c Check) exactCell(n Number) Cell {
 // VerifyTable returns the table of `settle verify`: a row for each verification.
 // A cell that was out of reach is empty, and is named in the last column.
 func VerifyTable(verifications []Verification) Table {
-	t := subjectTable(verifications,
+	t := pointTable(verifications,
 		shown("configurations", func(v Verification) Cell { return bigCountCell(v.Configurations) }),
 		shown("legitimate", func(v Verification) Cell { return bigCountCell(v.Legitimate) }),
 		shown("deadlocks", func(v Verification) Cell { return bigCountCell(v.Deadlocks) }),

@@ -23,7 +23,7 @@ type TableLayout struct {
 // Validate checks the description, and not the data.
 func (l TableLayout) Validate() error {
 	_, err := l.fields(nil)
-	return errors.Join(err, within("digits", float64(l.Digits), 1, printDigits, "digits"))
+	return errors.Join(err, within("digits", float64(l.Digits), 1, maxDigits, "digits"))
 }
 
 func (l TableLayout) fields(points []Point) ([]field[Point], error) {
@@ -72,7 +72,7 @@ func (l TableLayout) Build(points []Point) (Table, error) {
 	}
 	repeated := slices.DeleteFunc(slices.Clone(fields), shared)
 	once := slices.DeleteFunc(fields, func(f field[Point]) bool { return !shared(f) })
-	t := subjectTable(points, append(once, repeated...)...)
+	t := pointTable(points, append(once, repeated...)...)
 	if l.Across != "" {
 		if names := paramNames(points); !slices.Contains(names, l.Across) && l.Across != "model" {
 			return Table{}, &FieldError{"across", fmt.Sprintf("is %q, but must be model or one of %s", l.Across, listed(names))}

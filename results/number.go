@@ -20,7 +20,7 @@ type Number struct {
 
 const (
 	mantissaBits = 53
-	printDigits  = 15 // the most that every float64 carries
+	maxDigits    = 15 // the most that every float64 carries
 	// statisticDigits leaves out the digits that depend on the processor: arm64 fuses
 	// multiplications with additions, and has its own code for exp and log.
 	statisticDigits = 10
@@ -142,7 +142,7 @@ func (n Number) String() string {
 	if x := n.Float64(); x == math.Trunc(x) && n.exp >= 0 && math.Abs(x) < 1<<mantissaBits {
 		return strconv.FormatFloat(x, 'f', 0, 64)
 	}
-	return n.Text(printDigits)
+	return n.Text(maxDigits)
 }
 
 // Text returns n to the given significant digits, as %g does.
@@ -158,7 +158,7 @@ func (n Number) Text(digits int) string {
 		return strconv.FormatFloat(n.Float64(), 'g', digits, 64)
 	}
 	mantissa, power := n.scientific(digits)
-	return Rounded{trimZeros(mantissa), power}.String()
+	return Rounded{Digits: trimZeros(mantissa), Power: power}.String()
 }
 
 // statistic rounds a p-value, an interval's end or the like to the digits that tables give.

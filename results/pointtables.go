@@ -17,7 +17,7 @@ const (
 // are unfinished, CSV and JSON leave the mean and its error empty, and give the
 // lower bound as mean_at_least.
 func RunTable(points []Point) Table {
-	t := subjectTable(points, runFields(points)...)
+	t := pointTable(points, runFields(points)...)
 	t.noteSampling(points, true)
 	return t
 }
@@ -91,7 +91,7 @@ func cellIf(condition bool, cell Cell) Cell {
 
 // ExactTable returns the table of `settle exact`: a row for each point. People
 // see twelve digits, or as many as the solver proved.
-func ExactTable(points []Point) Table { return subjectTable(points, exactFields()...) }
+func ExactTable(points []Point) Table { return pointTable(points, exactFields()...) }
 
 func exactFields() []field[Point] {
 	law := func(p Point) *Law { return cmp.Or(p.Law, &Law{}) }
@@ -106,7 +106,7 @@ func exactFields() []field[Point] {
 		proved(Variance),
 		shown("fraction", func(p Point) Cell { return cellOf(fractionKind, law(p).Fraction) }),
 		proved(MaxMean),
-		shown(string(WorstCase), func(p Point) Cell { return NumberCell(law(p).WorstCase).withDigits(printDigits) }),
+		shown(string(WorstCase), func(p Point) Cell { return NumberCell(law(p).WorstCase).withDigits(maxDigits) }),
 		detail("relative_error", func(p Point) Cell {
 			return cellIf(p.Law != nil, NumberCell(Float(law(p).RelativeError)).withDigits(2))
 		}),
@@ -125,7 +125,7 @@ func DistributionTable(points []Point) Table {
 			rows = append(rows, row{p, time})
 		}
 	}
-	return subjectTable(rows,
+	return pointTable(rows,
 		shown("time", func(r row) Cell { return CountCell(uint64(r.time)) }),
 		shown("probability", func(r row) Cell { return NumberCell(Float(r.Law.PMF[r.time])).withDigits(exactDigits) }),
 	)

@@ -2,10 +2,11 @@ package results
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"strconv"
 	"strings"
+
+	"example.org/settle/results/internal/tablefmt"
 )
 
 const (
@@ -13,20 +14,6 @@ const (
 	// People see a number in positional form if its power of ten is in this range.
 	minPlainPower, maxPlainPower = -5, 8
 )
-
-// Rounded is a number as people read it: Digits·10^Power.
-type Rounded struct {
-	Digits string // such as "-17.09" or "inf"
-	Power  int
-}
-
-// String returns the number as "17.09" or "2.7e+1760".
-func (r Rounded) String() string {
-	if r.Power == 0 {
-		return r.Digits
-	}
-	return fmt.Sprintf("%se%+d", r.Digits, r.Power)
-}
 
 // Round returns n to the given significant digits, with no zeros at the end
 // of a fraction. It keeps every digit before the point of a number below 10^9.
@@ -38,7 +25,7 @@ func (n Number) Round(digits int) Rounded {
 	if power >= minPlainPower && power <= max(maxPlainPower, digits-1) {
 		mantissa, power = n.fixed(digits-1-power), 0
 	}
-	return Rounded{trimZeros(mantissa), power}
+	return Rounded{Digits: trimZeros(mantissa), Power: power}
 }
 
 // RoundTo returns n rounded at the second significant digit of its standard
@@ -48,11 +35,11 @@ func (n Number) RoundTo(stderr Number) Rounded {
 		return n.Round(defaultDigits)
 	}
 	_, errorPower := stderr.scientific(2)
-	_, power := n.scientific(printDigits)
-	last := max(errorPower-1, power-printDigits+1) // the power of ten of the last digit kept
+	_, power := n.scientific(maxDigits)
+	last := max(errorPower-1, power-maxDigits+1) // the power of ten of the last digit kept
 	if largest := max(power, errorPower); largest < minPlainPower || largest > maxPlainPower {
 		mantissa, power := n.scientific(power - last + 1)
-		return Rounded{mantissa, power}
+		return Rounded{Digits: mantissa, Power: power}
 	}
 	if last > 0 {
 		unit := math.Pow10(last)
@@ -90,3 +77,6 @@ func (c Cell) rounded() Rounded {
 	}
 	return c.Value.Round(cmp.Or(c.Digits, defaultDigits))
 }
+
+// Rounded is a number as people read it: Digits·10^Power, where Digits is such as "-17.09" or "inf".
+type Rounded = tablefmt.Rounded

@@ -18,8 +18,8 @@ func setting[R any](name string, cell func(R) Cell) field[R] {
 	return field[R]{Column{Name: name, Setting: true}, cell}
 }
 
-// subject is a record about one model with bound parameters.
-type subject interface{ subject() (string, Params) }
+// pointRecord is a record about one model with bound parameters.
+type pointRecord interface{ subject() (string, Params) }
 
 func (p Point) subject() (string, Params)        { return p.Model, p.Params }
 func (c Check) subject() (string, Params)        { return c.Model, c.Params }
@@ -40,8 +40,8 @@ func tableOf[R any](records []R, fields ...field[R]) Table {
 	return t
 }
 
-// subjectTable returns a row for each record: its model, its parameters, then the fields.
-func subjectTable[R subject](records []R, fields ...field[R]) Table {
+// pointTable returns a row for each record: its model, its parameters, then the fields.
+func pointTable[R pointRecord](records []R, fields ...field[R]) Table {
 	all := []field[R]{setting("model", func(r R) Cell { model, _ := r.subject(); return TextCell(model) })}
 	for _, name := range paramNames(records) {
 		heading := name
@@ -55,7 +55,7 @@ func subjectTable[R subject](records []R, fields ...field[R]) Table {
 }
 
 // paramNames merges the records' names of parameters, keeping the order of each.
-func paramNames[R subject](records []R) []string {
+func paramNames[R pointRecord](records []R) []string {
 	var names []string
 	for _, record := range records {
 		_, params := record.subject()

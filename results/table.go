@@ -2,10 +2,13 @@ package results
 
 import (
 	"bufio"
-	"encoding/csv"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"example.org/settle/results/internal/tablefmt"
 )
 
 // Table is rows of typed cells under named columns.
@@ -26,9 +29,6 @@ type Column struct {
 	// Setting lets the forms that people read state the column's value once, if every row has the same.
 	Setting bool `json:"setting,omitzero"`
 }
-
-// key is the column's name in CSV and JSON.
-func (c Column) key() string { return strings.TrimSpace(c.Name + " " + c.Group) }
 
 // Columns returns plain columns with the given names.
 func Columns(names ...string) []Column {
@@ -58,53 +58,72 @@ func (t Table) Write(w io.Writer, format Format) error {
 			return fmt.Errorf("table %q: row %d has %d cells for %d columns", t.Name, i+1, len(row), len(t.Columns))
 		}
 	}
+	keys := make([]string, len(t.Columns)) // the names of the columns in CSV and JSON
+	for i, column := range t.Columns {
+		keys[i] = strings.TrimSpace(column.Name + " " + column.Group)
+	}
 	out := bufio.NewWriter(w) // keeps the first error for Flush
 	switch format {
 	case Text:
-		t.view().writeText(out)
+		t.view().WriteText(out)
 	case CSV:
-		t.writeCSV(out)
+		tablefmt.WriteCSV(out, keys, t.Rows, Cell.csv)
 	case JSON:
-		t.writeJSON(out)
+		tablefmt.WriteJSON(out, keys, t.Rows, Cell.json)
 	case LaTeX:
-		t.view().writeLaTeX(out)
+		t.view().WriteLaTeX(out)
 	case HTML:
-		t.view().writeHTML(out)
+		t.view().WriteHTML(out)
 	default:
 		return fmt.Errorf("format is %q, but must be table, csv, json or latex", format)
 	}
 	return out.Flush()
 }
 
-func (t Table) writeCSV(w *bufio.Writer) {
-	out := csv.NewWriter(w)
-	record := make([]string, len(t.Columns))
+func (t Table) view() tablefmt.View {
+	v := tablefmt.View{Caption: tablefmt.Printable(t.Caption), Rows: len(t.Rows)}
+	for _, note := range t.Notes {
+		v.Notes = append(v.Notes, tablefmt.Printable(note))
+	}
+	cells := make([]Cell, len(t.Rows))
 	for i, column := range t.Columns {
-		record[i] = inertInSpreadsheet(column.key())
-	}
-	_ = out.Write(record) // w keeps the error
-	for _, row := range t.Rows {
-		for i, cell := range row {
-			record[i] = cell.csv()
+		for r, row := range t.Rows {
+			cells[r] = row[i]
 		}
-		_ = out.Write(record)
+		constant := len(cells) > 0 && !slices.ContainsFunc(cells, func(c Cell) bool { return c != cells[0] })
+		lastChance := i == len(t.Columns)-1 && len(v.Columns) == 0
+		switch {
+		case lastChance:
+			addColumn(&v, column, cells)
+		case column.Detail, constant && cells[0] == Cell{}:
+		case constant && column.Setting && column.Name == "model":
+			v.Settings = append(v.Settings, tablefmt.Printable(cells[0].Text))
+		case constant && column.Setting && column.Group == "":
+			v.Settings = append(v.Settings, tablefmt.Printable(column.Name+"="+cells[0].Text))
+		default:
+			addColumn(&v, column, cells)
+		}
 	}
-	out.Flush()
+	return v
 }
 
-func (t Table) writeJSON(w *bufio.Writer) {
-	keys := make([]string, len(t.Columns))
-	for i, column := range t.Columns {
-		keys[i] = jsonString(column.key()) + ": "
-	}
-	members, separator := make([]string, len(keys)), ""
-	fmt.Fprint(w, "[")
-	for _, row := range t.Rows {
-		for i, cell := range row {
-			members[i] = keys[i] + cell.json()
+func addColumn(v *tablefmt.View, column Column, cells []Cell) {
+	shown := tablefmt.Column{Name: tablefmt.Printable(column.Name), Group: tablefmt.Printable(column.Group), Cells: make([]tablefmt.Cell, len(cells))}
+	for r, cell := range cells {
+		switch cell.Kind {
+		case "", textKind, boolKind:
+			shown.Cells[r].Text = tablefmt.Printable(cell.Text)
+			shown.Long = shown.Long || utf8.RuneCountInString(cell.Text) > tablefmt.MaxUnbroken
+		case fractionKind:
+			shown.Cells[r].Text = v.Shorten(cell.Text)
+		default:
+			if cell.Kind == digitsKind && len(cell.Text) > tablefmt.MaxDigits {
+				value, _ := ParseNumber(cell.Text)
+				cell = NumberCell(value)
+			}
+			shown.Cells[r] = tablefmt.Cell{Number: cell.rounded(), AtLeast: cell.Kind == atLeastKind, Percent: cell.Kind == percentKind}
+			shown.Numeric, shown.Decimals = true, max(shown.Decimals, shown.Cells[r].Decimals())
 		}
-		fmt.Fprintf(w, "%s\n  {%s}", separator, strings.Join(members, ", "))
-		separator = ","
 	}
-	fmt.Fprint(w, "\n]\n")
+	v.Columns = append(v.Columns, shown)
 }

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"example.org/settle/results/internal/tablefmt"
 )
 
 func written(t *testing.T, table Table, format Format) string {
@@ -200,12 +202,12 @@ func TestLaTeXPrintsTextAsItStands(t *testing.T) {
 		}
 	}
 	texts := []string{`50% & <i>"x"</i>`, "=1+1", "[1] a--b", `* \bye $x$ #1 {`, "グー", "a\n\nb ~^_|`!`", "Łódź ą ß α≥ \xff", strings.Repeat("long words ", 20)}
-	signs := []rune("αβγδεζηθικλμνξοπρςστυφχψωάϊµ½𝑛𝜃≢" + superscripts + subscripts + doubleStruck)
-	signs = slices.AppendSeq(slices.AppendSeq(signs, maps.Keys(latexMath)), maps.Keys(latexSpellings))
+	signs := []rune("αβγδεζηθικλμνξοπρςστυφχψωάϊµ½𝑛𝜃≢" + tablefmt.Superscripts + tablefmt.Subscripts + tablefmt.DoubleStruck)
+	signs = slices.AppendSeq(slices.AppendSeq(signs, maps.Keys(tablefmt.LatexMath)), maps.Keys(tablefmt.LatexSpellings))
 	slices.Sort(signs)
 	texts = append(texts, "Θ(n)")
 	for line := range slices.Chunk(signs, 12) {
-		if texts = append(texts, string(line)); strings.Contains(latexText(string(line)), unicodeMacro) {
+		if texts = append(texts, string(line)); strings.Contains(written(t, Table{Columns: Columns(string(line))}, LaTeX), `\settlechar`) {
 			t.Errorf("pdfLaTeX cannot set all of %s", string(line))
 		}
 	}

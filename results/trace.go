@@ -6,7 +6,7 @@ type Trace struct {
 	Model  string `json:"model,omitzero"`
 	Params Params `json:"params,omitempty"`
 
-	Variables []string `json:"variables,omitempty"` // of each process, as --from spells them
+	Variables []string `json:"variables,omitempty"` // of each process, as a starting configuration names them
 	// Labels holds, for each variable whose values 0, 1, ... have names, those names.
 	Labels map[string][]string `json:"labels,omitempty"`
 	Steps  []Step              `json:"steps,omitempty"` // the start first; nobody fires in the last

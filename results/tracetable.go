@@ -8,7 +8,7 @@ import (
 )
 
 // TraceTable returns a row for each configuration of a ring, with the states as
-// --from takes them, or for each round of a game. Processes and players count from 0.
+// a starting configuration is written, or for each round of a game. Processes and players count from 0.
 func TraceTable(trace Trace) Table {
 	t := ringTraceTable(trace)
 	if len(trace.Hands) > 0 {

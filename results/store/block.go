@@ -68,14 +68,14 @@ func cover(point Point, blocks []block) (used []block, gaps []sim.Span) {
 	return used, gaps
 }
 
-// pile gathers the chunks of one point into blocks as they end. It joins them as a
+// accumulator gathers the chunks of one point into blocks as they end. It joins them as a
 // binary counter carries, so that c chunks make about 2 log2(c) blocks.
-type pile struct {
+type accumulator struct {
 	point   Point
 	tallies map[sim.Span]*sim.Tally
 }
 
-func (p *pile) add(chunk uint64, played *sim.Tally) {
+func (p *accumulator) add(chunk uint64, played *sim.Tally) {
 	span, tally := sim.Span{First: chunk, End: chunk + 1}, new(sim.Tally)
 	tally.Merge(played)
 	fullChunks := p.point.Trials / p.point.ChunkTrials
@@ -95,7 +95,7 @@ func (p *pile) add(chunk uint64, played *sim.Tally) {
 	p.tallies[span] = tally
 }
 
-func (p *pile) blocks() []block {
+func (p *accumulator) blocks() []block {
 	var blocks []block
 	for span, tally := range p.tallies {
 		text, _ := tally.MarshalText() // never fails

@@ -56,11 +56,11 @@ func (e *IncompleteError) Error() string {
 	if len(e.Missing) == 1 {
 		shards = "shard %s is"
 	}
-	return fmt.Sprintf("the run in %s is not finished: "+shards+" missing; run what is missing, or the same command without --shard",
+	return fmt.Sprintf("the run in %s is not finished: "+shards+" missing; run what is missing, or the same command without Runner.Shard",
 		e.Folder, e.shardList())
 }
 
-// shardList names the missing shards as --shard does, with long stretches as ranges.
+// shardList names the missing shards as i/N, with long stretches as ranges.
 func (e *IncompleteError) shardList() string {
 	const longStretch = 10
 	name := func(i int) string { return strconv.Itoa(e.Missing[i]) + "/" + strconv.Itoa(e.Shards) }

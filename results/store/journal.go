@@ -40,28 +40,28 @@ func (w work) validate() error {
 type journal struct {
 	writing sync.Mutex // held through a flush, and taken before Store.mu
 
-	name    string
-	settled work            // what will not change again
-	size    int             // of settled, roughly, in bytes
-	written map[string]bool // the paths of this file and the earlier ones
-	piles   map[*pile]struct{}
-	timer   *time.Timer // not nil while some work is not on the disk
-	err     error       // the first failure to write
+	name         string
+	committed    work            // what will not change again
+	size         int             // of settled, roughly, in bytes
+	written      map[string]bool // the paths of this file and the earlier ones
+	accumulators map[*accumulator]struct{}
+	timer        *time.Timer // not nil while some work is not on the disk
+	err          error       // the first failure to write
 }
 
 func (j *journal) reset() {
 	j.name = workPrefix + rand.Text() + ".json"
-	j.settled, j.size = work{map[string][]block{}, map[string]json.RawMessage{}}, 0
+	j.committed, j.size = work{map[string][]block{}, map[string]json.RawMessage{}}, 0
 }
 
 func (j *journal) addRecord(key string, value json.RawMessage) {
-	j.settled.Records[key] = value
+	j.committed.Records[key] = value
 	j.size += len(key) + len(value)
 }
 
 func (j *journal) addBlocks(stream string, blocks []block) {
 	const overhead = 64
-	j.settled.Blocks[stream] = append(j.settled.Blocks[stream], blocks...)
+	j.committed.Blocks[stream] = append(j.committed.Blocks[stream], blocks...)
 	for _, b := range blocks {
 		j.size += len(b.Tally) + overhead
 	}
@@ -69,8 +69,8 @@ func (j *journal) addBlocks(stream string, blocks []block) {
 
 // snapshot returns all that belongs in the file now.
 func (j *journal) snapshot() work {
-	w := work{maps.Clone(j.settled.Blocks), maps.Clone(j.settled.Records)}
-	for p := range j.piles {
+	w := work{maps.Clone(j.committed.Blocks), maps.Clone(j.committed.Records)}
+	for p := range j.accumulators {
 		w.Blocks[p.point.Stream] = slices.Concat(w.Blocks[p.point.Stream], p.blocks())
 	}
 	return w

@@ -163,7 +163,7 @@ var ErrEmpty = errors.New("no stored results")
 func (s *Store) Latest() (*Plan, error) {
 	last, err := readFile[latest](filepath.Join(s.dir, latestFile))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s holds %w; a command with --out stores them", s.folder(), ErrEmpty)
+		return nil, fmt.Errorf("%s holds %w; a command with Runner.Out stores them", s.folder(), ErrEmpty)
 	} else if err != nil {
 		return nil, err
 	}

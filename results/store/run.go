@@ -45,17 +45,17 @@ func (s *Store) Run(ctx context.Context, pool sim.Pool, plan *Plan, shard Shard)
 		return fmt.Errorf("there is no shard %v", shard)
 	}
 	left := s.Remaining(plan, shard)
-	piles := map[int]*pile{}
+	piles := map[int]*accumulator{}
 	err := pool.Play(ctx, plan.jobs, s.missing(plan, shard), func(job int, chunk uint64, tally *sim.Tally) error {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if piles[job] == nil {
-			piles[job] = &pile{plan.Points[job], map[sim.Span]*sim.Tally{}}
-			s.journal.piles[piles[job]] = struct{}{}
+			piles[job] = &accumulator{plan.Points[job], map[sim.Span]*sim.Tally{}}
+			s.journal.accumulators[piles[job]] = struct{}{}
 		}
 		piles[job].add(chunk, tally)
 		if left[job] -= tally.Trials(); left[job] == 0 {
-			s.settle(piles[job])
+			s.commit(piles[job])
 			delete(piles, job)
 		}
 		s.flushSoon()
@@ -63,7 +63,7 @@ func (s *Store) Run(ctx context.Context, pool sim.Pool, plan *Plan, shard Shard)
 	})
 	s.mu.Lock()
 	for _, p := range piles {
-		s.settle(p)
+		s.commit(p)
 	}
 	s.mu.Unlock()
 	if flushErr := s.Flush(); flushErr != nil {
@@ -72,12 +72,12 @@ func (s *Store) Run(ctx context.Context, pool sim.Pool, plan *Plan, shard Shard)
 	return err
 }
 
-// settle turns a pile that will get no more chunks into stored blocks. The caller holds s.mu.
-func (s *Store) settle(p *pile) {
+// commit turns a pile that will get no more chunks into stored blocks. The caller holds s.mu.
+func (s *Store) commit(p *accumulator) {
 	blocks, stream := p.blocks(), p.point.Stream
 	s.blocks[stream] = append(s.blocks[stream], blocks...)
 	s.journal.addBlocks(stream, blocks)
-	delete(s.journal.piles, p)
+	delete(s.journal.accumulators, p)
 }
 
 // Tallies returns the tally of each of the plan's jobs, or an [*IncompleteError].

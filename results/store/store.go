@@ -40,7 +40,7 @@ func Open(folder string) (*Store, error) {
 		blocks:  map[string][]block{},
 		records: map[string]json.RawMessage{},
 	}
-	s.journal.piles, s.journal.written = map[*pile]struct{}{}, map[string]bool{}
+	s.journal.accumulators, s.journal.written = map[*accumulator]struct{}{}, map[string]bool{}
 	s.journal.reset()
 	for dir := s.dir; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Lstat(dir); errors.Is(err, fs.ErrNotExist) {

@@ -1,0 +1,113 @@
+package layout
+
+import (
+	"image/color"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/recorder"
+
+	"example.org/settle/plots/internal/numeric"
+	"example.org/settle/plots/internal/picture"
+	"example.org/settle/plots/internal/typeset"
+)
+
+// Chart is the panels and legends of a figure, before anything has a place on the page.
+type Chart struct {
+	Stacks   [][]*Panel // side by side; each from top to bottom
+	Names    Legend     // of the series
+	Key      Legend     // to the kinds of mark
+	KeyAbove bool       // the key serves several panels, so it stands in none
+}
+
+// Panel is a pair of axes with the marks between them.
+type Panel struct {
+	X, Y     Axis
+	Height   vg.Length
+	SharesX  bool // the panel beneath labels the x axis
+	Marks    []plot.Plotter
+	Grid     *Grid  // cells that fill the panel, with a colour bar beside it
+	Message  string // said in place of marks
+	NoLegend bool
+}
+
+// sheet gathers shapes and labels.
+type sheet struct {
+	*typeset.Typesetter
+	canvas      *recorder.Canvas
+	labels      []picture.Label
+	size, small vg.Length // of axis labels, and of all other text
+}
+
+// edge is the blank border of a figure.
+const edge = 1.5
+
+func (t Theme) LayOut(title string, c Chart) (*picture.Picture, *typeset.GlyphError) {
+	size := t.Em()
+	s := &sheet{Typesetter: typeset.New(t.Fonts), canvas: new(recorder.Canvas), size: size, small: size * 8 / 9}
+	width := t.Width()
+
+	// The panels hang from y = 0. What stands above them is added last, and then all moves down.
+	var frames []*frame
+	var bottom vg.Length
+	gap := 1.2 * size
+	stackWidth := (width - 2*edge + gap) / vg.Length(len(c.Stacks))
+	for i, stack := range c.Stacks {
+		left := edge + vg.Length(i)*stackWidth
+		placed, end := s.placeStack(stack, left, left+stackWidth-gap)
+		frames, bottom = append(frames, placed...), min(bottom, end)
+	}
+	for _, f := range frames {
+		s.drawFrame(f)
+	}
+	top := 0.6 * size // the top label of an axis may stand this far above its frame
+	span := vg.Rectangle{Min: frames[0].area.Min, Max: frames[len(frames)-1].area.Max}
+	top = s.placeLegends(c, frames, span.Min.X, width, top)
+	if title != "" {
+		heading := s.Set(title, size, width-2*edge, 3, 0.5)
+		centre := numeric.Clamp((span.Min.X+span.Max.X)/2, edge+heading.Width/2, width-edge-heading.Width/2)
+		s.write(heading, vg.Point{X: centre - heading.Width/2, Y: top - heading.Bottom})
+		top += heading.Height() + 0.1*size
+	}
+
+	d := &picture.Picture{Width: width, Height: top - bottom + 2*edge, Shapes: picture.ShapesOf(s.canvas), Labels: s.labels}
+	d.MoveDown(top + edge)
+	return d, s.Missing
+}
+
+func (s *sheet) write(b typeset.Block, origin vg.Point) { s.writeIn(Black, b, origin) }
+
+func (s *sheet) writeIn(colour color.NRGBA, b typeset.Block, origin vg.Point) {
+	if len(b.Glyphs) > 0 {
+		s.labels = append(s.labels, picture.Label{Block: b, Origin: origin, Rotated: false, Colour: colour})
+	}
+}
+
+// writeUpward centres turned text on a height, with its top at left.
+func (s *sheet) writeUpward(b typeset.Block, left, centre vg.Length) {
+	if len(b.Glyphs) > 0 {
+		s.labels = append(s.labels, picture.Label{Block: b, Origin: vg.Point{X: left + b.Top, Y: centre - b.Width/2}, Rotated: true, Colour: Black})
+	}
+}
+
+func (s *sheet) within(area vg.Rectangle) draw.Canvas {
+	return draw.Canvas{Canvas: s.canvas, Rectangle: area}
+}
+
+func (s *sheet) fill(colour color.NRGBA, area vg.Rectangle) {
+	s.canvas.SetColor(colour)
+	s.canvas.Fill(area.Path())
+}
+
+// stroke draws solid hairlines.
+func (s *sheet) stroke(colour color.NRGBA, path vg.Path) {
+	s.canvas.SetColor(colour)
+	s.canvas.SetLineWidth(Hairline)
+	s.canvas.SetLineDash(nil, 0)
+	s.canvas.Stroke(path)
+}
+
+func Rectangle(left, bottom, right, top vg.Length) vg.Rectangle {
+	return vg.Rectangle{Min: vg.Point{X: left, Y: bottom}, Max: vg.Point{X: right, Y: top}}
+}

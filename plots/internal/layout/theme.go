@@ -1,0 +1,118 @@
+package layout
+
+import (
+	"image/color"
+	"math"
+
+	"gonum.org/v1/plot/palette"
+	"gonum.org/v1/plot/palette/moreland"
+	"gonum.org/v1/plot/vg"
+
+	"example.org/settle/plots/internal/numeric"
+	"example.org/settle/plots/internal/typeset"
+	"example.org/settle/results"
+)
+
+var (
+	Black     = color.NRGBA{A: 255}
+	White     = Rgb(0xffffff)
+	KeyGrey   = Rgb(0x404040) // of the legend entries that hold for every series
+	gridGrey  = Rgb(0xe8e8e8)
+	faintGrey = Rgb(0xb0b0b0)
+)
+
+func Rgb(hex uint32) color.NRGBA {
+	return color.NRGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 255}
+}
+
+// Theme is a style made ready to draw with.
+type Theme struct {
+	results.Style
+	Fonts typeset.Fonts
+}
+
+func NewTheme(style results.Style) (Theme, error) {
+	if err := style.Validate(); err != nil {
+		return Theme{}, err
+	}
+	fonts, err := typeset.LoadFonts(style)
+	return Theme{style.WithDefaults(), fonts}, err
+}
+
+func (t Theme) Width() vg.Length {
+	if t.Columns == 2 {
+		return vg.Length(t.TextWidth) * vg.Millimeter
+	}
+	return vg.Length(t.ColumnWidth) * vg.Millimeter
+}
+
+// PanelHeight is the height of a main panel's frame.
+func (t Theme) PanelHeight() vg.Length {
+	if t.Columns == 2 {
+		return max(0.34*t.Width(), 8*t.Em())
+	}
+	return 0.58 * t.Width()
+}
+
+func (t Theme) Em() vg.Length { return vg.Length(t.FontSize) }
+
+func (t Theme) IsGrey() bool { return t.Palette == "grey" || t.Palette == "gray" }
+
+// Pen returns the look of the i-th series of count. Neighbouring colours differ in
+// lightness as well as hue, and the marker alone tells twelve series apart.
+func (t Theme) Pen(i, count int) Pen {
+	colours := []uint32{0x004488, 0xd55e00, 0x56b4e9, 0x000000, 0x009e73, 0xe69f00, 0xaa3377, 0x888888}
+	if t.IsGrey() {
+		colours = []uint32{0x000000, 0x666666, 0x999999}
+	}
+	l := Pen{Colour: Rgb(colours[i%len(colours)]), Symbol: Symbol(i % symbolCount)}
+	if count > len(colours) && !t.IsGrey() {
+		l.Colour = t.HeatRamp().at(0.85 * float64(i) / float64(count-1))
+	}
+	return l
+}
+
+// Ramp is a scale of colours whose lightness rises or falls steadily, so that it reads in grey too.
+type Ramp struct{ palette.ColorMap }
+
+// rampLevels leaves room in a PNG's palette for the shades of text.
+const rampLevels = 64
+
+func newRamp(darkToLight ...uint32) Ramp {
+	var controls []color.Color
+	for _, hex := range darkToLight {
+		controls = append(controls, Rgb(hex))
+	}
+	colours, err := moreland.NewLuminance(controls)
+	if err != nil {
+		panic(err) // the controls are constants
+	}
+	colours.SetMax(1)
+	return Ramp{colours}
+}
+
+// HeatRamp runs from dark to light, through the colours of viridis.
+func (t Theme) HeatRamp() Ramp {
+	if t.IsGrey() {
+		return newRamp(0x202020, 0xe8e8e8)
+	}
+	return newRamp(0x440154, 0x3b528b, 0x21918c, 0x5ec962, 0xfde725)
+}
+
+// StateRamp runs from light to medium, so that black marks show on all of it.
+func (t Theme) StateRamp() Ramp {
+	if t.IsGrey() {
+		return Ramp{palette.Reverse(newRamp(0x686868, 0xdedede))}
+	}
+	return Ramp{palette.Reverse(newRamp(0x3a78b8, 0x5bbcc0, 0xbfe3b4, 0xfff6c8))}
+}
+
+// at returns the colour at a share of the ramp, from 0 to 1.
+func (r Ramp) at(share float64) color.NRGBA {
+	share = math.Round(numeric.Clamp(share, 0, 1)*(rampLevels-1)) / (rampLevels - 1)
+	colour, err := r.At(share)
+	if err != nil {
+		return faintGrey
+	}
+	return color.NRGBAModel.Convert(colour).(color.NRGBA)
+}

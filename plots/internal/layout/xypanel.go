@@ -1,0 +1,152 @@
+package layout
+
+import (
+	"math"
+	"reflect"
+	"slices"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
+
+	"example.org/settle/plots/internal/numeric"
+	"example.org/settle/results"
+)
+
+// XYPanel puts values on a panel whose axes are set, and keeps a key to the kinds of mark used.
+type XYPanel struct {
+	*Panel
+	Key []RankedEntry
+}
+
+type RankedEntry struct {
+	Entry
+	Rank int
+}
+
+// The order of the key.
+const (
+	SimulatedRank = iota
+	ExactRank
+	FormulaRank
+	FitRank
+	BoundRank
+	BandRank
+)
+
+// AddKey adds an entry to the key. Swatches of new types, given under the same label, join it.
+func (p *XYPanel) AddKey(rank int, label string, swatches ...plot.Thumbnailer) {
+	i := slices.IndexFunc(p.Key, func(e RankedEntry) bool { return e.Label == label })
+	if i < 0 {
+		p.Key = append(p.Key, RankedEntry{Entry{label, swatches}, rank})
+		return
+	}
+	for _, swatch := range swatches {
+		if !slices.ContainsFunc(p.Key[i].Swatches, func(s plot.Thumbnailer) bool { return reflect.TypeOf(s) == reflect.TypeOf(swatch) }) {
+			p.Key[i].Swatches = append(p.Key[i].Swatches, swatch)
+		}
+	}
+}
+
+func (p *XYPanel) SortedKey() (l Legend) {
+	slices.SortStableFunc(p.Key, func(a, b RankedEntry) int { return a.Rank - b.Rank })
+	for _, e := range p.Key {
+		l.Add(e.Label, e.Swatches...)
+	}
+	return l
+}
+
+func (p *XYPanel) place(v results.XY) (at plotter.XY, onScale bool) {
+	at = plotter.XY{X: p.X.PlaceFloat(v.X), Y: p.Y.Place(v.Y)}
+	return at, numeric.Finite(at.X) && numeric.Finite(at.Y)
+}
+
+// Points returns the places of the values that are on the scales.
+func (p *XYPanel) Points(values []results.XY) (points plotter.XYs) {
+	for _, v := range values {
+		if at, onScale := p.place(v); onScale {
+			points = append(points, at)
+		}
+	}
+	return points
+}
+
+// Thin thins markers that only tell one curve from another, to stand a share of the panel apart.
+func (p *XYPanel) Thin(values []results.XY, gap float64) (kept plotter.XYs) {
+	for _, at := range p.Points(values) {
+		if len(kept) > 0 {
+			last := kept[len(kept)-1]
+			if math.Hypot(p.X.fraction(at.X)-p.X.fraction(last.X), 0.6*(p.Y.fraction(at.Y)-p.Y.fraction(last.Y))) < gap {
+				continue
+			}
+		}
+		kept = append(kept, at)
+	}
+	return kept
+}
+
+// MarkerPoints returns every value of a short curve, and some of a long one.
+func (p *XYPanel) MarkerPoints(values []results.XY) plotter.XYs {
+	if len(values) <= MaxMarkers {
+		return p.Points(values)
+	}
+	return p.Thin(values, 1.0/MaxMarkers)
+}
+
+// segments splits values where one is absent or off the scales.
+func (p *XYPanel) segments(values []results.XY) (stretches [][]results.XY) {
+	start := 0
+	for i := 0; i <= len(values); i++ {
+		if i < len(values) {
+			if _, onScale := p.place(values[i]); onScale {
+				continue
+			}
+		}
+		if i > start {
+			stretches = append(stretches, values[start:i])
+		}
+		start = i + 1
+	}
+	return stretches
+}
+
+// Line joins each value to its neighbours.
+func (p *XYPanel) Line(l Pen, values []results.XY, width vg.Length, dashes ...vg.Length) {
+	for _, stretch := range p.segments(values) {
+		p.Marks = append(p.Marks, l.Line(p.Points(stretch), width, dashes...))
+	}
+}
+
+// Isolated returns the values that no line shows.
+func (p *XYPanel) Isolated(values []results.XY) (alone []results.XY) {
+	for _, stretch := range p.segments(values) {
+		if stretch[0].X == stretch[len(stretch)-1].X {
+			alone = append(alone, stretch...)
+		}
+	}
+	return alone
+}
+
+// OffScale draws an arrow at the edge for each value that the y axis cannot hold.
+func (p *XYPanel) OffScale(l, key Pen, values []results.XY) {
+	inset := float64((ArrowLength+1)/p.Height) * (p.Y.Max - p.Y.Min)
+	for _, v := range values {
+		at, _ := p.place(v)
+		if !numeric.Finite(at.X) || !math.IsInf(at.Y, 0) {
+			continue
+		}
+		direction, label := Arrow(1), "infinite"
+		switch {
+		case at.Y < 0 && p.Y.Log:
+			direction, at.Y, label = -1, p.Y.Min+inset, "0 or less, off the log scale"
+		case at.Y < 0:
+			direction, at.Y, label = -1, p.Y.Min+inset, "below the scale"
+		case !v.Y.IsInf():
+			at.Y, label = p.Y.Max-inset, "above the scale"
+		default:
+			at.Y = p.Y.Max - inset
+		}
+		p.Marks = append(p.Marks, l.Scatter(plotter.XYs{at}, direction, 0))
+		p.AddKey(BoundRank, label, Lowered(key.Scatter(nil, direction, 0), vg.Length(direction)*ArrowLength/2))
+	}
+}
