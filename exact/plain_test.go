@@ -1,7 +1,6 @@
 package exact
 
 import (
-	"fmt"
 	"math/bits"
 	"slices"
 	"testing"
@@ -10,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/combin"
 
 	"example.org/settle/sim/network"
+	"example.org/settle/sim/stepper"
 )
 
 // everyConfig lists the configurations that keep the invariant.
@@ -56,53 +56,53 @@ func startWeight(setup network.Setup, c network.Config) (weight float64) {
 	return weight
 }
 
-// steps shows visit every step with its chance.
-func (r plainRun) steps(t *testing.T, visit func(next plainRun, chance float64)) {
-	var fire func(movers []int, firings []plainFiring, chance float64)
-	fire = func(movers []int, firings []plainFiring, chance float64) {
+// eachStep shows visit every step with its chance.
+func eachStep(t *testing.T, setup network.Setup, trial *stepper.Trial, visit func(*stepper.Trial, float64)) {
+	var fire func(movers []int, firings []stepper.Firing, chance float64)
+	fire = func(movers []int, firings []stepper.Firing, chance float64) {
 		if len(movers) == 0 {
-			visit(r.after(t, firings), chance)
+			visit(after(t, trial, firings), chance)
 			return
 		}
-		rule := r.eval.FirstEnabled(r.config, movers[0])
-		used, sizes := r.System.DrawsOf(rule), []int{1}
+		rule := trial.Enabled(movers[0])[0]
+		used, sizes := setup.System.DrawsOf(rule), []int{1}
 		for _, d := range used {
-			sizes = append(sizes, int(r.System.Draws[d].Size))
+			sizes = append(sizes, int(setup.System.Draws[d].Size))
 		}
 		for _, values := range combin.Cartesian(sizes) {
-			draws, chance := make([]int64, len(r.System.Draws)), chance
+			draws, chance := make([]int64, len(used)), chance
 			for i, d := range used {
-				draws[d] = int64(values[i+1])
-				p, _ := r.System.Draws[d].Chance(draws[d]).Float64()
+				draws[i] = int64(values[i+1])
+				p, _ := setup.System.Draws[d].Chance(draws[i]).Float64()
 				chance *= p
 			}
 			if chance > 0 {
-				fire(movers[1:], append(slices.Clip(firings), plainFiring{movers[0], rule, draws}), chance)
+				fire(movers[1:], append(slices.Clip(firings), stepper.Firing{Process: movers[0], Rule: rule, Draws: draws}), chance)
 			}
 		}
 	}
-	choices := r.choices()
-	for _, movers := range choices {
-		fire(movers, nil, 1/float64(len(choices)))
+	sets := choices(setup.Daemon, trial)
+	for _, movers := range sets {
+		fire(movers, nil, 1/float64(len(sets)))
 	}
 }
 
 // plainMoments solves a small setup that surely settles as one dense system, with no packing and no symmetry.
 func plainMoments(t *testing.T, setup network.Setup) (mean, variance float64) {
-	var runs []plainRun
+	var runs []*stepper.Trial
 	numbers := map[string]int{}
-	number := func(r plainRun) int {
-		name := fmt.Sprint(r.config, r.turn, r.pending)
+	number := func(r *stepper.Trial) int {
+		name := r.Key()
 		if _, found := numbers[name]; !found {
-			r.time = 0
 			numbers[name], runs = len(runs), append(runs, r)
 		}
 		return numbers[name]
 	}
+	plain := stepper.New(setup)
 	var weights []float64
 	for _, c := range everyConfig(setup.System) {
 		if weight := startWeight(setup, c); weight > 0 {
-			number(newPlainRun(setup, c))
+			number(plain.At(c))
 			weights = append(weights, weight)
 		}
 	}
@@ -112,9 +112,9 @@ func plainMoments(t *testing.T, setup network.Setup) (mean, variance float64) {
 	}
 	var edges []edge
 	for from := 0; from < len(runs); from++ {
-		if r := runs[from]; !r.eval.Legitimate(r.config) {
-			r.steps(t, func(next plainRun, chance float64) {
-				edges = append(edges, edge{from, number(next), float64(next.time), chance})
+		if r := runs[from]; !r.Legitimate() {
+			eachStep(t, setup, r, func(next *stepper.Trial, chance float64) {
+				edges = append(edges, edge{from, number(next), float64(next.Time - r.Time), chance})
 			})
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"example.org/settle/results"
 	"example.org/settle/sim/network"
 	"example.org/settle/sim/protocol/protocoltest"
+	"example.org/settle/sim/stepper"
 )
 
 func summary(v results.Verification) string {
@@ -105,10 +106,11 @@ func crossVerify(t *testing.T, setup network.Setup) {
 	if summary(v) != summary(want) {
 		t.Errorf("got %s, but %s unreduced", summary(v), summary(want))
 	}
+	plain := stepper.New(setup)
 	var counts [3]int64
 	for _, c := range everyConfig(setup.System) {
-		r := newPlainRun(setup, c)
-		for i, counted := range []bool{true, r.eval.Legitimate(c), len(r.privileged()) == 0} {
+		trial := plain.At(c)
+		for i, counted := range []bool{true, trial.Legitimate(), trial.Deadlocked()} {
 			if counted {
 				counts[i]++
 			}

@@ -107,6 +107,21 @@ func (g *Game) DrawsIfAllShow() bool {
 	return len(g.Round(all)) == len(all)
 }
 
+// SomeHandMissing returns Σ (1-p)^players over the hands. That is the expected number of hands that nobody
+// throws in a round, and so an upper bound on the chance that one is missing. It gives the same bits on
+// every processor, since the sizes of chunks depend on it.
+func (g *Game) SomeHandMissing(players int) (sum float64) {
+	for _, chance := range g.Chances {
+		p, _ := chance.Float64()
+		missing := 1.0
+		for range players {
+			missing = float64(missing * (1 - p)) // the conversion keeps arm64 from fusing
+		}
+		sum += missing
+	}
+	return sum
+}
+
 // Round plays one round. Given the hand that each player threw, it returns the
 // indexes in throws of those who stay.
 func (g *Game) Round(throws []int) []int {

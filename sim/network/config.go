@@ -23,21 +23,21 @@ func (s *System) FormatConfig(c Config) string {
 	return strings.Join(lists, " ")
 }
 
-// ParseConfig reads a configuration as --from spells it, "l=1,3,0,2,2 t=2,0,3,2,0":
+// ParseConfig reads a configuration as a configuration is written, "l=1,3,0,2,2 t=2,0,3,2,0":
 // every variable once, with its value at each process. It must keep the invariant.
 func (s *System) ParseConfig(text string) (Config, error) {
 	lists, err := s.splitConfig(text)
 	if err != nil {
-		return nil, fmt.Errorf("--from: %w", err)
+		return nil, fmt.Errorf("Sweep.From: %w", err)
 	}
 	c := make(Config, s.N*len(s.Vars))
 	for i, v := range s.Vars {
 		words, given := lists[v.Name]
 		switch {
 		case !given:
-			return nil, fmt.Errorf("--from gives no values for %s; it needs %d, as in %[1]s=%[3]s,...", v.Name, s.N, v.Format(v.Domain(0)[0].Lo)) //nolint:revive,staticcheck // the dots are quoted
+			return nil, fmt.Errorf("Sweep.From gives no values for %s; it needs %d, as in %[1]s=%[3]s,...", v.Name, s.N, v.Format(v.Domain(0)[0].Lo)) //nolint:revive,staticcheck // the dots are quoted
 		case len(words) != s.N:
-			return nil, fmt.Errorf("--from gives %d values for %s; it needs n = %d, one for each process", len(words), v.Name, s.N)
+			return nil, fmt.Errorf("Sweep.From gives %d values for %s; it needs n = %d, one for each process", len(words), v.Name, s.N)
 		}
 		for j, word := range words {
 			value, ok := v.parse(word)
@@ -46,12 +46,12 @@ func (s *System) ParseConfig(text string) (Config, error) {
 				if v.Labels != nil {
 					allowed = strings.Join(v.Labels, ", ")
 				}
-				return nil, fmt.Errorf("--from: %s is %s at process %d; it can be %s", v.Name, word, j, allowed)
+				return nil, fmt.Errorf("Sweep.From: %s is %s at process %d; it can be %s", v.Name, word, j, allowed)
 			}
 			c[j*len(s.Vars)+i] = value
 		}
 	}
-	return c, s.CheckInvariant(c, "--from")
+	return c, s.CheckInvariant(c, "Sweep.From")
 }
 
 // splitConfig returns the words that follow each variable's name.

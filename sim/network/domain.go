@@ -25,7 +25,7 @@ func (v Variable) Bounds() Span {
 	return bounds
 }
 
-// Format spells a value of v as --from takes it.
+// Format spells a value of v as a configuration is written.
 func (v Variable) Format(value int64) string {
 	if 0 <= value && value < int64(len(v.Labels)) {
 		return v.Labels[value]

@@ -1,5 +1,7 @@
 package network
 
+import "slices"
+
 // Reach is what some nodes read, as seen from the process that evaluates them.
 type Reach struct {
 	Lo, Hi int  // the least and greatest offsets of the processes read, 0 included
@@ -30,4 +32,19 @@ func (s *System) Terms(root NodeID) (terms []NodeID) {
 		}
 	}
 	return terms
+}
+
+// Window returns all that a process reads or writes: in its rules, and in what it adds to any total.
+func (s *System) Window() Reach {
+	roots := slices.Concat(s.Terms(s.Legitimate), s.Terms(s.Invariant), []NodeID{s.Privileged})
+	var window Reach
+	for _, rule := range s.Rules {
+		roots = append(roots, rule.Guard)
+		for _, w := range rule.Writes {
+			roots = append(roots, w.When, w.Value)
+			window.Include(w.Offset)
+		}
+	}
+	reads := s.Reach(roots...)
+	return Reach{min(window.Lo, reads.Lo), max(window.Hi, reads.Hi), reads.Index}
 }

@@ -33,7 +33,7 @@ type Setup struct {
 }
 
 // ErrRareStart says that random starts cannot be had by drawing until one keeps the invariant.
-var ErrRareStart = errors.New("fewer than one random configuration in 10,000 keeps the invariant: name a start, or give one with --from")
+var ErrRareStart = errors.New("fewer than one random configuration in 10,000 keeps the invariant: name a start, or give one with Sweep.From")
 
 // Daemons lists the daemons.
 func Daemons() []Daemon { return []Daemon{Central, RoundRobin, Distributed, Synchronous} }

@@ -38,7 +38,7 @@ func (s *System) Home() (Config, error) {
 
 // Variable is one integer of each process's state.
 type Variable struct {
-	Name     string   // as --from spells it: "l", or "l[2]" on a track
+	Name     string   // as a configuration is written: "l", or "l[2]" on a track
 	Domains  []Domain // the distinct sets of values, at least one
 	DomainOf []int    // for each process, its index in Domains; nil where there is one domain
 	Labels   []string // the names of the values 0, 1, ...; nil where they are plain numbers

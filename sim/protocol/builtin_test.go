@@ -158,16 +158,16 @@ func TestRequestsThatAreRefused(t *testing.T) {
 		"token-balance n=5 daemon=synchronous":  "token-balance does not allow daemon=synchronous; it allows central, round-robin",
 		"token-balance n=5 start=random":        "token-balance does not allow start=random; it allows pile, home",
 		"israeli-jalfon n=5 faults=1":           "israeli-jalfon does not allow faults=1: random states would break its invariant",
-		"herman n=3 start=full --from x=0,0,0":  "start=full and --from both",
-		"burns-pachl n=5 --from l=0,0,0,0,0":    "--from gives no values for t",
-		"herman n=3 --from x=0,1":               "--from gives 2 values for x; it needs n = 3",
-		"herman n=3 --from 0,1,1":               `--from: "0" follows no variable`,
-		"herman n=3 --from X=0,1,1":             `--from: unknown variable "X"; did you mean "x"?`,
-		"herman n=3 --from x=0,1,1 x=0,0,0":     "--from: x is given twice",
-		"dijkstra4 n=3 --from x=0,0,0 up=0,0,0": "--from: up is 0 at process 0; it can be 1",
-		"token-balance n=3 --from pi=1,1,1":     "--from breaks the invariant of token-balance at n=3 k=2: sum(pi) == k",
+		"herman n=3 start=full --from x=0,0,0":  "start=full and Sweep.From both",
+		"burns-pachl n=5 --from l=0,0,0,0,0":    "Sweep.From gives no values for t",
+		"herman n=3 --from x=0,1":               "Sweep.From gives 2 values for x; it needs n = 3",
+		"herman n=3 --from 0,1,1":               `Sweep.From: "0" follows no variable`,
+		"herman n=3 --from X=0,1,1":             `Sweep.From: unknown variable "X"; did you mean "x"?`,
+		"herman n=3 --from x=0,1,1 x=0,0,0":     "Sweep.From: x is given twice",
+		"dijkstra4 n=3 --from x=0,0,0 up=0,0,0": "Sweep.From: up is 0 at process 0; it can be 1",
+		"token-balance n=3 --from pi=1,1,1":     "Sweep.From breaks the invariant of token-balance at n=3 k=2: sum(pi) == k",
 
-		"burns-pachl n=5 --from l=0,0,0,0,0 t=0,1,0,0,0": "--from: t is 1 at process 1; it can be 0, 2..3",
+		"burns-pachl n=5 --from l=0,0,0,0,0 t=0,1,0,0,0": "Sweep.From: t is 1 at process 1; it can be 0, 2..3",
 	} {
 		name, rest, _ := strings.Cut(point, " ")
 		_, err := must(protocol.Builtin(name)).Setup(protocoltest.Request(t, rest))

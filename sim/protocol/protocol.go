@@ -1,42 +1,43 @@
-// Package protocol defines protocols on a ring of processes.
+// Package protocol reads rule files (docs/rules.md), and holds the built-in ones.
 //
-// A rule file (docs/rules.md) is parsed into a [Protocol]. Given values for its
-// parameters it becomes a [System], a graph of integer operations that the sampler
-// compiles and the solver explores. A [Setup] adds the daemon, measure and start.
-// The [Evaluator] applies a system's rules in the plainest way.
+// [Parse] gives a [Protocol]. With values for its parameters, that binds to a [network.System].
+// The work is done in three internal packages: rulefile reads the text, dag builds and simplifies
+// integer operations, and bind turns the one into the other.
 package protocol
 
 import (
-	"math/big"
-
 	"example.org/settle/sim/network"
+	"example.org/settle/sim/protocol/internal/rulefile"
 )
 
 // Protocol is a parsed rule file. It is immutable and safe for concurrent use.
 type Protocol struct {
-	Name       string
-	Title      string // one line about it; may be empty
-	File       string
-	Text       string           // the rule file as written
-	Parameters []Parameter      // n first
-	Daemons    []network.Daemon // those allowed, the default first
-	Starts     []string         // those allowed, the default first
-	Claims     []Claim
-
-	rules
+	// Header holds the Name, Title, File, Text, Parameters, Daemons, Starts and Claims.
+	rulefile.Header
+	rules *rulefile.Protocol
 }
 
-// Parameter is a number that the user can set or sweep.
-type Parameter struct {
-	Name     string
-	About    string
-	Default  string // an expression of earlier parameters; empty where a value must be given
-	Fraction bool   // whether it takes other values than whole numbers
-	Start    string // if not empty, only this start takes the parameter
+type (
+	// Parameter is a number that the user can set or sweep.
+	Parameter = rulefile.Parameter
+	// Params holds the values of parameters by name.
+	Params = rulefile.Params
+	// Claim is a closed form that a rule file states.
+	Claim = rulefile.Claim
+)
+
+// Parse reads the text of a rule file. The file's name is for messages, and names
+// the protocol if the text does not. Mistakes are of type *input.Error.
+func Parse(file, text string) (*Protocol, error) {
+	rules, err := rulefile.Parse(file, text)
+	if err != nil {
+		return nil, err
+	}
+	return &Protocol{rules.Header, rules}, nil
 }
 
-// Params holds the values of parameters by name.
-type Params map[string]*big.Rat
+// Fingerprint is a hash of all that decides the protocol's trials at given parameters.
+func (p *Protocol) Fingerprint() string { return p.rules.Fingerprint() }
 
 // Request names one point of a protocol. An empty field asks for the default.
 type Request struct {
@@ -47,20 +48,6 @@ type Request struct {
 	From      string // a configuration, as System.ParseConfig reads it
 	Faults    int
 	Unchecked bool // take parameters that the protocol's "require" rules out
-}
-
-// Claim is a closed form that a rule file states.
-type Claim struct {
-	Name     string
-	Formula  string // for expr.ParseFormula, in the protocol's parameters
-	Of       string // "mean", "variance", "max_mean" or "worst_case"
-	Relation string // "equal", "at-most", "at-least" or "asymptotic"
-	Start    string // the start, daemon and measure that it speaks of; never empty
-	Daemon   network.Daemon
-	Measure  network.Measure
-	When     string // a condition on the parameters; empty where there is none
-
-	when expression
 }
 
 // RuledOutError says that a protocol does not allow some values of its

@@ -11,10 +11,9 @@ import (
 	"example.org/settle/sim/expr"
 	"example.org/settle/sim/input"
 	"example.org/settle/sim/network"
+	"example.org/settle/sim/protocol/internal/bind"
+	"example.org/settle/sim/protocol/internal/rulefile"
 )
-
-// The starts that every protocol has, unless it lists its own.
-const randomStart, zeroStart = "random", "zero"
 
 // Resolve checks a request and fills in its defaults, without binding the rules.
 // Values that the protocol rules out give a *RuledOutError.
@@ -23,14 +22,14 @@ func (p *Protocol) Resolve(r Request) (Request, error) {
 	if r.From == "" {
 		r.Start = cmp.Or(r.Start, p.Starts[0])
 	}
-	err := cmp.Or(p.allows("daemon", string(r.Daemon), names(p.Daemons), names(network.Daemons())),
-		p.allows("measure", string(r.Measure), names(network.Measures()), nil))
+	err := cmp.Or(p.allows("daemon", string(r.Daemon), rulefile.Names(p.Daemons), rulefile.Names(network.Daemons())),
+		p.allows("measure", string(r.Measure), rulefile.Names(network.Measures()), nil))
 	switch {
 	case err != nil:
 	case r.From == "":
-		err = p.allows("start", r.Start, p.Starts, []string{randomStart, zeroStart})
+		err = p.allows("start", r.Start, p.Starts, []string{rulefile.RandomStart, rulefile.ZeroStart})
 	case r.Start != "":
-		err = fmt.Errorf("start=%s and --from both give the first configuration; use one", r.Start)
+		err = fmt.Errorf("start=%s and Sweep.From both give the first configuration; use one", r.Start)
 	}
 	if err != nil {
 		return r, err
@@ -39,8 +38,8 @@ func (p *Protocol) Resolve(r Request) (Request, error) {
 		return r, err
 	}
 	switch n := r.Params["n"].Num().Int64(); {
-	case r.Faults != 0 && p.invariant.tree != nil:
-		return r, fmt.Errorf("%s does not allow faults=%d: random states would break its invariant, %s", p.Name, r.Faults, p.invariant.text)
+	case r.Faults != 0 && p.rules.Invariant.Tree != nil:
+		return r, fmt.Errorf("%s does not allow faults=%d: random states would break its invariant, %s", p.Name, r.Faults, p.rules.Invariant.Text)
 	case r.Faults < 0 || int64(r.Faults) > n:
 		return r, &RuledOutError{p.Name, fmt.Sprintf("n=%d faults=%d", n, r.Faults), []string{"n", "faults"}, "0 <= faults <= n"}
 	}
@@ -61,43 +60,17 @@ func (p *Protocol) allows(what, name string, allowed, known []string) error {
 	return fmt.Errorf("unknown %s %q%s", what, name, hint)
 }
 
-// parameterNames lists the protocol's own parameters, then those of a start.
-func (p *Protocol) parameterNames(start string) []string {
-	var list []string
-	for _, parameter := range p.Parameters {
-		if parameter.Start == "" || parameter.Start == start {
-			list = append(list, parameter.Name)
-		}
-	}
-	return list
-}
-
-// spell returns "n=5 k=2".
-func (p *Protocol) spell(params Params) string {
-	var parts []string
-	for _, parameter := range p.Parameters {
-		if x := params[parameter.Name]; x != nil {
-			parts = append(parts, parameter.Name+"="+input.FormatNumber(x))
-		}
-	}
-	return strings.Join(parts, " ")
-}
-
 func (p *Protocol) ruledOut(params Params, named []string, needs string) error {
 	chosen := Params{}
 	for _, name := range named {
 		chosen[name] = params[name]
 	}
-	return &RuledOutError{p.Name, p.spell(chosen), named, needs}
-}
-
-func checkProcesses(n *big.Rat) bool {
-	return n.IsInt() && n.Cmp(big.NewRat(2, 1)) >= 0 && n.Cmp(big.NewRat(maxProcesses, 1)) <= 0
+	return &RuledOutError{p.Name, p.FormatParams(chosen), named, needs}
 }
 
 // complete returns the request's parameters with their defaults, if the protocol allows them.
 func (p *Protocol) complete(r Request) (Params, error) {
-	taken := p.parameterNames(r.Start)
+	taken := p.ParameterNames(r.Start)
 	for _, name := range slices.Sorted(maps.Keys(r.Params)) {
 		switch i := slices.IndexFunc(p.Parameters, func(other Parameter) bool { return other.Name == name }); {
 		case i < 0:
@@ -119,9 +92,9 @@ func (p *Protocol) complete(r Request) (Params, error) {
 			return nil, fmt.Errorf("%s does not allow %s=%s: it needs a whole number", p.Name, parameter.Name, input.FormatNumber(x))
 		}
 	}
-	sized := checkProcesses(params["n"])
+	sized := bind.AllowsProcesses(params["n"])
 	if !r.Unchecked {
-		if err := p.meets(slices.Concat(p.require, p.starts[r.Start].require), params, taken); err != nil {
+		if err := p.meets(slices.Concat(p.rules.Require, p.rules.NamedStarts[r.Start].Require), params, taken); err != nil {
 			return nil, err
 		}
 	}
@@ -129,60 +102,37 @@ func (p *Protocol) complete(r Request) (Params, error) {
 	case !sized && params["n"].Cmp(big.NewRat(2, 1)) < 0:
 		return nil, p.ruledOut(params, []string{"n"}, "n >= 2")
 	case !sized:
-		return nil, fmt.Errorf("%s does not allow n=%s: the limit is %d processes", p.Name, params["n"].RatString(), maxProcesses)
+		return nil, fmt.Errorf("%s does not allow n=%s: the limit is %d processes", p.Name, params["n"].RatString(), bind.MaxProcesses)
 	}
 	return params, nil
 }
 
 func (p *Protocol) valueOf(parameter Parameter, given *big.Rat, earlier Params) (*big.Rat, error) {
-	e := p.defaults[parameter.Name]
+	e := p.rules.Defaults[parameter.Name]
 	switch {
 	case given != nil:
 		return new(big.Rat).Set(given), nil
-	case e.tree == nil:
+	case e.Tree == nil:
 		return nil, fmt.Errorf("%s needs a value for %s, as in %[2]s=5", p.Name, parameter.Name)
 	}
-	b := p.newBinder(earlier)
-	leave := b.enter(e)
-	number, fixed := b.numberOf(b.compile(e.tree, scope{}))
-	if !fixed {
-		b.failf("a default can read only earlier parameters")
-	}
-	if leave(); b.err != nil {
-		return nil, b.failure
-	}
-	return new(big.Rat).Set(number.Rat()), nil
+	return bind.Default(p.rules, earlier, e)
 }
 
 // meets returns a *RuledOutError for the first requirement that fails.
-func (p *Protocol) meets(requirements []expression, params Params, taken []string) error {
-	b := p.newBinder(params)
-	for _, e := range requirements {
-		if holds, err := b.decide(e); err != nil {
-			return err
-		} else if !holds {
-			named := slices.DeleteFunc(slices.Clone(taken), func(name string) bool { return !p.mentions(e.tree, name) })
-			return p.ruledOut(params, named, e.text)
-		}
+func (p *Protocol) meets(requirements []rulefile.Expression, params Params, taken []string) error {
+	i, err := bind.FirstFalse(p.rules, params, requirements...)
+	if i < 0 || err != nil {
+		return err
 	}
-	return nil
+	e := requirements[i]
+	named := slices.DeleteFunc(slices.Clone(taken), func(name string) bool { return !p.mentions(e.Tree, name) })
+	return p.ruledOut(params, named, e.Text)
 }
 
 // mentions reports whether a tree may read a parameter. Any definition may.
 func (p *Protocol) mentions(n *expr.Node, name string) bool {
-	_, defined := p.definitions[n.Name]
+	_, defined := p.rules.Definitions[n.Name]
 	return n.Name == name || defined || slices.ContainsFunc(n.Args, func(arg *expr.Node) bool { return p.mentions(arg, name) })
-}
-
-// decide returns the truth of a condition on the parameters.
-func (b *binder) decide(e expression) (bool, error) {
-	if e.tree == nil {
-		return true, nil
-	}
-	leave := b.enter(e)
-	holds := b.fixed(b.condition(e.tree, scope{}), e.tree) == 1
-	leave()
-	return holds, b.failure
 }
 
 // Bind returns the system at the given parameters, with defaults for the others.
@@ -191,11 +141,8 @@ func (p *Protocol) Bind(params Params) (*network.System, error) {
 	if err != nil {
 		return nil, err
 	}
-	b, err := p.bind(params)
-	if err != nil {
-		return nil, err
-	}
-	return b.system, nil
+	s, _, err := bind.System(p.rules, params)
+	return s, err
 }
 
 // Setup resolves a request, binds the rules and builds the start.
@@ -204,22 +151,21 @@ func (p *Protocol) Setup(r Request) (network.Setup, error) {
 	if err != nil {
 		return network.Setup{}, err
 	}
-	b, err := p.bind(r.Params)
+	s, namedStart, err := bind.System(p.rules, r.Params)
 	if err != nil {
 		return network.Setup{}, err
 	}
-	s := b.system
 	setup := network.Setup{System: s, Daemon: r.Daemon, Measure: r.Measure, Faults: r.Faults}
 	switch {
 	case r.From != "":
 		setup.Start, err = s.ParseConfig(r.From)
-	case r.Start != randomStart:
-		setup.Start, err = b.namedStart(r.Start)
+	case r.Start != rulefile.RandomStart:
+		setup.Start, err = namedStart(r.Start)
 	case s.Nodes[s.Invariant].Hi == 0:
-		err = input.Errorf(p.File, p.invariant.line, "invariant: no configuration keeps it at %s", p.spell(r.Params))
+		err = input.Errorf(p.File, p.rules.Invariant.Line, "invariant: no configuration keeps it at %s", p.FormatParams(r.Params))
 	}
-	if err == nil && r.Start == homeStart && !r.Unchecked && !s.NewEvaluator().Legitimate(setup.Start) {
-		err = input.Errorf(p.File, p.starts[homeStart].line, "start home must be legitimate, and at %s it is not", p.spell(r.Params))
+	if err == nil && r.Start == bind.HomeStart && !r.Unchecked && !s.NewEvaluator().Legitimate(setup.Start) {
+		err = input.Errorf(p.File, p.rules.NamedStarts[bind.HomeStart].Line, "start home must be legitimate, and at %s it is not", p.FormatParams(r.Params))
 	}
 	if err != nil {
 		return network.Setup{}, err
@@ -232,5 +178,6 @@ func (p *Protocol) Applies(c Claim, r Request) (bool, error) {
 	if c.Start != r.Start || c.Daemon != r.Daemon || c.Measure != r.Measure || r.Faults != 0 {
 		return false, nil
 	}
-	return p.newBinder(r.Params).decide(c.when)
+	i, err := bind.FirstFalse(p.rules, r.Params, c.Condition)
+	return i < 0, err
 }

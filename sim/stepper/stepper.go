@@ -6,6 +6,7 @@
 package stepper
 
 import (
+	"fmt"
 	"slices"
 
 	"example.org/settle/sim/network"
@@ -127,4 +128,14 @@ func (t *Trial) Enabled(process int) (rules []int) {
 		}
 	}
 	return rules
+}
+
+// Key identifies all that the trial's future depends on: the configuration, the place of the
+// round-robin daemon, and the processes that the present round waits for.
+func (t *Trial) Key() string {
+	turn := 0
+	if t.stepper.Daemon == network.RoundRobin {
+		turn = (t.last + 1) % t.stepper.System.N
+	}
+	return fmt.Sprint(t.Config, turn, t.pending.words)
 }

@@ -71,20 +71,20 @@ func (s *space) tabulate() {
 	}
 }
 
-// canon finds the least image of a state. It serves one goroutine.
-type canon struct {
+// canonizer finds the least image of a state. It serves one goroutine.
+type canonizer struct {
 	*space
 	least, mapped key
-	unrolled      loop
+	doubled       doubledKey
 	lastMask      uint64 // the bits in use in a key's last word
 }
 
-func (s *space) newCanon() *canon {
-	return &canon{s, make(key, s.words), make(key, s.words), s.newLoop(), ^uint64(0) >> (64*s.words - s.n*s.slot)}
+func (s *space) newCanonizer() *canonizer {
+	return &canonizer{s, make(key, s.words), make(key, s.words), s.newDoubledKey(), ^uint64(0) >> (64*s.words - s.n*s.slot)}
 }
 
 // of returns the state that stands for k. The next call overwrites it.
-func (c *canon) of(k key) key {
+func (c *canonizer) of(k key) key {
 	if len(k) == 1 {
 		c.least[0] = c.leastWord(k[0])
 		return c.least
@@ -100,20 +100,20 @@ func (c *canon) of(k key) key {
 }
 
 // leastWord is of for a key of one word.
-func (c *canon) leastWord(word uint64) uint64 {
-	least, size := c.leastTurn(word), 1<<c.group.pieceBits
+func (c *canonizer) leastWord(word uint64) uint64 {
+	least, size := c.leastWordRotation(word), 1<<c.group.pieceBits
 	for _, table := range c.group.tables {
 		var image uint64
 		for at, rest := 0, word; at < len(table); at, rest = at+size, rest>>(c.group.pieceBits&63) {
 			image |= table[at+int(rest)&(size-1)]
 		}
-		least = min(least, c.leastTurn(image))
+		least = min(least, c.leastWordRotation(image))
 	}
 	return least
 }
 
-// leastTurn is leastRotation for a key of one word.
-func (c *canon) leastTurn(word uint64) uint64 {
+// leastWordRotation is leastRotation for a key of one word.
+func (c *canonizer) leastWordRotation(word uint64) uint64 {
 	least := word
 	if c.group.rotations {
 		for by, slot, total, mask := c.slot, c.slot, c.n*c.slot, c.lastMask; by < total; by += slot {
@@ -124,15 +124,15 @@ func (c *canon) leastTurn(word uint64) uint64 {
 }
 
 // leastRotation writes into out, which may be k, the rotation that stands for all of k's.
-func (c *canon) leastRotation(out, k key) {
+func (c *canonizer) leastRotation(out, k key) {
 	if !c.group.rotations {
 		copy(out, k)
 		return
 	}
-	c.unroll(c.unrolled, k)
+	c.double(c.doubled, k)
 	from := c.leastStart() * c.slot
 	for i := range out {
-		out[i] = c.unrolled.word(from + 64*i)
+		out[i] = c.doubled.word(from + 64*i)
 	}
 	out[len(out)-1] &= c.lastMask
 }
@@ -140,14 +140,14 @@ func (c *canon) leastRotation(out, k key) {
 // leastStart returns the process from which the unrolled key reads lowest, first
 // bit first, in linear time. If the readings from two processes first differ k
 // slots on, the higher one and the k after it all have a lower counterpart.
-func (c *canon) leastStart() int {
+func (c *canonizer) leastStart() int {
 	total, a, b := c.n*c.slot, 0, 1
 	for b < c.n {
 		var at int
 		var x, differ uint64
 		for ; at < total; at += 64 {
-			x = c.unrolled.word(a*c.slot + at)
-			if differ = x ^ c.unrolled.word(b*c.slot+at); differ != 0 {
+			x = c.doubled.word(a*c.slot + at)
+			if differ = x ^ c.doubled.word(b*c.slot+at); differ != 0 {
 				break
 			}
 		}

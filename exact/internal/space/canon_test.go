@@ -17,7 +17,7 @@ func TestAllRotationsHaveOneOfThemAsTheirState(t *testing.T) {
 			s := newSpace(protocoltest.Builtin(t, fmt.Sprintf(point, n)), Options{})
 			s.findSymmetries()
 			s.group = group{rotations: s.group.rotations}
-			canon, vars := s.newCanon(), len(s.fields)
+			canonizer, vars := s.newCanonizer(), len(s.fields)
 			for range 10 {
 				c, period := protocoltest.Config(r, s.System), vars*(1+r.IntN(4))
 				for at := period; at < len(c); at++ {
@@ -25,11 +25,11 @@ func TestAllRotationsHaveOneOfThemAsTheirState(t *testing.T) {
 						c[at] = c[at%period]
 					}
 				}
-				want, found := slices.Clone(canon.of(s.encode(c))), false
+				want, found := slices.Clone(canonizer.of(s.encode(c))), false
 				for range n {
 					c = append(c[vars:], c[:vars]...)
 					found = found || slices.Equal(s.config(want), c)
-					if got := canon.of(s.encode(c)); !slices.Equal(got, want) {
+					if got := canonizer.of(s.encode(c)); !slices.Equal(got, want) {
 						t.Fatalf("%v stands for %v, and %v for a rotation", got, c, want)
 					}
 				}

@@ -41,7 +41,7 @@ func (g *Graph) expand(ctx context.Context) error {
 		chunks, total = append(chunks, c), total+work
 	}
 	err := parallel.For(ctx, g.Workers, len(chunks), func(worker, i int) error {
-		return g.build(ctx, g.stepper(worker), &chunks[i])
+		return g.build(ctx, g.stepLister(worker), &chunks[i])
 	})
 	if err != nil {
 		return err
@@ -64,12 +64,12 @@ func (g *Graph) expand(ctx context.Context) error {
 	return nil
 }
 
-func (g *Graph) build(ctx context.Context, s *stepper, c *chunk) (err error) {
+func (g *Graph) build(ctx context.Context, s *stepLister, c *chunk) (err error) {
 	c.fresh = newKeyset(g.words)
 	rows, steps := &s.rows, 0
 	rows.edges = rows.edges[:0]
 	visit := func() bool {
-		least := s.canon.of(s.to)
+		least := s.canonizer.of(s.to)
 		to, found := g.states.find(least)
 		if !found {
 			to, _ = c.fresh.add(least)

@@ -22,10 +22,10 @@ type Graph struct {
 	Configurations int64
 
 	*space
-	starts   starts
-	states   *keyset
-	origins  []uint64 // for each start, the key of one configuration that it stands for
-	steppers []*stepper
+	starts      starts
+	states      *keyset
+	origins     []uint64 // for each start, the key of one configuration that it stands for
+	stepListers []*stepLister
 
 	fanOuts     []uint32 // by state, for those surveyed so far
 	transitions int64    // their sum
@@ -44,7 +44,7 @@ func Explore(ctx context.Context, setup network.Setup, opts Options) (*Graph, er
 	if least := new(big.Int).Quo(starts.count, big.NewInt(int64(s.groupOrder()))); least.Cmp(big.NewInt(s.stateLimit)) > 0 {
 		return nil, s.tooManyStates(least)
 	}
-	g := &Graph{space: s, starts: starts, states: s.newStateSet(starts.count), steppers: make([]*stepper, opts.Workers)}
+	g := &Graph{space: s, starts: starts, states: s.newStateSet(starts.count), stepListers: make([]*stepLister, opts.Workers)}
 	if err := g.addStarts(ctx); err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func Explore(ctx context.Context, setup network.Setup, opts Options) (*Graph, er
 		if err := g.expand(ctx); err != nil {
 			return nil, err
 		}
-		if err := g.survey(ctx); err != nil {
+		if err := g.checkNewStates(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -66,16 +66,16 @@ func Explore(ctx context.Context, setup network.Setup, opts Options) (*Graph, er
 // Symmetries returns the order of the group by which the graph is reduced.
 func (g *Graph) Symmetries() int { return g.groupOrder() }
 
-func (g *Graph) stepper(worker int) *stepper {
-	if g.steppers[worker] == nil {
-		g.steppers[worker] = g.newStepper()
+func (g *Graph) stepLister(worker int) *stepLister {
+	if g.stepListers[worker] == nil {
+		g.stepListers[worker] = g.newStepLister()
 	}
-	return g.steppers[worker]
+	return g.stepListers[worker]
 }
 
 // number returns the number of the state that stands for k, which must be reachable.
 func (g *Graph) number(k key) uint32 {
-	id, _ := g.states.find(g.stepper(0).canon.of(k))
+	id, _ := g.states.find(g.stepLister(0).canonizer.of(k))
 	return id
 }
 
@@ -124,9 +124,9 @@ func (g *Graph) addStartBatch(ctx context.Context, keys []uint64, chances []floa
 	least, ids, known := make([]uint64, len(keys)), make([]uint32, len(chances)), make([]bool, len(chances))
 	at := func(keys []uint64, i int) key { return keys[i*g.words:][:g.words] }
 	err := parallel.Ranges(ctx, g.Workers, len(chances), 1024, func(worker, lo, hi int) error {
-		canon := g.stepper(worker).canon
+		canonizer := g.stepLister(worker).canonizer
 		for i := lo; i < hi; i++ {
-			copy(at(least, i), canon.of(at(keys, i)))
+			copy(at(least, i), canonizer.of(at(keys, i)))
 			ids[i], known[i] = g.states.find(at(least, i))
 		}
 		return nil
@@ -145,12 +145,12 @@ func (g *Graph) addStartBatch(ctx context.Context, keys []uint64, chances []floa
 		g.Start[id] += chance
 	}
 	g.Configurations += int64(len(chances))
-	return g.survey(ctx)
+	return g.checkNewStates(ctx)
 }
 
-// survey looks at the states found since its last call, so that a graph past
+// checkNewStates looks at the states found since its last call, so that a graph past
 // the limits is refused before its transitions are built.
-func (g *Graph) survey(ctx context.Context) error {
+func (g *Graph) checkNewStates(ctx context.Context) error {
 	if int64(g.states.count) > g.stateLimit {
 		return g.tooManyStates(nil)
 	}
@@ -164,11 +164,11 @@ func (g *Graph) survey(ctx context.Context) error {
 		g.privileges = g.privilegesAtStart()
 	}
 	err := parallel.Ranges(ctx, g.Workers, count, 128, func(worker, lo, hi int) error {
-		s := g.stepper(worker)
+		s := g.stepLister(worker)
 		for state := first + lo; state < first+hi && ctx.Err() == nil; state++ {
 			s.load(g.states.key(uint32(state)))
 			if !s.keepsInvariant() {
-				return outside(state)
+				return invariantError(state)
 			}
 			if g.SamePrivileges && len(s.privileged) != g.privileges {
 				return ErrPrivilegesVary
@@ -184,7 +184,7 @@ func (g *Graph) survey(ctx context.Context) error {
 		}
 		return nil
 	})
-	if state, ok := errors.AsType[outside](err); ok {
+	if state, ok := errors.AsType[invariantError](err); ok {
 		return g.breach(uint32(state))
 	} else if err != nil {
 		return err

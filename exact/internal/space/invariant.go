@@ -14,14 +14,14 @@ import (
 // process adds terms of its own state alone, they are counted first and no other
 // is visited. Otherwise every configuration is tried.
 func (s *space) invariantStarts() starts {
-	c := &census{
+	c := &configCounter{
 		space: s, evaluator: s.System.NewEvaluator(),
-		config: s.System.Zero(), k: s.encode(s.System.Zero()), scratch: make([]int64, len(s.System.Nodes)),
+		config: s.System.Zero(), k: s.encode(s.System.Zero()),
 		counts: map[string]*big.Int{},
 	}
-	none := make([]int64, len(c.invariant.terms))
-	if r := reachOf(s.System, c.invariant.terms...); r.lo == 0 && r.hi == 0 && !c.hopeless(none) {
-		if count := c.completions(0, none); c.steps <= maxCensusSteps {
+	none := make([]int64, len(c.invariant))
+	if r := s.System.Reach(c.invariant...); r.Lo == 0 && r.Hi == 0 && !c.tooCostly(none) {
+		if count := c.completions(0, none); c.steps <= maxCountingSteps {
 			return starts{count, func(yield func(key, *big.Rat) bool) {
 				c.k = s.encode(s.System.Zero())
 				c.list(0, none, yield)
@@ -39,10 +39,10 @@ func (s *space) invariantStarts() starts {
 	}}
 }
 
-// outside is the number of a state that does not keep the invariant.
-type outside int
+// invariantError is the number of a state that does not keep the invariant.
+type invariantError int
 
-func (outside) Error() string { return "a state breaks the invariant" }
+func (invariantError) Error() string { return "a state breaks the invariant" }
 
 // breach returns the error for a state that was reached and does not keep the invariant.
 // It takes the step there from the first state that has one.
@@ -54,7 +54,7 @@ func (g *Graph) breach(state uint32) error {
 	if from < 0 {
 		return err
 	}
-	s := g.stepper(0)
+	s := g.stepLister(0)
 	s.load(g.states.key(uint32(from)))
 	s.each(func() bool {
 		if g.number(s.to) != state {
@@ -70,37 +70,36 @@ func (g *Graph) breach(state uint32) error {
 	return err
 }
 
-// maxCensusSteps bounds the counting, and with it the time to a refusal.
-const maxCensusSteps = 1 << 18
+// maxCountingSteps bounds the counting, and with it the time to a refusal.
+const maxCountingSteps = 1 << 18
 
-// census counts configurations by the totals of the processes given a state so far.
-type census struct {
+// configCounter counts configurations by the totals of the processes given a state so far.
+type configCounter struct {
 	*space
 	evaluator *network.Evaluator
 	config    network.Config
 	k         key
-	scratch   []int64
 	counts    map[string]*big.Int // completions, by its arguments
 	steps     int
 }
 
 // extend gives process j each of its states, and shows visit the totals with its terms added.
-func (c *census) extend(j int, totals []int64, visit func(totals []int64) bool) bool {
+func (c *configCounter) extend(j int, totals []int64, visit func(totals []int64) bool) bool {
 	return c.eachSlot(c.k, j, func() bool {
 		c.decode(c.config, c.k, j)
 		next := slices.Clone(totals)
-		for t, term := range c.invariant.terms {
+		for t, term := range c.invariant {
 			next[t] += c.evaluator.Value(term, c.config, j, nil)
 		}
 		return visit(next)
 	})
 }
 
-// hopeless reports whether the count would surely pass its limit. Each process whose
+// tooCostly reports whether the count would surely pass its limit. Each process whose
 // terms vary gives the processes after it at least one more set of totals to extend.
-func (c *census) hopeless(none []int64) bool {
+func (c *configCounter) tooCostly(none []int64) bool {
 	steps, sets := 0, 1
-	for j := 0; j < c.n && steps <= maxCensusSteps; j++ {
+	for j := 0; j < c.n && steps <= maxCountingSteps; j++ {
 		var first []int64
 		more := 0
 		c.extend(j, none, func(terms []int64) bool {
@@ -110,15 +109,15 @@ func (c *census) hopeless(none []int64) bool {
 				more = 1
 			}
 			steps += sets
-			return steps <= maxCensusSteps
+			return steps <= maxCountingSteps
 		})
 		sets += more
 	}
-	return steps > maxCensusSteps
+	return steps > maxCountingSteps
 }
 
 // completions counts the states of processes j and up that bring the totals to keep the invariant.
-func (c *census) completions(j int, totals []int64) *big.Int {
+func (c *configCounter) completions(j int, totals []int64) *big.Int {
 	name := binary.AppendVarint(nil, int64(j))
 	for _, total := range totals {
 		name = binary.AppendVarint(name, total)
@@ -131,9 +130,9 @@ func (c *census) completions(j int, totals []int64) *big.Int {
 		c.extend(j, totals, func(next []int64) bool {
 			count.Add(count, c.completions(j+1, next))
 			c.steps++
-			return c.steps <= maxCensusSteps
+			return c.steps <= maxCountingSteps
 		})
-	} else if c.invariant.holds(totals, c.scratch) {
+	} else if c.evaluator.Holds(c.System.Invariant, totals) {
 		count.SetInt64(1)
 	}
 	c.counts[string(name)] = count
@@ -141,7 +140,7 @@ func (c *census) completions(j int, totals []int64) *big.Int {
 }
 
 // list yields the completions.
-func (c *census) list(j int, totals []int64, yield func(key, *big.Rat) bool) bool {
+func (c *configCounter) list(j int, totals []int64, yield func(key, *big.Rat) bool) bool {
 	switch {
 	case c.completions(j, totals).Sign() == 0:
 		return true

@@ -58,7 +58,7 @@ func firstDraws(system *network.System) []int64 {
 
 // fire adds the outcomes at process j that follow from the draws of o, which have so many combinations.
 // It makes only the draws that matter.
-func (l *locals) fire(result *local, j int, o outcome, combinations int64) error {
+func (l *behaviours) fire(result *behaviour, j int, o outcome, combinations int64) error {
 	next := -1
 	if len(o.draws) < len(l.draws) {
 		next = l.evaluator.NextDraw(o.rule, l.old, j, l.draws, l.made)
@@ -88,26 +88,18 @@ func (l *locals) fire(result *local, j int, o outcome, combinations int64) error
 	return nil
 }
 
-// changes fires a rule at process j with the present draws, and compares its window before and after.
-func (l *locals) changes(rule, j int) (changes []change, err error) {
-	for i := range l.window.size {
-		at := l.System.Neighbour(j, l.window.lo+i) * len(l.fields)
-		copy(l.next[at:][:len(l.fields)], l.old[at:])
+// changes returns the bits that a rule flips at process j with the present draws.
+// They are sorted, so that equal outcomes have equal lists.
+func (l *behaviours) changes(rule, j int) (changes []change, err error) {
+	cells, err := l.evaluator.Changes(rule, l.old, j, l.draws, nil)
+	slices.SortFunc(cells, func(a, b network.Change) int { return a.Cell - b.Cell })
+	for _, c := range cells {
+		target, v := c.Cell/len(l.fields), c.Cell%len(l.fields)
+		domain := l.System.Vars[v].Domain(target)
+		mask := uint64(domain.Index(l.old[c.Cell]) ^ domain.Index(c.Value))
+		changes = append(changes, change{l.System.Neighbour(target, -j), l.fields[v].shift, mask})
 	}
-	if _, err := l.evaluator.Fire(rule, l.old, l.next, j, l.draws); err != nil {
-		return nil, err
-	}
-	for i := range l.window.size {
-		target := l.System.Neighbour(j, l.window.lo+i)
-		for v, f := range l.fields {
-			if at := target*len(l.fields) + v; l.old[at] != l.next[at] {
-				domain := l.System.Vars[v].Domain(target)
-				mask := uint64(domain.Index(l.old[at]) ^ domain.Index(l.next[at]))
-				changes = append(changes, change{l.System.Neighbour(target, -j), f.shift, mask})
-			}
-		}
-	}
-	return changes, nil
+	return changes, err
 }
 
 // mergeOutcomes joins the outcomes that make the same changes, and rounds the chances.

@@ -9,17 +9,17 @@ import (
 
 // prover tries a candidate for a symmetry on every case.
 type prover struct {
-	*locals
-	unrolled loop
-	mapped   key
-	work     int // on the present candidate
+	*behaviours
+	doubled doubledKey
+	mapped  key
+	work    int // on the present candidate
 }
 
 // proves reports whether every process, in every window, behaves as its image does.
 func (p *prover) proves(m *symmetry) bool {
-	lo, size, processes := p.window.lo, p.window.size, p.n
+	lo, size, processes := p.window.Lo, p.window.size, p.n
 	if m.mirror { // the image reads the window reflected
-		lo = min(lo, -p.window.hi)
+		lo = min(lo, -p.window.Hi)
 		size = min(1-2*lo, p.n)
 	}
 	if p.window.anonymous {
@@ -48,29 +48,29 @@ func (p *prover) proves(m *symmetry) bool {
 
 // agrees compares process j in state k with its image.
 func (p *prover) agrees(k key, j int, m *symmetry) bool {
-	p.unroll(p.unrolled, k)
-	own := p.at(p.unrolled, j)
+	p.double(p.doubled, k)
+	own := p.at(p.doubled, j)
 	p.work += max(len(own.outcomes), 1)
 	p.image(p.mapped, k, m)
-	p.unroll(p.unrolled, p.mapped)
+	p.double(p.doubled, p.mapped)
 	twin := p.place(m, j)
 	for t, term := range p.terms {
 		// In a mirror, a term about a process and its left neighbour is added by that neighbour's image.
 		adder := twin
 		if m.mirror {
-			r := reachOf(p.System, term)
-			adder = p.System.Neighbour(twin, -r.lo-r.hi)
+			r := p.System.Reach(term)
+			adder = p.System.Neighbour(twin, -r.Lo-r.Hi)
 		}
-		if own.terms[t] != p.at(p.unrolled, adder).terms[t] {
+		if own.terms[t] != p.at(p.doubled, adder).terms[t] {
 			return false
 		}
 	}
-	other := p.at(p.unrolled, twin)
+	other := p.at(p.doubled, twin)
 	if own.privileged != other.privileged || own.err != nil || other.err != nil {
 		return own.privileged == other.privileged && own.err != nil && other.err != nil
 	}
 	// successors maps each state that a firing leads to, seen through a symmetry, to its chance.
-	successors := func(from key, j int, l *local, through *symmetry) map[string]*big.Rat {
+	successors := func(from key, j int, l *behaviour, through *symmetry) map[string]*big.Rat {
 		chances := map[string]*big.Rat{}
 		for i := range l.outcomes {
 			to := slices.Clone(from)

@@ -34,7 +34,7 @@ func (g *Graph) ExactStart() (row []markov.ExactEdge) {
 
 // ExactRow returns the steps from a state with their chances as fractions.
 func (g *Graph) ExactRow(state uint32) (row []markov.ExactEdge) {
-	s := g.stepper(0)
+	s := g.stepLister(0)
 	s.load(g.states.key(state))
 	s.each(func() bool {
 		num, den := s.exactChance()
@@ -48,7 +48,7 @@ func (g *Graph) ExactRow(state uint32) (row []markov.ExactEdge) {
 var ErrPrivilegesVary = errors.New("the number of privileged processes changes")
 
 func (g *Graph) privilegesAtStart() int {
-	s := g.stepper(0)
+	s := g.stepLister(0)
 	s.load(g.states.key(0))
 	return len(s.privileged)
 }
@@ -56,7 +56,7 @@ func (g *Graph) privilegesAtStart() int {
 // Placements counts the different sets of privileged processes in an unreduced
 // graph, and returns the size of the first start's set too.
 func (g *Graph) Placements(ctx context.Context) (count, atStart int, err error) {
-	s, sets := g.stepper(0), newKeyset((g.n+63)/64)
+	s, sets := g.stepLister(0), newKeyset((g.n+63)/64)
 	set := make(key, sets.words)
 	for state := 0; state < g.states.count && ctx.Err() == nil; state++ {
 		s.load(g.states.key(uint32(state)))

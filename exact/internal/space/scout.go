@@ -47,18 +47,19 @@ type scout struct {
 	visits    int64
 	failed    bool // a rule left its range, which is for the search proper to report
 
-	k         key // with no process pending, which only joins states
-	print     *fingerprint
-	now, next network.Config // alike between steps
-	holder    int            // of the round-robin daemon's turn
-	awake     []int          // all the processes that can change the state, and perhaps others
-	isAwake   []bool
-	added     []int64 // by process and term of legitimate: what it adds to the total
-	totals    []int64
-	trail     []edit // the way back
+	k       key // with no process pending, which only joins states
+	print   *fingerprint
+	now     network.Config
+	holder  int   // of the round-robin daemon's turn
+	awake   []int // all the processes that can change the state, and perhaps others
+	isAwake []bool
+	added   []int64 // by process and term of legitimate: what it adds to the total
+	totals  []int64
+	trail   []edit // the way back
 
-	draws, scratch []int64
-	drawsOf        [][]int // by rule
+	changes []network.Change
+	draws   []int64
+	drawsOf [][]int // by rule
 }
 
 // edit gives a value to a place in a configuration, or, at turnPlace, the turn to a process.
@@ -74,10 +75,10 @@ func (s *space) newScout() *scout {
 	scout := &scout{
 		space: s, evaluator: s.System.NewEvaluator(), random: rand.New(rand.NewPCG(0, 0)), seen: newKeyset(1),
 		print: s.newFingerprint(), isAwake: make([]bool, s.n),
-		draws: firstDraws(s.System), scratch: make([]int64, len(s.System.Nodes)),
+		draws: firstDraws(s.System),
 	}
 	if !s.AnyRule { // which goes on past legitimate states
-		scout.totals = make([]int64, len(s.legitimate.terms))
+		scout.totals = make([]int64, len(s.legitimate))
 		scout.added = make([]int64, s.n*len(scout.totals))
 	}
 	for rule := range s.System.Rules {
@@ -97,7 +98,7 @@ func (s *scout) search(ctx context.Context, root key) {
 	s.enter(root)
 	for tries := scoutTries; s.goesOn() && (s.seen.count%1024 != 0 || ctx.Err() == nil); {
 		switch {
-		case (s.AnyRule || !s.legitimate.holds(s.totals, s.scratch)) && s.advance(tries):
+		case (s.AnyRule || !s.evaluator.Holds(s.System.Legitimate, s.totals)) && s.advance(tries):
 			tries = scoutTries
 		case len(s.trail) == 0:
 			return
@@ -109,7 +110,7 @@ func (s *scout) search(ctx context.Context, root key) {
 }
 
 func (s *scout) enter(root key) {
-	s.now, s.next, s.trail, s.holder = s.config(root), s.config(root), s.trail[:0], 0
+	s.now, s.trail, s.holder = s.config(root), s.trail[:0], 0
 	s.k = s.encode(s.now)
 	s.visits += int64(s.n)
 	clear(s.print.sums)
@@ -224,13 +225,11 @@ func (s *scout) fire(j, rule int) {
 			s.draws[i] = value
 		}
 	}
-	if _, err := s.evaluator.Fire(rule, s.now, s.next, j, s.draws); err != nil {
-		s.failed = true
-	}
-	for _, w := range s.System.Rules[rule].Writes {
-		if at := s.System.Neighbour(j, w.Offset)*len(s.fields) + w.Var; s.next[at] != s.now[at] {
-			s.trail, s.next[at] = append(s.trail, edit{place: int32(at), value: s.next[at]}), s.now[at]
-		}
+	var err error
+	s.changes, err = s.evaluator.Changes(rule, s.now, j, s.draws, s.changes[:0])
+	s.failed = s.failed || err != nil
+	for _, c := range s.changes {
+		s.trail = append(s.trail, edit{place: int32(c.Cell), value: c.Value})
 	}
 }
 
@@ -263,7 +262,7 @@ func (s *scout) set(e edit) edit {
 	j, v, old := int(e.place)/len(s.fields), int(e.place)%len(s.fields), s.now[e.place]
 	domain := s.System.Vars[v].Domain(j)
 	s.flipSlot(j, s.fields[v].shift, uint64(domain.Index(old)^domain.Index(e.value)))
-	s.now[e.place], s.next[e.place], e.value = e.value, e.value, old
+	s.now[e.place], e.value = e.value, old
 	return e
 }
 
@@ -279,7 +278,7 @@ func (s *scout) refreshAround(edits []edit) {
 	for _, e := range edits {
 		if j := int(e.place) / len(s.fields); e.place != turnPlace && j != last {
 			for i := range s.window.size {
-				s.refresh(s.System.Neighbour(j, -s.window.lo-i))
+				s.refresh(s.System.Neighbour(j, -s.window.Lo-i))
 			}
 			last = j
 		}
@@ -292,7 +291,7 @@ func (s *scout) refresh(j int) {
 		s.awake, s.isAwake[j] = append(s.awake, j), true
 	}
 	for t := range s.totals {
-		added, now := &s.added[j*len(s.totals)+t], s.evaluator.Value(s.legitimate.terms[t], s.now, j, nil)
+		added, now := &s.added[j*len(s.totals)+t], s.evaluator.Value(s.legitimate[t], s.now, j, nil)
 		s.totals[t], *added = s.totals[t]+now-*added, now
 	}
 }

@@ -45,8 +45,8 @@ type space struct {
 	turn, pending int
 	slot, words   int // the bits of a slot, and the words of a key
 
-	stateLimit            int64 // MaxStates, lowered for long states
-	legitimate, invariant predicate
+	stateLimit            int64            // MaxStates, lowered for long states
+	legitimate, invariant []network.NodeID // the terms whose totals each condition reads
 	terms                 []network.NodeID // of legitimate, then of invariant
 	window                window
 	group                 group
@@ -75,9 +75,8 @@ func newSpace(setup network.Setup, opts Options) *space {
 		s.pending, s.slot = s.slot, s.slot+1
 	}
 	s.words = (s.n*s.slot + 63) / 64
-	s.legitimate = newPredicate(setup.System, setup.System.Legitimate)
-	s.invariant = newPredicate(setup.System, setup.System.Invariant)
-	s.terms = slices.Concat(s.legitimate.terms, s.invariant.terms)
+	s.legitimate, s.invariant = s.System.Terms(s.System.Legitimate), s.System.Terms(s.System.Invariant)
+	s.terms = slices.Concat(s.legitimate, s.invariant)
 	s.window = s.newWindow()
 	// A state takes about 100 bytes beside its key, and a key twice its size while
 	// tables grow. A long one counts as several, for its memory or for its time.
@@ -152,11 +151,11 @@ func flip(k key, at int, mask uint64) {
 }
 
 // A loop is a key written twice in a row, so that reading can run past the last process to the first.
-type loop []uint64
+type doubledKey []uint64
 
-func (s *space) newLoop() loop { return make(loop, 2*s.words+1) }
+func (s *space) newDoubledKey() doubledKey { return make(doubledKey, 2*s.words+1) }
 
-func (s *space) unroll(l loop, k key) {
+func (s *space) double(l doubledKey, k key) {
 	clear(l[copy(l, k):])
 	for i, word := range k {
 		flip(l, s.n*s.slot+64*i, word)
@@ -164,7 +163,7 @@ func (s *space) unroll(l loop, k key) {
 }
 
 // word returns the 64 bits from the given place on.
-func (l loop) word(at int) uint64 {
+func (l doubledKey) word(at int) uint64 {
 	shift := uint(at & 63)
 	return l[at>>6]>>shift | l[at>>6+1]<<1<<(63-shift)
 }

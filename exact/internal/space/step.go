@@ -7,16 +7,16 @@ import (
 	"example.org/settle/sim/network"
 )
 
-// stepper lists the steps that the daemon can take from a state. It serves one goroutine.
-type stepper struct {
-	*locals
-	canon *canon
-	rows  rowBuilder
+// stepLister lists the steps that the daemon can take from a state. It serves one goroutine.
+type stepLister struct {
+	*behaviours
+	canonizer *canonizer
+	rows      rowBuilder
 
 	// What load found.
 	from       key
-	local      []*local // by process
-	privileged []int    // rising
+	behaviour  []*behaviour // by process
+	privileged []int        // rising
 	settled    bool
 	random     int // the privileged processes with several outcomes
 
@@ -26,12 +26,12 @@ type stepper struct {
 	chance float64
 	cost   uint32
 
-	visit           func() bool
-	movers, sorted  []int // those whom the daemon may choose
-	newRound        bool
-	written         key // from, with the changes of the picks so far
-	unrolled        loop
-	totals, scratch []int64
+	visit          func() bool
+	movers, sorted []int // those whom the daemon may choose
+	newRound       bool
+	written        key // from, with the changes of the picks so far
+	doubled        doubledKey
+	totals         []int64
 }
 
 // pick is a process that fires, and what comes of it.
@@ -40,22 +40,22 @@ type pick struct {
 	*outcome
 }
 
-func (s *space) newStepper() *stepper {
-	return &stepper{
-		locals: s.newLocals(), canon: s.newCanon(), local: make([]*local, s.n),
-		to: make(key, s.words), written: make(key, s.words), unrolled: s.newLoop(),
-		totals: make([]int64, len(s.terms)), scratch: make([]int64, len(s.System.Nodes)),
+func (s *space) newStepLister() *stepLister {
+	return &stepLister{
+		behaviours: s.newBehaviours(), canonizer: s.newCanonizer(), behaviour: make([]*behaviour, s.n),
+		to: make(key, s.words), written: make(key, s.words), doubled: s.newDoubledKey(),
+		totals: make([]int64, len(s.terms)),
 	}
 }
 
 // load makes k, which must not change meanwhile, the state that steps start from.
-func (s *stepper) load(k key) {
+func (s *stepLister) load(k key) {
 	s.from, s.privileged, s.random = k, s.privileged[:0], 0
-	s.unroll(s.unrolled, k)
+	s.double(s.doubled, k)
 	clear(s.totals)
-	for j := range s.local {
-		l := s.at(s.unrolled, j)
-		s.local[j] = l
+	for j := range s.behaviour {
+		l := s.at(s.doubled, j)
+		s.behaviour[j] = l
 		for t, term := range l.terms {
 			s.totals[t] += term
 		}
@@ -66,7 +66,7 @@ func (s *stepper) load(k key) {
 			s.random++
 		}
 	}
-	s.settled = s.legitimate.holds(s.totals, s.scratch)
+	s.settled = s.evaluator.Holds(s.System.Legitimate, s.totals)
 
 	s.movers = s.privileged
 	switch {
@@ -89,13 +89,13 @@ func (s *space) turnOf(k key) (j int) {
 }
 
 // fanOut returns the number of steps, or the error that one of them runs into.
-func (s *stepper) fanOut() (float64, error) {
+func (s *stepLister) fanOut() (float64, error) {
 	sum, product, subsets := 0.0, 1.0, 1.0
 	for _, j := range s.movers {
-		if s.local[j].err != nil {
+		if s.behaviour[j].err != nil {
 			return 0, s.evaluate(s.from, j).err // the remembered error may name another process
 		}
-		outcomes := float64(len(s.local[j].outcomes))
+		outcomes := float64(len(s.behaviour[j].outcomes))
 		sum, product, subsets = sum+outcomes, product*outcomes, subsets*(outcomes+1)
 	}
 	switch {
@@ -108,7 +108,7 @@ func (s *stepper) fanOut() (float64, error) {
 }
 
 // choices is the number of equally likely choices that the daemon has.
-func (s *stepper) choices() float64 {
+func (s *stepLister) choices() float64 {
 	switch s.Daemon {
 	case network.Central:
 		return float64(len(s.movers))
@@ -119,12 +119,12 @@ func (s *stepper) choices() float64 {
 }
 
 // keepsInvariant reports whether the loaded state does.
-func (s *stepper) keepsInvariant() bool {
-	return s.invariant.holds(s.totals[len(s.legitimate.terms):], s.scratch)
+func (s *stepLister) keepsInvariant() bool {
+	return s.evaluator.Holds(s.System.Invariant, s.totals[len(s.legitimate):])
 }
 
 // each shows visit every step, always in the same order, until it returns false.
-func (s *stepper) each(visit func() bool) {
+func (s *stepLister) each(visit func() bool) {
 	s.visit, s.picks = visit, s.picks[:0]
 	copy(s.written, s.from)
 	s.newRound = s.pending != noMark
@@ -146,7 +146,7 @@ func (s *stepper) each(visit func() bool) {
 		s.sorted = s.sorted[:0]
 		for _, random := range []bool{false, true} {
 			for _, j := range s.movers {
-				if random == (len(s.local[j].outcomes) > 1) {
+				if random == (len(s.behaviour[j].outcomes) > 1) {
 					s.sorted = append(s.sorted, j)
 				}
 			}
@@ -156,13 +156,13 @@ func (s *stepper) each(visit func() bool) {
 }
 
 // combine extends the picks in every way by the given processes.
-func (s *stepper) combine(processes []int, chance float64) bool {
+func (s *stepLister) combine(processes []int, chance float64) bool {
 	if len(processes) == 0 {
 		return len(s.picks) == 0 || s.finish(chance)
 	}
 	j, rest := processes[0], processes[1:]
 	more := s.Daemon != network.Distributed || s.combine(rest, chance)
-	for i, outcomes := 0, s.local[j].outcomes; more && i < len(outcomes); i++ {
+	for i, outcomes := 0, s.behaviour[j].outcomes; more && i < len(outcomes); i++ {
 		o := &outcomes[i]
 		s.apply(s.written, j, o)
 		s.picks = append(s.picks, pick{j, o})
@@ -174,7 +174,7 @@ func (s *stepper) combine(processes []int, chance float64) bool {
 }
 
 // finish moves the marks, prices the step and shows it.
-func (s *stepper) finish(chance float64) bool {
+func (s *stepLister) finish(chance float64) bool {
 	copy(s.to, s.written)
 	s.chance, s.cost = chance, 0
 	if s.turn != noMark {
@@ -195,11 +195,11 @@ func (s *stepper) finish(chance float64) bool {
 }
 
 // markPending begins a round if none is under way, and strikes off the processes that fired or lost their privilege.
-func (s *stepper) markPending() {
+func (s *stepLister) markPending() {
 	if s.newRound {
 		s.cost = 1
 	}
-	s.unroll(s.unrolled, s.to)
+	s.double(s.doubled, s.to)
 	picks := s.picks // rising, as the daemon is not synchronous
 	for _, j := range s.privileged {
 		fired := len(picks) > 0 && picks[0].process == j
@@ -207,14 +207,14 @@ func (s *stepper) markPending() {
 			picks = picks[1:]
 		}
 		was := s.marked(s.from, j, s.pending)
-		if is := (was || s.newRound) && !fired && s.at(s.unrolled, j).privileged; is != was {
+		if is := (was || s.newRound) && !fired && s.at(s.doubled, j).privileged; is != was {
 			flip(s.to, j*s.slot+s.pending, 1)
 		}
 	}
 }
 
 // exactChance returns the chance of the step that visit is being shown.
-func (s *stepper) exactChance() (num, den *big.Int) {
+func (s *stepLister) exactChance() (num, den *big.Int) {
 	num, den = big.NewInt(1), big.NewInt(int64(s.choices()))
 	for _, p := range s.picks {
 		if !p.exact.IsInt() {

@@ -19,7 +19,7 @@ func (s *space) findSymmetries() {
 	if s.slot > maxSymmetrySlot {
 		return
 	}
-	proof := &prover{locals: s.newLocals(), unrolled: s.newLoop(), mapped: make(key, s.words)}
+	proof := &prover{behaviours: s.newBehaviours(), doubled: s.newDoubledKey(), mapped: make(key, s.words)}
 	members := []symmetry{s.mapValues(nil, nil)}
 	for _, candidate := range s.candidates() {
 		if wider := closure(members, candidate); len(wider) > len(members) && len(wider) <= maxMaps && proof.proves(&candidate) {

@@ -28,12 +28,12 @@ func (w *Walk) State() uint32 { return w.graph.number(w.at) }
 // Arc is a step that a search is looking at. It is valid only during that call.
 type Arc struct {
 	From, To, Cost uint32
-	stepper        *stepper
+	stepLister     *stepLister
 }
 
 // Serves reports whether process j fires in the step or is not privileged before it.
 func (a Arc) Serves(j int) bool {
-	return !a.stepper.local[j].privileged || slices.ContainsFunc(a.stepper.picks, func(p pick) bool { return p.process == j })
+	return !a.stepLister.behaviour[j].privileged || slices.ContainsFunc(a.stepLister.picks, func(p pick) bool { return p.process == j })
 }
 
 // A Course says which steps a search may take on its way, and which step it is looking for.
@@ -47,7 +47,7 @@ type Course struct {
 // Search looks for a shortest way on that ends with a goal step. It returns
 // each step's place among those open at the time, or nil if there is no way.
 func (w *Walk) Search(ctx context.Context, course Course) (way []int, err error) {
-	g, s := w.graph, w.graph.stepper(0)
+	g, s := w.graph, w.graph.stepLister(0)
 	type link struct{ parent, step uint32 }
 	seen, links := newKeyset(g.words), []link{{}}
 	seen.add(w.at)
@@ -103,13 +103,13 @@ func (w *Walk) Seek(ctx context.Context, course Course) error {
 
 // describe loads the walk's configuration, and returns it as a step in which nobody fires.
 func (w *Walk) describe() results.Step {
-	s := w.graph.stepper(0)
+	s := w.graph.stepLister(0)
 	s.load(w.at)
 	return results.Step{Time: w.time, State: s.config(w.at), Legitimate: s.settled, Privileged: append([]int(nil), s.privileged...)}
 }
 
 func (w *Walk) take(place int) {
-	step, s := w.describe(), w.graph.stepper(0)
+	step, s := w.describe(), w.graph.stepLister(0)
 	s.each(func() bool {
 		if place--; place >= 0 {
 			return true

@@ -82,7 +82,7 @@ func (s *scheduler) place(i int) {
 	case kindCell:
 		in = instruction{op: opLoadRow, a: s.rowOffset(n.cell)}
 	default:
-		s.clearTheWay(i)
+		s.placeReadersFirst(i)
 		in = s.gateInstruction(s.chosen[i])
 	}
 	direct := slices.IndexFunc(s.outputs[i], func(target int) bool {
@@ -111,9 +111,9 @@ func (s *scheduler) overwritable(input int) bool {
 	return s.uses[input] == 0 || s.isTemp[input]
 }
 
-// clearTheWay first places the other gates that read what a gate will be stored
+// placeReadersFirst first places the other gates that read what a gate will be stored
 // over, where they are ready, so that it can be computed in place.
-func (s *scheduler) clearTheWay(i int) {
+func (s *scheduler) placeReadersFirst(i int) {
 	for _, target := range s.outputs[i] {
 		for _, reader := range s.readers[target] {
 			waiting := slices.ContainsFunc(s.chosen[reader].inputs(), func(leaf int32) bool {

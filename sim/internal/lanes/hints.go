@@ -20,7 +20,7 @@ func addHints(code []instruction, scratch []Plane) {
 	for i, in := range code {
 		order, _ := held.bestOrder(code[i:min(len(code), i+horizon)])
 		code[i] = held.hinted(in, order)
-		held, _ = held.deal(&in, order)
+		held, _ = held.assign(&in, order)
 	}
 
 	// Going backwards, a scratch plane is dead until something loads it.
@@ -60,7 +60,7 @@ func (in *instruction) operands() registers {
 func (r registers) bestOrder(code []instruction) (best [3]int, least int) {
 	least = math.MaxInt
 	for _, order := range orders {
-		after, loads := r.deal(&code[0], order)
+		after, loads := r.assign(&code[0], order)
 		if len(code) > 1 && loads < least {
 			_, later := after.bestOrder(code[1:])
 			loads += later
@@ -75,8 +75,8 @@ func (r registers) bestOrder(code []instruction) (best [3]int, least int) {
 	return best, least
 }
 
-// deal returns the registers after an instruction whose operands go to them in the given order.
-func (r registers) deal(in *instruction, order [3]int) (after registers, loads int) {
+// assign returns the registers after an instruction whose operands go to them in the given order.
+func (r registers) assign(in *instruction, order [3]int) (after registers, loads int) {
 	for operand, plane := range in.operands() {
 		if slot := order[operand]; plane != noPlane && r[slot] != plane {
 			r[slot] = plane

@@ -14,10 +14,10 @@ type Rings struct {
 	// records holds each lane's ring and then its first bytes again, so that a window never wraps.
 	records []byte
 	// entries holds the lists: a row for each rank, with a window's place in records for each lane.
-	entries []uint32
-	live    []cursor      // by rising slot
-	index   [Width]uint16 // of each lane in live
-	toHeir  [256]uint32   // by a window's first byte, the way to its heir's, modulo 2^32
+	entries       []uint32
+	live          []cursor      // by rising slot
+	index         [Width]uint16 // of each lane in live
+	toReplacement [256]uint32   // by a window's first byte, the way to its replacement's, modulo 2^32
 
 	nearEnds [Width]entry
 	changed  [Width]uint16
@@ -49,9 +49,9 @@ func (m *Machine) NewRings(shape *RingShape) *Rings {
 		records: onHugePages[byte](Width * shape.stride()), entries: onHugePages[uint32]((shape.rows + 1) * entryRow),
 		ringBytes: uint32(shape.ringBytes()), overlap: uint32(8 * shape.Words()), stride: uint32(shape.stride()),
 	}
-	for first := range r.toHeir {
-		if heir := first % (1 << shape.heirBits); 0 < heir && heir <= len(shape.neighbours) {
-			r.toHeir[first] = uint32(shape.neighbours[heir-1] * shape.recordBytes)
+	for first := range r.toReplacement {
+		if replacement := first % (1 << shape.replacementBits); 0 < replacement && replacement <= len(shape.neighbours) {
+			r.toReplacement[first] = uint32(shape.neighbours[replacement-1] * shape.recordBytes)
 		}
 	}
 	return r
@@ -158,7 +158,7 @@ func (r *Rings) Close() {
 	for i, added := range s.added {
 		for _, lane := range r.lanesOf(m.At(added)) {
 			c := &r.live[r.index[lane]]
-			r.entries[c.end()] = r.wrapped(c.inner-r.overlap, c.window+r.toHeir[i+1])
+			r.entries[c.end()] = r.wrapped(c.inner-r.overlap, c.window+r.toReplacement[i+1])
 			c.length++
 		}
 	}

@@ -8,22 +8,22 @@ import (
 
 // RingShape is the form of the records of [Rings].
 //
-// A record's first bits say which neighbour, counted from 1, is heir to the
+// A record's first bits say which neighbour, counted from 1, is replacement to the
 // picked row's place on the list; they are used in a window's first record. The
 // next bit says that the row is on the list, and the rest are its columns.
 type RingShape struct {
-	rows        int
-	key         Column // a row belongs on the list where this is set
-	columns     []Column
-	neighbours  []int // the other offsets at which the key may change
-	heirBits    int
-	recordBytes int
-	lowest      int // the offset of a window's first record
-	windowBytes int
+	rows            int
+	key             Column // a row belongs on the list where this is set
+	columns         []Column
+	neighbours      []int // the other offsets at which the key may change
+	replacementBits int
+	recordBytes     int
+	lowest          int // the offset of a window's first record
+	windowBytes     int
 
 	window []Plane // 64 for each word of a window
 	random Plane   // the first of 64
-	drop   Plane   // the picked row leaves the list, and has no heir
+	drop   Plane   // the picked row leaves the list, and has no replacement
 	added  []Plane // for each neighbour, where it joins the list at the end
 
 	drawWords  *Program
@@ -46,10 +46,10 @@ func (l *Layout) NewRingShape(key Column, cells []Cell) *RingShape {
 		}
 	}
 	s.columns, s.neighbours = slices.Sorted(maps.Keys(columns)), slices.Sorted(maps.Keys(neighbours))
-	s.heirBits = bits.Len(uint(len(s.neighbours)))
-	s.recordBytes = (s.heirBits+len(s.columns))/8 + 1
+	s.replacementBits = bits.Len(uint(len(s.neighbours)))
+	s.recordBytes = (s.replacementBits+len(s.columns))/8 + 1
 	s.windowBytes = (highest - s.lowest + 1) * s.recordBytes
-	if s.ringBytes() < 2*8*s.Words() || s.heirBits > 8 {
+	if s.ringBytes() < 2*8*s.Words() || s.replacementBits > 8 {
 		return nil
 	}
 	return s
@@ -77,7 +77,7 @@ func (s *RingShape) stride() int { return ((s.ringBytes()+8*s.Words()+63)/64 | 1
 
 func (s *RingShape) bit(column Column) int {
 	index, _ := slices.BinarySearch(s.columns, column)
-	return s.heirBits + 1 + index
+	return s.replacementBits + 1 + index
 }
 
 // Allot takes the shape's planes from the layout.
@@ -97,7 +97,7 @@ func (s *RingShape) Allot(l *Layout) {
 		for _, column := range s.columns {
 			c.Store(record[s.bit(column)], c.LoadCell(Cell{Column: column}))
 		}
-		c.Store(record[s.heirBits], c.LoadCell(Cell{Column: s.key}))
+		c.Store(record[s.replacementBits], c.LoadCell(Cell{Column: s.key}))
 		s.loadRecord = append(s.loadRecord, c.Compile())
 	}
 }
@@ -113,16 +113,16 @@ func (s *RingShape) plane(offset, bit int) Plane {
 // new values. Every row whose key is set is listed. A neighbour whose key is
 // cleared stays listed until it is picked.
 func (s *RingShape) Relist(c *Circuit, active Bit, after func(Cell) Bit) {
-	leaves, heir := c.And(active, after(Cell{Column: s.key}).Not()), Constant(0)
-	onList := s.plane(0, s.heirBits)
+	leaves, replacement := c.And(active, after(Cell{Column: s.key}).Not()), Constant(0)
+	onList := s.plane(0, s.replacementBits)
 	c.Store(onList, c.And(c.Load(onList), leaves.Not()))
 	for i, offset := range s.neighbours {
-		onList := s.plane(offset, s.heirBits)
+		onList := s.plane(offset, s.replacementBits)
 		joins := c.And(active, after(Cell{s.key, offset}), c.Load(onList).Not())
 		c.Store(onList, c.Or(c.Load(onList), joins))
 		c.Store(s.added[i], c.And(joins, leaves.Not()))
-		heir, leaves = c.Select(c.And(joins, leaves), Constant(int64(i+1)), heir), c.And(leaves, joins.Not())
+		replacement, leaves = c.Select(c.And(joins, leaves), Constant(int64(i+1)), replacement), c.And(leaves, joins.Not())
 	}
-	c.StoreWord(s.window[:s.heirBits], heir)
+	c.StoreWord(s.window[:s.replacementBits], replacement)
 	c.Store(s.drop, leaves)
 }

@@ -18,7 +18,7 @@ func (r *Rings) putAndFetch() {
 	m.set.fetchWindows(r, r.words())
 }
 
-// putWindowsPortable writes each window back, gives its place on the list to its heir, and
+// putWindowsPortable writes each window back, gives its place on the list to its replacement, and
 // picks the next place by scaling 64 random bits to the list's length, with a bias under 2^-48.
 // It notes the entries whose windows were near an end, and returns how many they are.
 func putWindowsPortable(r *Rings, words, random *[Width]uint64) (nearEnds int) {
@@ -33,7 +33,7 @@ func putWindowsPortable(r *Rings, words, random *[Width]uint64) (nearEnds int) {
 		if r.nearEnds[nearEnds] = c.entry; c.window-c.inner > inner {
 			nearEnds++
 		}
-		entries[c.place] = c.window + r.toHeir[uint8(words[c.slot%Width])]
+		entries[c.place] = c.window + r.toReplacement[uint8(words[c.slot%Width])]
 		rank, _ := bits.Mul64(random[c.slot%Width], uint64(c.length))
 		c.place = uint32(rank)*entryRow + uint32(c.slot)
 	}

@@ -95,7 +95,7 @@ first:
 	MOVQ       (R8)(BX*8), AX
 	MOVQ       AX, (R10)(CX*1)
 	MOVBLZX    AX, AX
-	ADDL       Rings_toHeir(R12)(AX*4), CX
+	ADDL       Rings_toReplacement(R12)(AX*4), CX
 	SHRQ       $32, DX
 	MOVL       CX, (R11)(DX*4)
 	MOVWLZX    cursor_length(SI), AX

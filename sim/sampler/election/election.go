@@ -4,7 +4,9 @@ package election
 import (
 	"context"
 	"fmt"
+	"math/big"
 	"math/bits"
+	"slices"
 
 	"example.org/settle/sim"
 	"example.org/settle/sim/internal/lanes"
@@ -19,8 +21,8 @@ const (
 	maxPlayers = 100_000
 	// cohortTrials elections go through the rounds together; their times fit the second-level cache.
 	cohortTrials = 1 << 15
-	// keptQueues are used again by the next cohort. To keep all would take memory in proportion to the players.
-	keptQueues = 32
+	// reusedQueues are used again by the next cohort. To keep all would take memory in proportion to the players.
+	reusedQueues = 32
 )
 
 // New returns the trials of an election among the given players, each
@@ -37,36 +39,28 @@ func New(game *janken.Game, players int, maxSteps uint64) (sim.Source, error) {
 	if err := sampling.CheckSize(e.round.layout, 0); err != nil {
 		return nil, err
 	}
-	e.chunkTrials = e.sizeChunks(min(roughRounds(game, players), float64(e.limit)))
+	e.chunkTrials = e.sizeChunks(min(estimateRounds(game, players), float64(e.limit)))
 	return e, nil
 }
 
 // sizeChunks returns a power of two of trials that take some hundredths of a second,
 // or more if they would not fill the lanes at each number of players that they pass.
 func (e *election) sizeChunks(rounds float64) uint64 {
-	const chunkCycles, cyclesToHandOut, maxTrials = 2e8, 40, 1 << 18
+	const chunkCycles, cyclesToAssign, maxTrials = 2e8, 40, 1 << 18
 	roundCycles := float64(e.players*e.round.throw.Cost()+e.round.score.Cost()) / lanes.Width
-	timely := chunkCycles / (float64(rounds*roundCycles) + cyclesToHandOut)
+	timely := chunkCycles / (float64(rounds*roundCycles) + cyclesToAssign)
 	filling := 4 * lanes.Width * min(1, float64(e.players)/rounds)
 	return 1 << (bits.Len64(uint64(min(max(1, timely, filling), maxTrials))) - 1)
 }
 
-// roughRounds guesses the length of an election, only to size its chunks. It waits
+// estimateRounds guesses the length of an election, only to size its chunks. It waits
 // for somebody to leave the likeliest hand, and, where a round in which all hands
 // show is a draw, for a hand to be missing.
-func roughRounds(game *janken.Game, players int) float64 {
-	someMissing, likeliest := 0.0, 0.0
-	for _, chance := range game.Chances {
-		p, _ := chance.Float64()
-		missing := 1.0
-		for range players {
-			missing = float64(missing * (1 - p)) // the conversion keeps arm64 from fusing
-		}
-		someMissing, likeliest = someMissing+missing, max(likeliest, p)
-	}
+func estimateRounds(game *janken.Game, players int) float64 {
+	likeliest, _ := slices.MaxFunc(game.Chances, (*big.Rat).Cmp).Float64()
 	rounds := 1 / (1 - likeliest)
 	if game.DrawsIfAllShow() {
-		rounds += 1 / someMissing
+		rounds += 1 / game.SomeHandMissing(players)
 	}
 	return rounds
 }
@@ -102,13 +96,13 @@ func (s *electionSampler) Sample(ctx context.Context, key sim.Key, trials uint64
 		}
 		s.waiting[s.players] = append(s.waiting[s.players], make([]uint64, cohort)...)
 		for players := s.players; players > 1; players-- {
-			for queue := s.playSingly(players, s.waiting[players], into); len(queue) > 0; queue = s.handOut(queue, into) {
+			for queue := s.playSingly(players, s.waiting[players], into); len(queue) > 0; queue = s.assignRounds(queue, into) {
 				if err := ctx.Err(); err != nil {
 					return err
 				}
 				s.stayers = s.round.play(s.machine, players, s.stayers[:0])
 			}
-			if players > keptQueues {
+			if players > reusedQueues {
 				s.waiting[players] = nil
 			}
 		}
@@ -139,10 +133,10 @@ func (s *electionSampler) playSingly(players int, queue []uint64, into *sim.Tall
 	return queue
 }
 
-// handOut gives the rounds just played, in the order of the lanes, to the first
+// assignRounds gives the rounds just played, in the order of the lanes, to the first
 // trial of the queue until it is decided or capped, then to the next. It returns
 // the trials that still wait.
-func (s *electionSampler) handOut(queue []uint64, into *sim.Tally) []uint64 {
+func (s *electionSampler) assignRounds(queue []uint64, into *sim.Tally) []uint64 {
 	played, waiting, limit := s.machine.At(s.round.played), s.waiting, s.limit
 	next, decided := 0, 0
 	for w, decisive := range s.machine.At(s.round.decisive) {

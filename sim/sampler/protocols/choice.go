@@ -13,7 +13,7 @@ import (
 // the mover skips such steps, the central daemon draws among all the privileged
 // again and again, counting each idle one, until it hits one that acts.
 type choice struct {
-	*mover
+	*singleMove
 	decide *lanes.Program
 	retry  *lanes.Program // nil unless idle steps are skipped
 	open   lanes.Plane    // the lane has yet to hit
@@ -23,14 +23,14 @@ type choice struct {
 const maxRetries = 62
 
 // compileChoice draws the mover's rank into the given planes, if there are any.
-func (m *mover) compileChoice(rank []lanes.Plane) *choice {
+func (m *singleMove) compileChoice(rank []lanes.Plane) *choice {
 	const rankTries = 3
-	ch := &choice{mover: m}
-	v := m.totalsView(m.totals)
-	c, privileged := v.c, v.totals[m.System.Privileged]
-	ready := c.And(m.judge(c, v.holds(m.System.Legitimate, 0), c.Less(lanes.Constant(0), privileged)), v.draw(1))
+	ch := &choice{singleMove: m}
+	g := m.gatesOnTotals(m.totals)
+	c, privileged := g.c, g.totals[m.System.Privileged]
+	ready := c.And(m.stopFinished(c, g.holds(m.System.Legitimate, 0), c.Less(lanes.Constant(0), privileged)), g.draw(1))
 	for i, planes := range m.draws {
-		c.StoreWord(planes, v.draws[i])
+		c.StoreWord(planes, g.draws[i])
 	}
 	switch {
 	case m.skipsIdle():
@@ -53,11 +53,11 @@ func (m *mover) compileChoice(rank []lanes.Plane) *choice {
 
 // compileRetry takes the first ranks to be those of the processes that act.
 func (ch *choice) compileRetry(rank []lanes.Plane) *lanes.Program {
-	v := ch.totalsView(ch.totals)
-	c := v.c
+	g := ch.gatesOnTotals(ch.totals)
+	c := g.c
 	open := c.And(c.Load(ch.open), ch.steps.atLimit(c).Not())
-	drawn, ok := c.Below(v.totals[ch.System.Privileged], 1)
-	hits := c.And(open, ok, c.Less(drawn, v.totals[ch.acts]))
+	drawn, ok := c.Below(g.totals[ch.System.Privileged], 1)
+	hits := c.And(open, ok, c.Less(drawn, g.totals[ch.effective]))
 	ch.steps.advance(c, c.And(open, ok, hits.Not()).Word())
 	c.Store(ch.open, c.And(open, hits.Not()))
 	c.Store(ch.hit, c.Or(c.Load(ch.hit), hits))
@@ -86,24 +86,24 @@ func (ch *choice) run(m *lanes.Machine, stepCost int) {
 	}
 }
 
-// withActs returns a copy of a system with a node that says that a process is
+// withEffective returns a copy of a system with a node that says that a process is
 // privileged, and that the rule that it fires writes something.
-func withActs(s *network.System) (*network.System, network.NodeID) {
+func withEffective(s *network.System) (*network.System, network.NodeID) {
 	copied := *s
 	copied.Nodes = slices.Clone(s.Nodes)
 	add := func(n network.Node) network.NodeID {
 		copied.Nodes = append(copied.Nodes, n)
 		return network.NodeID(len(copied.Nodes) - 1)
 	}
-	truth, acts := network.Span{Hi: 1}, add(network.Node{Op: network.OpConst})
+	truth, effective := network.Span{Hi: 1}, add(network.Node{Op: network.OpConst})
 	for _, rule := range slices.Backward(s.Rules) {
 		if len(rule.Writes) > 0 {
-			acts = add(network.Node{Op: network.OpOr, A: rule.Guard, B: acts, Span: truth})
+			effective = add(network.Node{Op: network.OpOr, A: rule.Guard, B: effective, Span: truth})
 		} else {
-			acts = add(network.Node{Op: network.OpAnd, A: add(network.Node{Op: network.OpNot, A: rule.Guard, Span: truth}), B: acts, Span: truth})
+			effective = add(network.Node{Op: network.OpAnd, A: add(network.Node{Op: network.OpNot, A: rule.Guard, Span: truth}), B: effective, Span: truth})
 		}
 	}
-	return &copied, acts
+	return &copied, effective
 }
 
 // hasIdleSteps reports whether a setup has steps that can be counted without being made.

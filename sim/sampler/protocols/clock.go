@@ -5,11 +5,11 @@ import (
 	"example.org/settle/sim/sampler/internal/sampling"
 )
 
-// windBits sets how often a clock must be wound: once in 2^windBits steps.
-const windBits = 8
+// flushBits sets how often a clock must be wound: once in 2^windBits steps.
+const flushBits = 8
 
 // clock counts in each lane. A circuit advances only the low bits; their carry
-// waits in a plane until [dial.wind] adds it to the rest.
+// waits in a plane until [clockHighBits.wind] adds it to the rest.
 type clock struct {
 	low   []lanes.Plane
 	carry lanes.Plane
@@ -20,7 +20,7 @@ type clock struct {
 
 // newClock returns a clock that advances by at most stride in a step.
 func newClock(layout *lanes.Layout, stride int, limit uint64) *clock {
-	low := layout.Planes(windBits + lanes.BitsFor(0, int64(stride-1)))
+	low := layout.Planes(flushBits + lanes.BitsFor(0, int64(stride-1)))
 	return &clock{low: low, carry: layout.Plane(), limit: limit, near: layout.Planes(2)}
 }
 
@@ -52,37 +52,37 @@ func (k *clock) reset(c *lanes.Circuit, fresh lanes.Bit) {
 	}
 }
 
-// dial holds the high bits of a clock on one machine.
-type dial struct {
+// clockHighBits holds the high bits of a clock on one machine.
+type clockHighBits struct {
 	*clock
-	high  [lanes.Width]uint64
-	wound lanes.Vector // where high is not 0
+	high    [lanes.Width]uint64
+	nonZero lanes.Vector // where high is not 0
 }
 
-func (d *dial) wind(m *lanes.Machine) {
-	carry := m.At(d.carry)
+func (h *clockHighBits) flushCarries(m *lanes.Machine) {
+	carry := m.At(h.carry)
 	for lane := range carry.All {
-		d.high[lane]++
-		d.wound.Put(lane, true)
-		for i, plane := range d.near {
-			m.At(plane).Put(lane, d.high[lane]+uint64(i) == d.limit>>len(d.low))
+		h.high[lane]++
+		h.nonZero.Put(lane, true)
+		for i, plane := range h.near {
+			m.At(plane).Put(lane, h.high[lane]+uint64(i) == h.limit>>len(h.low))
 		}
 	}
 	*carry = lanes.Vector{}
 }
 
 // take appends the counts of some lanes of a wound clock, and forgets their high bits.
-func (d *dial) take(m *lanes.Machine, from *lanes.Vector, counts []uint64) []uint64 {
+func (h *clockHighBits) take(m *lanes.Machine, from *lanes.Vector, counts []uint64) []uint64 {
 	next := len(counts)
-	counts = m.Unpack(counts, d.low, from)
-	if long := d.wound.And(from); long.Empty() {
+	counts = m.Unpack(counts, h.low, from)
+	if long := h.nonZero.And(from); long.Empty() {
 		return counts
 	}
 	for lane := range from.All {
-		counts[next] |= d.high[lane] << len(d.low)
-		d.high[lane] = 0
+		counts[next] |= h.high[lane] << len(h.low)
+		h.high[lane] = 0
 		next++
 	}
-	d.wound = d.wound.AndNot(from)
+	h.nonZero = h.nonZero.AndNot(from)
 	return counts
 }

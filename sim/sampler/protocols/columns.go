@@ -15,10 +15,10 @@ const pickRowCost = 10
 // column to fetch the mover's surroundings: O(n) a step, at about a cycle for
 // 256 bits of state.
 type columnPrograms struct {
-	*mover
-	rank   []lanes.Plane
-	turns  *turns // under the round-robin daemon, in place of the rank
-	rounds *rounds
+	*singleMove
+	rank       []lanes.Plane
+	roundRobin *roundRobin // under the round-robin daemon, in place of the rank
+	rounds     *rounds
 
 	marks           [2]lanes.Column // of the mover, and of the one before
 	flips           []lanes.Plane   // the changes of the state, which wait for the next step's walk
@@ -31,11 +31,11 @@ type columnPrograms struct {
 	stepCost       int
 }
 
-func (m *mover) compileColumns() *columnPrograms {
+func (m *singleMove) compileColumns() *columnPrograms {
 	layout := m.layout
-	s := &columnPrograms{mover: m, marks: [2]lanes.Column(layout.Columns(2))}
+	s := &columnPrograms{singleMove: m, marks: [2]lanes.Column(layout.Columns(2))}
 	if m.Daemon == network.RoundRobin {
-		s.turns = m.compileTurns(s.marks[0])
+		s.roundRobin = m.compileRoundRobin(s.marks[0])
 	} else {
 		s.rank = layout.Rank()
 	}
@@ -80,9 +80,9 @@ func (s *columnPrograms) ringShape() *lanes.RingShape {
 }
 
 func (s *columnPrograms) needs() startNeeds {
-	needs := startNeeds{clearPlanes: append(slices.Clip(s.flips), s.hit), totals: slices.Concat(s.totals, s.watched), flags: s.flags}
-	if s.turns != nil {
-		needs.clearColumns = append(needs.clearColumns, s.turns.last)
+	needs := startNeeds{clearPlanes: append(slices.Clip(s.flips), s.hit), totals: slices.Concat(s.totals, s.invariantTotals), flags: s.flags}
+	if s.roundRobin != nil {
+		needs.clearColumns = append(needs.clearColumns, s.roundRobin.last)
 	}
 	if s.rounds != nil {
 		needs.clearColumns = append(needs.clearColumns, s.rounds.pending)
@@ -96,8 +96,8 @@ func (s *columnPrograms) cost() int {
 		walks = walks * 4 / 3
 	}
 	cost := s.choice.decide.Cost() + s.moveOne.Cost() + walks + n*pickRowCost
-	if s.turns != nil {
-		cost += n * (s.turns.search.Cost() + s.turns.take.Cost())
+	if s.roundRobin != nil {
+		cost += n * (s.roundRobin.search.Cost() + s.roundRobin.take.Cost())
 	}
 	if s.rounds != nil {
 		cost += s.rounds.cost(n)
@@ -105,19 +105,19 @@ func (s *columnPrograms) cost() int {
 	return cost
 }
 
-// columnStepper runs [columnPrograms] on one machine.
-type columnStepper struct {
+// columnMethod runs [columnPrograms] on one machine.
+type columnMethod struct {
 	*columnPrograms
 	chosen, lastChosen lanes.Column
 }
 
-func (s *columnPrograms) newStepper() stepper { return &columnStepper{s, s.marks[0], s.marks[1]} }
+func (s *columnPrograms) newMethod() method { return &columnMethod{s, s.marks[0], s.marks[1]} }
 
-func (s *columnStepper) admit(m *lanes.Machine, _ *lanes.Vector) { s.choice.run(m, s.stepCost) }
+func (s *columnMethod) admit(m *lanes.Machine, _ *lanes.Vector) { s.choice.run(m, s.stepCost) }
 
-func (s *columnStepper) step(m *lanes.Machine) error {
-	if s.turns != nil {
-		s.turns.choose(m, s.System.N)
+func (s *columnMethod) step(m *lanes.Machine) error {
+	if s.roundRobin != nil {
+		s.roundRobin.choose(m, s.System.N)
 	} else {
 		m.Pick(s.chosen, s.candidates, s.rank, s.stepping)
 	}
@@ -130,11 +130,11 @@ func (s *columnStepper) step(m *lanes.Machine) error {
 	if err := s.checkDomains(m, m.Has); err != nil {
 		return err
 	}
-	if lane, found := firstLane(m, s.breached); found {
-		return s.breach(m, lane, m.Has, func() { m.Exchange(s.fetch, s.chosen, s.chosen) })
+	if lane, found := firstLane(m, s.violated); found {
+		return s.violation(m, lane, m.Has, func() { m.Exchange(s.fetch, s.chosen, s.chosen) })
 	}
 	m.Exchange(s.recount, s.chosen, s.chosen)
-	if s.turns == nil && s.rounds == nil {
+	if s.roundRobin == nil && s.rounds == nil {
 		s.chosen, s.lastChosen = s.lastChosen, s.chosen
 	} else { // their programs know the first mark only
 		m.Copy(s.lastChosen, s.chosen)
@@ -144,7 +144,7 @@ func (s *columnStepper) step(m *lanes.Machine) error {
 }
 
 // finish writes the changes that wait for the next step.
-func (s *columnStepper) finish(m *lanes.Machine) {
+func (s *columnMethod) finish(m *lanes.Machine) {
 	m.Exchange(s.fetch, s.lastChosen, s.chosen)
 	for _, flip := range s.flips {
 		*m.At(flip) = lanes.Vector{}

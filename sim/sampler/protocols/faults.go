@@ -10,19 +10,19 @@ import (
 
 // faultChooser picks distinct random processes, one after another.
 type faultChooser struct {
-	healthy, struck           lanes.Column
-	rank                      []lanes.Plane
-	heal, begin, draw, strike *lanes.Program
+	healthy, struck                  lanes.Column
+	rank                             []lanes.Plane
+	clearFaults, begin, draw, strike *lanes.Program
 }
 
-func (b *board) compileFaults(failed lanes.Plane) *faultChooser {
+func (b *batchLayout) compileFaults(failed lanes.Plane) *faultChooser {
 	n := int64(b.System.N)
 	f := &faultChooser{healthy: b.layout.Column(), struck: b.layout.Column(), rank: b.layout.Rank()}
 	left := b.layout.Planes(lanes.BitsFor(0, n))
 
 	c := b.layout.NewCircuit()
 	c.StoreRow(f.healthy, lanes.True)
-	f.heal = c.Compile()
+	f.clearFaults = c.Compile()
 
 	c = b.layout.NewCircuit()
 	c.StoreWord(left, lanes.Constant(n))
@@ -36,14 +36,14 @@ func (b *board) compileFaults(failed lanes.Plane) *faultChooser {
 	c.Store(failed, c.Or(c.Load(failed), ok.Not()))
 	f.draw = c.Compile()
 
-	v := b.rowView()
-	v.c.StoreRow(f.healthy, v.c.And(v.at(f.healthy, 0), v.at(f.struck, 0).Not()))
-	f.strike = v.c.Compile()
+	g := b.gatesAtRow()
+	g.c.StoreRow(f.healthy, g.c.And(g.at(f.healthy, 0), g.at(f.struck, 0).Not()))
+	f.strike = g.c.Compile()
 	return f
 }
 
 func (f *faultChooser) choose(ctx context.Context, m *lanes.Machine, n, faults int) error {
-	m.RunRows(f.heal, 0, n)
+	m.RunRows(f.clearFaults, 0, n)
 	m.Run(f.begin)
 	for range faults {
 		if err := ctx.Err(); err != nil {

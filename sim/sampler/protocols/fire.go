@@ -9,10 +9,10 @@ import (
 
 // firing is what one process's rules do.
 type firing struct {
-	cells  []lanes.Cell // those that it may change
-	after  map[lanes.Cell]lanes.Bit
-	moved  lanes.Bit
-	broken lanes.Bit
+	cells      []lanes.Cell // those that it may change
+	after      map[lanes.Cell]lanes.Bit
+	moved      lanes.Bit
+	outOfRange lanes.Bit
 }
 
 // over returns a reader of the cells after the firing, given one of those before.
@@ -35,37 +35,37 @@ type assignment struct {
 }
 
 // fire applies the first enabled rule in the acting lanes, where the process must be privileged.
-func (v *view) fire(acting lanes.Bit) *firing {
-	c, f := v.c, &firing{after: map[lanes.Cell]lanes.Bit{}}
+func (g *gateBuilder) fire(acting lanes.Bit) *firing {
+	c, f := g.c, &firing{after: map[lanes.Cell]lanes.Bit{}}
 	var targets []target
 	assignments := map[target][]assignment{}
-	for r, rule := range v.System.Rules {
+	for r, rule := range g.System.Rules {
 		fires := acting
-		if r < len(v.System.Rules)-1 {
-			guard := v.holds(rule.Guard, 0)
+		if r < len(g.System.Rules)-1 {
+			guard := g.holds(rule.Guard, 0)
 			fires, acting = c.And(acting, guard), c.And(acting, guard.Not())
 		}
 		overwritten := map[target]lanes.Bit{}
 		for _, w := range slices.Backward(rule.Writes) {
-			to, asked := target{w.Var, v.nearest(w.Offset)}, v.holds(w.When, 0)
+			to, asked := target{w.Var, g.nearest(w.Offset)}, g.holds(w.When, 0)
 			if !w.InRange {
-				f.broken = c.Or(f.broken, c.And(fires, asked, v.inDomain(w).Not()))
+				f.outOfRange = c.Or(f.outOfRange, c.And(fires, asked, g.inDomain(w).Not()))
 			}
 			if assignments[to] == nil {
 				targets = append(targets, to)
 			}
-			assignments[to] = v.assign(assignments[to], w.Value, c.And(fires, asked, overwritten[to].Not()))
+			assignments[to] = g.assign(assignments[to], w.Value, c.And(fires, asked, overwritten[to].Not()))
 			overwritten[to] = c.Or(overwritten[to], asked)
 		}
 	}
 	for _, to := range targets {
-		bounds := v.System.Vars[to.variable].Bounds()
-		old := v.stored(to.variable, to.offset)
+		bounds := g.System.Vars[to.variable].Bounds()
+		old := g.stored(to.variable, to.offset)
 		word := old
 		for _, a := range assignments[to] {
-			word = c.Select(a.when, c.Sub(v.value(a.value, 0), lanes.Constant(bounds.Lo)).Within(0, old.Hi), word)
+			word = c.Select(a.when, c.Sub(g.value(a.value, 0), lanes.Constant(bounds.Lo)).Within(0, old.Hi), word)
 		}
-		for i, column := range v.state[to.variable] {
+		for i, column := range g.state[to.variable] {
 			cell := lanes.Cell{Column: column, Offset: to.offset}
 			f.cells, f.after[cell] = append(f.cells, cell), word.Bit(i)
 			f.moved = c.Or(f.moved, c.Xor(old.Bit(i), word.Bit(i)))
@@ -75,19 +75,19 @@ func (v *view) fire(acting lanes.Bit) *firing {
 }
 
 // assign adds an assignment, joined to one of the same value if there is one.
-func (v *view) assign(list []assignment, value network.NodeID, when lanes.Bit) []assignment {
+func (g *gateBuilder) assign(list []assignment, value network.NodeID, when lanes.Bit) []assignment {
 	for i := range list {
 		if list[i].value == value {
-			list[i].when = v.c.Or(list[i].when, when)
+			list[i].when = g.c.Or(list[i].when, when)
 			return list
 		}
 	}
 	return append(list, assignment{value, when})
 }
 
-func (v *view) inDomain(w network.Write) lanes.Bit {
-	c, value := v.c, v.value(w.Value, 0)
-	return v.byDomain(v.System.Vars[w.Var], w.Offset, func(domain network.Domain) lanes.Word {
+func (g *gateBuilder) inDomain(w network.Write) lanes.Bit {
+	c, value := g.c, g.value(w.Value, 0)
+	return g.byDomain(g.System.Vars[w.Var], w.Offset, func(domain network.Domain) lanes.Word {
 		inside := lanes.False
 		for _, span := range domain {
 			inside = c.Or(inside, c.Or(c.Less(value, lanes.Constant(span.Lo)), c.Less(lanes.Constant(span.Hi), value)).Not())

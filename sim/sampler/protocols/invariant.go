@@ -9,18 +9,18 @@ import (
 // The invariant is tested after every step of every trial, unless the rules provably conserve it.
 // The gates for that draw nothing, and no estimate of cost counts them, so they change no trial.
 
-// watchInvariant makes the moves that are compiled from now on test the invariant.
-func (m *mover) watchInvariant() {
-	m.breached = m.layout.Plane()
-	for _, term := range termsOf(m.System, m.System.Invariant) {
+// addInvariantCheck makes the moves that are compiled from now on test the invariant.
+func (m *singleMove) addInvariantCheck() {
+	m.violated = m.layout.Plane()
+	for _, term := range m.System.Terms(m.System.Invariant) {
 		if !slices.ContainsFunc(m.totals, func(t *total) bool { return t.term == term }) {
-			m.watched = append(m.watched, m.newTotal(term))
+			m.invariantTotals = append(m.invariantTotals, m.newTotal(term))
 		}
 	}
 }
 
-// nextWatch tests the invariant on the next state of a [parallelStepper].
-type nextWatch struct {
+// invariantCheck tests the invariant on the next state of a [parallelMethod].
+type invariantCheck struct {
 	// To add up many rows at once takes about two gates a row. One at a time, it takes two for each bit of the total.
 	addBlock, addRow *lanes.Program
 	block            int // the rows in a block
@@ -28,19 +28,19 @@ type nextWatch struct {
 	wrapped          []lanes.Column // those of the next state that are read at a neighbour
 }
 
-func (p *parallelStepper) watchInvariant() {
+func (p *parallelMethod) addInvariantCheck() {
 	const mostRows, mostNodes = 64, 4096 // in a block, whose offsets also stay within half the ring
 	s := p.System
 	most := max(1, min(mostRows, mostNodes/len(s.Nodes), (s.N-1)/2-p.reach))
-	w := &nextWatch{block: s.N / ((s.N + most - 1) / most)} // which leaves few rows over
-	p.breached, p.watch = p.layout.Plane(), w
+	w := &invariantCheck{block: s.N / ((s.N + most - 1) / most)} // which leaves few rows over
+	p.violated, p.check = p.layout.Plane(), w
 	var totals []*total
-	for _, term := range termsOf(s, s.Invariant) {
+	for _, term := range s.Terms(s.Invariant) {
 		totals = append(totals, p.newTotal(term))
 	}
 	add := func(rows int) *lanes.Program {
 		c := p.layout.NewCircuit()
-		v := p.newView(c, func(at lanes.Cell) lanes.Bit {
+		g := p.newGateBuilder(c, func(at lanes.Cell) lanes.Bit {
 			if i := slices.Index(p.to, at.Column); i >= 0 {
 				if at.Column = p.from[i]; rows == 1 && at.Offset != 0 && !slices.Contains(w.wrapped, at.Column) {
 					w.wrapped = append(w.wrapped, at.Column)
@@ -51,7 +51,7 @@ func (p *parallelStepper) watchInvariant() {
 		for _, t := range totals {
 			terms := make([]lanes.Word, rows)
 			for row := range terms {
-				terms[row] = v.value(t.term, row)
+				terms[row] = g.value(t.term, row)
 			}
 			t.add(c, c.Sum(terms))
 		}
@@ -59,15 +59,15 @@ func (p *parallelStepper) watchInvariant() {
 	}
 	w.addRow, w.addBlock = add(1), add(w.block)
 
-	v := p.totalsView(totals)
-	v.markBreached(v.c.Load(p.stepping))
+	g := p.gatesOnTotals(totals)
+	g.markViolated(g.c.Load(p.stepping))
 	for _, t := range totals {
-		clearPlanes(v.c, t.planes, lanes.True)
+		clearPlanes(g.c, t.planes, lanes.True)
 	}
-	w.verdict = v.c.Compile()
+	w.verdict = g.c.Compile()
 }
 
-func (w *nextWatch) run(m *lanes.Machine, b *board) {
+func (w *invariantCheck) run(m *lanes.Machine, b *batchLayout) {
 	for _, column := range w.wrapped {
 		m.Wrap(column, b.before, b.after)
 	}
@@ -81,18 +81,18 @@ func (w *nextWatch) run(m *lanes.Machine, b *board) {
 	m.Run(w.verdict)
 }
 
-// markBreached stores where a step was taken, and the view's totals do not keep the invariant.
-func (v *view) markBreached(stepped lanes.Bit) {
-	v.c.Store(v.breached, v.c.And(stepped, v.holds(v.System.Invariant, 0).Not()))
+// markViolated stores where a step was taken, and the view's totals do not keep the invariant.
+func (g *gateBuilder) markViolated(stepped lanes.Bit) {
+	g.c.Store(g.violated, g.c.And(stepped, g.holds(g.System.Invariant, 0).Not()))
 }
 
 // checkInvariant returns an error if the next state breaks the invariant in some lane.
-func (p *parallelStepper) checkInvariant(m *lanes.Machine) error {
-	if p.watch == nil {
+func (p *parallelMethod) checkInvariant(m *lanes.Machine) error {
+	if p.check == nil {
 		return nil
 	}
-	p.watch.run(m, p.board)
-	lane, found := firstLane(m, p.breached)
+	p.check.run(m, p.batchLayout)
+	lane, found := firstLane(m, p.violated)
 	if !found {
 		return nil
 	}
@@ -108,8 +108,8 @@ func (p *parallelStepper) checkInvariant(m *lanes.Machine) error {
 	return p.System.Breach(rules, from, to)
 }
 
-// breach returns the error for a move that breaks the invariant in a lane, and that write puts in the ring.
-func (m *mover) breach(machine *lanes.Machine, lane int, has cellReader, write func()) error {
+// violation returns the error for a move that breaks the invariant in a lane, and that write puts in the ring.
+func (m *singleMove) violation(machine *lanes.Machine, lane int, has cellReader, write func()) error {
 	s, from := m.System, m.config(has, lane)
 	write()
 	to, draws := m.config(has, lane), make([]int64, len(m.draws))

@@ -52,10 +52,10 @@ start.one = { x = "j % 3 - 1" }
 rule = [{ when = "x == 1 and left.x == 0 and right.x == 1" }, { when = "x != 0", set = { x = "uniform(-1..1)" } }]
 `
 	plain := ruleFile(t, rules, "n=24 start=one")
-	watched := ruleFile(t, rules+`invariant = "all(x + shift(3, x) < 3) and -n <= sum(x) <= n"`, "n=24 start=one")
+	checked := ruleFile(t, rules+`invariant = "all(x + shift(3, x) < 3) and -n <= sum(x) <= n"`, "n=24 start=one")
 	everyMethod(plain, func(setup network.Setup, listLanes int) {
 		want := digest(t, sample(t, compiled(t, setup, 0, listLanes), 2*Batch))
-		setup.System = watched.System
+		setup.System = checked.System
 		if digest(t, sample(t, compiled(t, setup, 0, listLanes), 2*Batch)) != want {
 			t.Errorf("%s daemon, %d lanes in lists: the tallies differ", setup.Daemon, listLanes)
 		}

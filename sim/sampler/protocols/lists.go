@@ -8,14 +8,14 @@ import "example.org/settle/sim/internal/lanes"
 // To pick a process that has lost its privilege since it was listed voids the
 // step, which leaves the privileged ones equally likely.
 type listPrograms struct {
-	*mover
+	*singleMove
 	shape   *lanes.RingShape
 	choice  *choice
 	moveOne *lanes.Program
 	cost    func(live int) int // of a step
 }
 
-func (m *mover) compileLists(shape *lanes.RingShape) *listPrograms {
+func (m *singleMove) compileLists(shape *lanes.RingShape) *listPrograms {
 	shape.Allot(m.layout)
 	c := m.layout.NewCircuit()
 	cell := func(at lanes.Cell) lanes.Bit { return c.Load(shape.Plane(at)) }
@@ -25,23 +25,23 @@ func (m *mover) compileLists(shape *lanes.RingShape) *listPrograms {
 		c.Store(shape.Plane(at), f.after[at])
 	}
 	shape.Relist(c, stepping, f.over(cell))
-	l := &listPrograms{mover: m, shape: shape, moveOne: c.Compile(), choice: m.compileChoice(nil)}
+	l := &listPrograms{singleMove: m, shape: shape, moveOne: c.Compile(), choice: m.compileChoice(nil)}
 	l.cost = func(live int) int { return l.moveOne.Cost() + shape.Cost(live) }
 	return l
 }
 
-// listStepper runs [listPrograms] on one machine.
-type listStepper struct {
+// listMethod runs [listPrograms] on one machine.
+type listMethod struct {
 	*listPrograms
 	rings *lanes.Rings
 }
 
-func (l *listStepper) admit(m *lanes.Machine, fresh *lanes.Vector) {
+func (l *listMethod) admit(m *lanes.Machine, fresh *lanes.Vector) {
 	l.rings.Load(fresh, m.At(l.running))
 	l.choice.run(m, l.cost(l.rings.Live()))
 }
 
-func (l *listStepper) step(m *lanes.Machine) error {
+func (l *listMethod) step(m *lanes.Machine) error {
 	// Lanes that have stopped do no harm, but cost time.
 	if running := m.At(l.running); 32*running.Count() < 31*l.rings.Live() {
 		l.rings.Keep(running)
@@ -51,8 +51,8 @@ func (l *listStepper) step(m *lanes.Machine) error {
 	if err := l.checkDomains(m, l.rings.Has); err != nil {
 		return err
 	}
-	if lane, found := firstLane(m, l.breached); found {
-		return l.breach(m, lane, l.rings.Has, l.rings.Close)
+	if lane, found := firstLane(m, l.violated); found {
+		return l.violation(m, lane, l.rings.Has, l.rings.Close)
 	}
 	l.rings.Close()
 	l.choice.run(m, l.cost(l.rings.Live()))

@@ -7,26 +7,26 @@ import (
 	"example.org/settle/sim/network"
 )
 
-// parallelStepper steps the synchronous and distributed daemons: it evaluates the rules at every process.
-type parallelStepper struct {
-	*board
+// parallelMethod steps the synchronous and distributed daemons: it evaluates the rules at every process.
+type parallelMethod struct {
+	*batchLayout
 	from, to []lanes.Column // the next state, and where it belongs
-	look     *lanes.Program // at each row: the next state, and the totals of this one
+	evaluate *lanes.Program // at each row: the next state, and the totals of this one
 	decide   *lanes.Program
 	commit   *lanes.Program // at each row; nil where no step is void, so that a copy will do
 	rounds   *rounds
-	watch    *nextWatch // nil where the invariant is not tested
+	check    *invariantCheck // nil where the invariant is not tested
 }
 
-func (b *board) compileParallel() *parallelStepper {
-	p, s := &parallelStepper{board: b}, b.System
-	v := b.rowView()
-	c := v.c
-	privileged := v.holds(s.Privileged, 0)
+func (b *batchLayout) compileParallel() *parallelMethod {
+	p, s := &parallelMethod{batchLayout: b}, b.System
+	g := b.gatesAtRow()
+	c := g.c
+	privileged := g.holds(s.Privileged, 0)
 	var totals []*total
-	for _, term := range termsOf(s, s.Legitimate) {
-		t := b.newRisingTotal(term)
-		t.add(c, v.value(term, 0))
+	for _, term := range s.Terms(s.Legitimate) {
+		t := b.newSaturatingTotal(term)
+		t.add(c, g.value(term, 0))
 		totals = append(totals, t)
 	}
 	anyPrivileged := b.anyRow(c, privileged)
@@ -36,9 +36,9 @@ func (b *board) compileParallel() *parallelStepper {
 		chosen = c.And(privileged, c.Random())
 		anyChosen = b.anyRow(c, chosen)
 	}
-	drawn := v.draw(s.N)
-	f := v.fire(chosen)
-	anyFailed, anyBroken := b.anyRow(c, drawn.Not()), b.anyRow(c, f.broken)
+	drawn := g.draw(s.N)
+	f := g.fire(chosen)
+	anyFailed, anyOutOfRange := b.anyRow(c, drawn.Not()), b.anyRow(c, f.outOfRange)
 	for _, cell := range f.cells {
 		next := b.layout.Column()
 		p.from, p.to = append(p.from, next), append(p.to, cell.Column)
@@ -55,53 +55,53 @@ func (b *board) compileParallel() *parallelStepper {
 		c.StoreRow(columns[1], chosen)
 		p.rounds = b.compileRounds(columns[0], columns[1])
 	}
-	p.look = c.Compile()
+	p.evaluate = c.Compile()
 
-	v = b.totalsView(totals)
-	c = v.c
-	stepping := c.And(b.judge(c, v.holds(s.Legitimate, 0), anyPrivileged(c)), anyChosen(c), anyFailed(c).Not())
+	g = b.gatesOnTotals(totals)
+	c = g.c
+	stepping := c.And(b.stopFinished(c, g.holds(s.Legitimate, 0), anyPrivileged(c)), anyChosen(c), anyFailed(c).Not())
 	c.Store(b.stepping, stepping)
 	b.count(c, stepping, c.Select(stepping, moves.load(c), lanes.Constant(0)))
-	b.markBroken(c, c.And(stepping, anyBroken(c)))
+	b.markOutOfRange(c, c.And(stepping, anyOutOfRange(c)))
 	for _, t := range append(slices.Clip(totals), moves) {
 		clearPlanes(c, t.planes, lanes.True)
 	}
 	p.decide = c.Compile()
 
 	if drawn != lanes.True {
-		v = b.rowView()
+		g = b.gatesAtRow()
 		for i, column := range p.to {
-			v.c.StoreRow(column, v.c.If(v.c.Load(b.stepping), v.at(p.from[i], 0), v.at(column, 0)))
+			g.c.StoreRow(column, g.c.If(g.c.Load(b.stepping), g.at(p.from[i], 0), g.at(column, 0)))
 		}
-		p.commit = v.c.Compile()
+		p.commit = g.c.Compile()
 	}
 	return p
 }
 
-func (p *parallelStepper) needs() (needs startNeeds) {
+func (p *parallelMethod) needs() (needs startNeeds) {
 	if p.rounds != nil {
 		needs.clearColumns = []lanes.Column{p.rounds.pending}
 	}
 	return needs
 }
 
-func (p *parallelStepper) cost() int {
-	cost := p.System.N*(p.look.Cost()+6*len(p.to)) + p.decide.Cost()
+func (p *parallelMethod) cost() int {
+	cost := p.System.N*(p.evaluate.Cost()+6*len(p.to)) + p.decide.Cost()
 	if p.rounds != nil {
 		cost += p.rounds.cost(p.System.N)
 	}
 	return cost
 }
 
-// newStepper returns p, which keeps nothing outside the machine.
-func (p *parallelStepper) newStepper() stepper { return p }
+// newMethod returns p, which keeps nothing outside the machine.
+func (p *parallelMethod) newMethod() method { return p }
 
-func (p *parallelStepper) admit(*lanes.Machine, *lanes.Vector) {}
+func (p *parallelMethod) admit(*lanes.Machine, *lanes.Vector) {}
 
-func (p *parallelStepper) step(m *lanes.Machine) error {
+func (p *parallelMethod) step(m *lanes.Machine) error {
 	n := p.System.N
 	p.wrapState(m)
-	m.RunRows(p.look, 0, n)
+	m.RunRows(p.evaluate, 0, n)
 	m.Run(p.decide)
 	if err := p.checkDomains(m, m.Has); err != nil {
 		return err
@@ -117,7 +117,7 @@ func (p *parallelStepper) step(m *lanes.Machine) error {
 }
 
 // advance makes the next state the present one.
-func (p *parallelStepper) advance(m *lanes.Machine) {
+func (p *parallelMethod) advance(m *lanes.Machine) {
 	if p.commit != nil {
 		m.RunRows(p.commit, 0, p.System.N)
 		return

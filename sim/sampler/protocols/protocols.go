@@ -17,19 +17,19 @@ var Engine = sim.Engine{Name: "protocols", Version: 1}
 // Batch is the number of ring trials that run side by side.
 const Batch = lanes.Width
 
-// stepper takes the steps of the trials on one machine.
-type stepper interface {
+// method takes the steps of the trials on one machine.
+type method interface {
 	// admit takes on the trials whose configurations were just put in the columns.
 	admit(m *lanes.Machine, fresh *lanes.Vector)
 	// step takes a step, unless it is void, in each running lane, and stops the trials that are over.
 	step(m *lanes.Machine) error
 }
 
-// ringSource is a compiled ring. Costs are as [lanes.Program.Cost].
-type ringSource struct {
-	*board
+// protocolSource is a compiled ring. Costs are as [lanes.Program.Cost].
+type protocolSource struct {
+	*batchLayout
 	starter              *starter
-	newStepper           func() stepper  // one that keeps the rings in the columns
+	newMethod            func() method   // one that keeps the rings in the columns
 	columns              *columnPrograms // nil unless there is one mover
 	stepCost, refillCost int
 
@@ -40,7 +40,7 @@ type ringSource struct {
 
 // New returns the trials of a ring, each stopped after maxSteps steps of the daemon unless that is 0.
 func New(setup network.Setup, maxSteps uint64) (sim.Source, error) {
-	source, err := compileRing(setup, maxSteps, (*columnPrograms).mostLanesForLists)
+	source, err := compileSetup(setup, maxSteps, (*columnPrograms).mostLanesForLists)
 	if err != nil {
 		return nil, err
 	}
@@ -50,26 +50,26 @@ func New(setup network.Setup, maxSteps uint64) (sim.Source, error) {
 // IdleStep returns a function that takes a step of a ring with no trial in any lane. That is
 // about what a step costs at the end of a chunk, while its longest trials finish.
 func IdleStep(setup network.Setup) (func() error, error) {
-	source, err := compileRing(setup, 0, (*columnPrograms).mostLanesForLists)
+	source, err := compileSetup(setup, 0, (*columnPrograms).mostLanesForLists)
 	if err != nil {
 		return nil, err
 	}
-	c := (&ringSampler{ringSource: source}).newChunk(sim.Key{}, 0, nil)
-	return func() error { return c.stepper.step(c.machine) }, nil
+	c := (&protocolSampler{protocolSource: source}).newChunk(sim.Key{}, 0, nil)
+	return func() error { return c.method.step(c.machine) }, nil
 }
 
-func compileRing(setup network.Setup, maxSteps uint64, mostLanesForLists func(*columnPrograms, *lanes.RingShape) int) (*ringSource, error) {
+func compileSetup(setup network.Setup, maxSteps uint64, mostLanesForLists func(*columnPrograms, *lanes.RingShape) int) (*protocolSource, error) {
 	if n := setup.System.N; n > math.MaxUint16 {
 		return nil, fmt.Errorf("n=%d cannot be simulated: a ring takes up to %d processes", n, math.MaxUint16)
 	}
-	b := newBoard(setup, maxSteps)
+	b := newBatchLayout(setup, maxSteps)
 	if err := sampling.CheckSize(b.layout, 0); err != nil {
 		return nil, err
 	}
-	r := &ringSource{board: b}
-	watch := !setup.System.ConservesInvariant()
+	r := &protocolSource{batchLayout: b}
+	needsCheck := !setup.System.ConservesInvariant()
 	if b.oneMover() {
-		s := b.newMover().compileColumns()
+		s := b.newSingleMove().compileColumns()
 		r.useColumns(s)
 		r.stepCost = s.stepCost
 		if shape := s.ringShape(); shape != nil && b.Daemon == network.Central && b.Measure != network.Rounds {
@@ -79,17 +79,17 @@ func compileRing(setup network.Setup, maxSteps uint64, mostLanesForLists func(*c
 		}
 	} else {
 		p := b.compileParallel()
-		r.newStepper, r.stepCost, r.starter = p.newStepper, p.cost(), b.compileStarter(p.needs())
-		if watch {
-			p.watchInvariant()
+		r.newMethod, r.stepCost, r.starter = p.newMethod, p.cost(), b.compileStarter(p.needs())
+		if needsCheck {
+			p.addInvariantCheck()
 		}
 	}
-	const harvestCost = 1500
-	if r.refillCost = r.starter.cost() + harvestCost; r.listLanes == Batch {
+	const tallyCost = 1500
+	if r.refillCost = r.starter.cost() + tallyCost; r.listLanes == Batch {
 		r.stepCost, r.refillCost = r.listed.cost(Batch), r.refillCost+r.listed.shape.LoadCost()
 	}
-	if watch && b.oneMover() && !b.layout.Overfull() {
-		r.recompileWatched(newBoard(setup, maxSteps))
+	if needsCheck && b.oneMover() && !b.layout.Overfull() {
+		r.recompileWithCheck(newBatchLayout(setup, maxSteps))
 	}
 	var listBytes int64
 	if r.listed != nil {
@@ -101,12 +101,12 @@ func compileRing(setup network.Setup, maxSteps uint64, mostLanesForLists func(*c
 	return r, nil
 }
 
-// recompileWatched moves to a new board, with moves that test the invariant.
+// recompileWithCheck moves to a new board, with moves that test the invariant.
 // The costs stay those of the moves that do not, and so do all choices that rest on them.
-func (r *ringSource) recompileWatched(b *board) {
-	plain, m := r.columns, b.newMover()
-	m.watchInvariant()
-	r.board = b
+func (r *protocolSource) recompileWithCheck(b *batchLayout) {
+	plain, m := r.columns, b.newSingleMove()
+	m.addInvariantCheck()
+	r.batchLayout = b
 	r.useColumns(m.compileColumns())
 	if r.columns.stepCost = plain.stepCost; r.listed == nil {
 		return
@@ -119,8 +119,8 @@ func (r *ringSource) recompileWatched(b *board) {
 	}
 }
 
-func (r *ringSource) useColumns(s *columnPrograms) {
-	r.columns, r.newStepper, r.starter = s, s.newStepper, r.compileStarter(s.needs())
+func (r *protocolSource) useColumns(s *columnPrograms) {
+	r.columns, r.newMethod, r.starter = s, s.newMethod, r.compileStarter(s.needs())
 }
 
 // mostLanesForLists returns the most live lanes with which lists are the cheaper, or 0 where that is too few to matter.
@@ -136,13 +136,13 @@ func (s *columnPrograms) mostLanesForLists(shape *lanes.RingShape) int {
 // ChunkTrials fills the lanes as often as fits about half a second, if a trial
 // takes n^2/2 steps. Lanes idle while a chunk's last trials end, so more is
 // faster, and the first few fills are worth four times as long a chunk.
-func (r *ringSource) ChunkTrials() uint64 {
+func (r *protocolSource) ChunkTrials() uint64 {
 	const chunkCycles, fewFills, maxFills = 2_000_000_000, 3, 64
 	n := uint64(r.System.N)
 	fill := uint64(r.stepCost)*min(n*n/2, r.steps.limit) + uint64(r.refillCost)
 	return Batch * max(1, min(4*chunkCycles/fill, fewFills), min(chunkCycles/fill, maxFills))
 }
 
-func (r *ringSource) NewSampler() sim.Sampler {
-	return &ringSampler{ringSource: r}
+func (r *protocolSource) NewSampler() sim.Sampler {
+	return &protocolSampler{protocolSource: r}
 }

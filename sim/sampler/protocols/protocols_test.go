@@ -11,17 +11,20 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/stat/combin"
+
 	"example.org/settle/sim"
 	"example.org/settle/sim/internal/lanes"
 	"example.org/settle/sim/network"
 	"example.org/settle/sim/protocol"
 	"example.org/settle/sim/protocol/protocoltest"
+	"example.org/settle/sim/stepper"
 )
 
 // compiled returns a ring whose lists, if it can have them, take over at the given number of trials.
-func compiled(t *testing.T, setup network.Setup, maxSteps uint64, listLanes int) *ringSource {
+func compiled(t *testing.T, setup network.Setup, maxSteps uint64, listLanes int) *protocolSource {
 	t.Helper()
-	source, err := compileRing(setup, maxSteps, func(*columnPrograms, *lanes.RingShape) int { return listLanes })
+	source, err := compileSetup(setup, maxSteps, func(*columnPrograms, *lanes.RingShape) int { return listLanes })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,39 +43,39 @@ func sample(t *testing.T, source sim.Source, trials uint64) *sim.Tally {
 	return &tally
 }
 
-// firings returns every configuration that process j's firing can give.
-func firings(t *testing.T, s *network.System, e *network.Evaluator, old network.Config, j int) []network.Config {
-	rule := e.FirstEnabled(old, j)
-	if rule < 0 {
+// firings returns every configuration that process j's firing can give. The trial's daemon is central.
+func firings(t *testing.T, s *network.System, trial *stepper.Trial, j int) (results []network.Config) {
+	enabled := trial.Enabled(j)
+	if len(enabled) == 0 {
 		return nil
 	}
-	var results []network.Config
-	draws := make([]int64, len(s.Draws))
-	var try func(left []int)
-	try = func(left []int) {
-		if len(left) == 0 {
-			next := slices.Clone(old)
-			if _, err := e.Fire(rule, old, next, j, draws); err != nil {
-				t.Fatal(err)
-			}
-			results = append(results, next)
-			return
-		}
-		for draws[left[0]] = range s.Draws[left[0]].Size {
-			if s.Draws[left[0]].Chance(draws[left[0]]).Sign() > 0 {
-				try(left[1:])
-			}
-		}
+	rule := enabled[0]
+	sizes := []int{1} // so that a rule without draws has one outcome
+	for _, draw := range s.DrawsOf(rule) {
+		sizes = append(sizes, int(s.Draws[draw].Size))
 	}
-	try(s.DrawsOf(rule))
+	for _, values := range combin.Cartesian(sizes) {
+		step := []stepper.Firing{{Process: j, Rule: rule}}
+		for _, value := range values[1:] {
+			step[0].Draws = append(step[0].Draws, int64(value))
+		}
+		if trial.Allows(step) != nil {
+			continue
+		}
+		next := trial.Clone()
+		if err := next.Step(step); err != nil {
+			t.Fatal(err)
+		}
+		results = append(results, next.Config)
+	}
 	return results
 }
 
-// isStep reports whether the plain evaluator can take the daemon from old to next.
-func isStep(t *testing.T, b *board, old, next network.Config) bool {
-	s, e := b.System, b.System.NewEvaluator()
+// isStep reports whether the plain stepper can take the daemon from old to next.
+func isStep(t *testing.T, b *batchLayout, trial *stepper.Trial, next network.Config) bool {
+	s, old := b.System, trial.Config
 	for j := range s.N {
-		results := firings(t, s, e, old, j)
+		results := firings(t, s, trial, j)
 		if b.oneMover() {
 			if slices.ContainsFunc(results, func(c network.Config) bool { return slices.Equal(c, next) }) {
 				return true
@@ -90,27 +93,27 @@ func isStep(t *testing.T, b *board, old, next network.Config) bool {
 	return !b.oneMover()
 }
 
-// watcher checks every step of some lanes against the plain evaluator.
+// watcher checks every step of some lanes against the plain stepper.
 type watcher struct {
-	stepper
+	method
 	t       *testing.T
-	source  *ringSource
+	source  *protocolSource
 	has     cellReader
 	checked int
 }
 
 func (w *watcher) step(m *lanes.Machine) error {
 	const spacing = 131
-	b, e := w.source.board, w.source.System.NewEvaluator()
+	b, oracle := w.source.batchLayout, stepper.New(network.Setup{System: w.source.System, Daemon: network.Central})
 	running, steps := *m.At(b.running), m.Unpack(nil, b.steps.low, m.At(lanes.Ones))
 	old := map[int]network.Config{}
 	for lane := 0; lane < Batch; lane += spacing {
 		old[lane] = b.config(w.has, lane)
 	}
-	if err := w.stepper.step(m); err != nil {
+	if err := w.method.step(m); err != nil {
 		return err
 	}
-	if s, waits := w.stepper.(*columnStepper); waits {
+	if s, waits := w.method.(*columnMethod); waits {
 		s.finish(m)
 	}
 	stepsNow := m.Unpack(nil, b.steps.low, m.At(lanes.Ones))
@@ -120,17 +123,15 @@ func (w *watcher) step(m *lanes.Machine) error {
 		}
 		next, stepped, stopped := b.config(w.has, lane), stepsNow[lane] != steps[lane], !m.At(b.running).Has(lane)
 		switch {
-		case stepped && (e.Legitimate(old) || !isStep(w.t, b, old, next)), !stepped && !stopped && !slices.Equal(old, next):
+		case stepped && (oracle.At(old).Legitimate() || !isStep(w.t, b, oracle.At(old), next)), !stepped && !stopped && !slices.Equal(old, next):
 			return fmt.Errorf("no such step: %s to %s", b.System.FormatConfig(old), b.System.FormatConfig(next))
 		case stopped && !stepped:
 			next = old
 		}
 		w.checked++
-		stuck := !e.Legitimate(next)
-		for j := range b.System.N {
-			stuck = stuck && !e.Privileged(next, j)
-		}
-		if stopped && (m.At(b.settled).Has(lane) != e.Legitimate(next) || m.At(b.deadlocked).Has(lane) != stuck) {
+		end := oracle.At(next)
+		stuck := end.Deadlocked() && !end.Legitimate()
+		if stopped && (m.At(b.settled).Has(lane) != end.Legitimate() || m.At(b.deadlocked).Has(lane) != stuck) {
 			return fmt.Errorf("wrong end at %s", b.System.FormatConfig(next))
 		}
 	}
@@ -143,13 +144,13 @@ func watch(t *testing.T, setup network.Setup, maxSteps uint64) (inColumns, inLis
 	source := compiled(t, setup, maxSteps, 1)
 	source.listLanes = 0
 	play := func(useLists bool) int {
-		s := source.NewSampler().(*ringSampler)
+		s := source.NewSampler().(*protocolSampler)
 		c := s.newChunk(sim.Key{3}, 3*Batch/2, new(sim.Tally))
-		w := &watcher{stepper: c.stepper, t: t, source: source, has: s.machine.Has}
+		w := &watcher{method: c.method, t: t, source: source, has: s.machine.Has}
 		if useLists {
-			w.stepper, w.has = s.listsOnce(), s.listsOnce().rings.Has
+			w.method, w.has = s.lazyLists(), s.lazyLists().rings.Has
 		}
-		c.stepper = w
+		c.method = w
 		if err := c.play(t.Context()); err != nil && !errors.Is(err, network.ErrRareStart) {
 			t.Fatalf("%s daemon, lists %v: %v", setup.Daemon, useLists, err)
 		}
@@ -161,7 +162,7 @@ func watch(t *testing.T, setup network.Setup, maxSteps uint64) (inColumns, inLis
 	return inColumns, inLists
 }
 
-func TestBuiltinsStepAsThePlainEvaluatorDoes(t *testing.T) {
+func TestBuiltinsStepAsThePlainStepperDoes(t *testing.T) {
 	for _, point := range []string{
 		"burns-pachl n=17", "kmutex-uni n=17 k=6", "kmutex-bi n=13 k=3", "kmutex-bi n=13 k=5 start=pile", "token-balance n=19 k=9",
 		"dijkstra n=20", "dijkstra3 n=17", "dijkstra4 n=18", "dijkstra4 n=16 start=home faults=5", "herman n=17 p=0.3 daemon=central",
@@ -175,7 +176,7 @@ func TestBuiltinsStepAsThePlainEvaluatorDoes(t *testing.T) {
 	}
 }
 
-func TestRandomRulesStepAsThePlainEvaluatorDoes(t *testing.T) {
+func TestRandomRulesStepAsThePlainStepperDoes(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	var inColumns, inLists int
 	for range 150 {

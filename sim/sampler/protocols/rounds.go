@@ -9,14 +9,14 @@ type rounds struct {
 	expire, begin, renew *lanes.Program
 }
 
-func (b *board) compileRounds(privileged, chosen lanes.Column) *rounds {
+func (b *batchLayout) compileRounds(privileged, chosen lanes.Column) *rounds {
 	r, begins := &rounds{pending: b.layout.Column()}, b.layout.Plane()
 
-	v := b.rowView()
-	pending := v.c.And(v.at(r.pending, 0), v.at(privileged, 0))
-	v.c.StoreRow(r.pending, pending)
-	anyPending := b.anyRow(v.c, pending)
-	r.expire = v.c.Compile()
+	g := b.gatesAtRow()
+	pending := g.c.And(g.at(r.pending, 0), g.at(privileged, 0))
+	g.c.StoreRow(r.pending, pending)
+	anyPending := b.anyRow(g.c, pending)
+	r.expire = g.c.Compile()
 
 	c := b.layout.NewCircuit()
 	newRound := c.And(c.Load(b.stepping), anyPending(c).Not())
@@ -24,10 +24,10 @@ func (b *board) compileRounds(privileged, chosen lanes.Column) *rounds {
 	b.time.advance(c, newRound.Word())
 	r.begin = c.Compile()
 
-	v = b.rowView()
-	c = v.c
-	fires := c.And(v.at(chosen, 0), c.Load(b.stepping))
-	c.StoreRow(r.pending, c.And(c.If(c.Load(begins), v.at(privileged, 0), v.at(r.pending, 0)), fires.Not()))
+	g = b.gatesAtRow()
+	c = g.c
+	fires := c.And(g.at(chosen, 0), c.Load(b.stepping))
+	c.StoreRow(r.pending, c.And(c.If(c.Load(begins), g.at(privileged, 0), g.at(r.pending, 0)), fires.Not()))
 	r.renew = c.Compile()
 	return r
 }

@@ -19,23 +19,23 @@ type startNeeds struct {
 
 // starter puts first configurations into the idle lanes.
 type starter struct {
-	*board
-	fresh  lanes.Plane    // the lanes to fill; then those whose start is good
-	failed lanes.Plane    // a draw failed
-	faults *faultChooser  // nil where there are none
-	reset  *lanes.Program // clears the lanes to fill
-	fill   *lanes.Program // at each row
-	survey *lanes.Program // at each row: totals and flags; nil where none are needed
-	accept *lanes.Program
+	*batchLayout
+	fresh     lanes.Plane    // the lanes to fill; then those whose start is good
+	failed    lanes.Plane    // a draw failed
+	faults    *faultChooser  // nil where there are none
+	reset     *lanes.Program // clears the lanes to fill
+	fill      *lanes.Program // at each row
+	sumTotals *lanes.Program // at each row: totals and flags; nil where none are needed
+	accept    *lanes.Program
 }
 
-func (b *board) compileStarter(needs startNeeds) *starter {
-	s := &starter{board: b, fresh: b.layout.Plane(), failed: b.layout.Plane()}
+func (b *batchLayout) compileStarter(needs startNeeds) *starter {
+	s := &starter{batchLayout: b, fresh: b.layout.Plane(), failed: b.layout.Plane()}
 	system, totals := b.System, slices.Clone(needs.totals)
 	if b.Start == nil {
-		for _, term := range termsOf(system, system.Invariant) {
+		for _, term := range system.Terms(system.Invariant) {
 			if !slices.ContainsFunc(totals, func(t *total) bool { return t.term == term }) {
-				totals = append(totals, b.newRisingTotal(term))
+				totals = append(totals, b.newSaturatingTotal(term))
 			}
 		}
 	} else if b.Faults > 0 { // a random start stays uniform under faults
@@ -56,45 +56,45 @@ func (b *board) compileStarter(needs startNeeds) *starter {
 	s.fill = s.compileFill(needs.clearColumns)
 
 	if len(totals) > 0 {
-		v := b.rowView()
-		fresh := v.c.Load(s.fresh)
+		g := b.gatesAtRow()
+		fresh := g.c.Load(s.fresh)
 		for _, t := range totals {
-			t.add(v.c, v.c.Select(fresh, v.value(t.term, 0), lanes.Constant(0)))
+			t.add(g.c, g.c.Select(fresh, g.value(t.term, 0), lanes.Constant(0)))
 			if column, isFlag := needs.flags[t.term]; isFlag {
-				v.c.StoreRow(column, v.c.If(fresh, v.holds(t.term, 0), v.at(column, 0)))
+				g.c.StoreRow(column, g.c.If(fresh, g.holds(t.term, 0), g.at(column, 0)))
 			}
 		}
-		s.survey = v.c.Compile()
+		s.sumTotals = g.c.Compile()
 	}
 
-	v := b.totalsView(totals)
-	good := v.c.And(v.c.Load(s.fresh), v.c.Load(s.failed).Not())
+	g := b.gatesOnTotals(totals)
+	good := g.c.And(g.c.Load(s.fresh), g.c.Load(s.failed).Not())
 	if b.Start == nil {
-		good = v.c.And(good, v.holds(system.Invariant, 0))
+		good = g.c.And(good, g.holds(system.Invariant, 0))
 	}
-	v.c.Store(s.fresh, good)
-	s.accept = v.c.Compile()
+	g.c.Store(s.fresh, good)
+	s.accept = g.c.Compile()
 	return s
 }
 
 func (s *starter) compileFill(cleared []lanes.Column) *lanes.Program {
-	v := s.rowView()
-	c, vars := v.c, s.System.Vars
+	g := s.gatesAtRow()
+	c, vars := g.c, s.System.Vars
 	fresh, failed, scrambled := c.Load(s.fresh), c.Load(s.failed), lanes.True
 	switch {
 	case s.faults != nil:
-		scrambled = v.at(s.faults.healthy, 0).Not()
+		scrambled = g.at(s.faults.healthy, 0).Not()
 	case s.Start != nil:
 		scrambled = lanes.False
 	}
 	for i, variable := range vars {
-		old, lowest := v.stored(i, 0), variable.Bounds().Lo
+		old, lowest := g.stored(i, 0), variable.Bounds().Lo
 		word := old
 		if s.Start != nil {
-			word = v.byProcess(network.Span{Hi: old.Hi}, 0, func(j int) int64 { return s.Start[j*len(vars)+i] - lowest })
+			word = g.byProcess(network.Span{Hi: old.Hi}, 0, func(j int) int64 { return s.Start[j*len(vars)+i] - lowest })
 		}
 		if scrambled != lanes.False {
-			word = c.Select(scrambled, v.byDomain(variable, 0, func(domain network.Domain) lanes.Word {
+			word = c.Select(scrambled, g.byDomain(variable, 0, func(domain network.Domain) lanes.Word {
 				index, ok := c.Uniform(domain.Size(), sampling.VoidOdds*int64(s.System.N*len(vars)*len(variable.Domains)))
 				failed = c.Or(failed, ok.Not())
 				return memberAt(c, domain, index, lowest)
@@ -106,7 +106,7 @@ func (s *starter) compileFill(cleared []lanes.Column) *lanes.Program {
 	}
 	c.Store(s.failed, failed)
 	for _, column := range cleared {
-		c.StoreRow(column, c.And(v.at(column, 0), fresh.Not()))
+		c.StoreRow(column, c.And(g.at(column, 0), fresh.Not()))
 	}
 	return c.Compile()
 }
@@ -123,8 +123,8 @@ func memberAt(c *lanes.Circuit, domain network.Domain, index lanes.Word, lowest 
 
 func (s *starter) cost() int {
 	row := s.fill.Cost()
-	if s.survey != nil {
-		row += s.survey.Cost()
+	if s.sumTotals != nil {
+		row += s.sumTotals.Cost()
 	}
 	if s.faults != nil {
 		row += s.Faults * (pickRowCost + s.faults.strike.Cost())
@@ -142,9 +142,9 @@ func (s *starter) start(ctx context.Context, m *lanes.Machine) error {
 		}
 	}
 	m.RunRows(s.fill, 0, n)
-	if s.survey != nil {
+	if s.sumTotals != nil {
 		s.wrapState(m)
-		m.RunRows(s.survey, 0, n)
+		m.RunRows(s.sumTotals, 0, n)
 	}
 	m.Run(s.accept)
 	return nil

@@ -17,7 +17,7 @@ type total struct {
 }
 
 // newTotal returns an exact total, which can also go down.
-func (b *board) newTotal(term network.NodeID) *total {
+func (b *batchLayout) newTotal(term network.NodeID) *total {
 	n, each := int64(b.System.N), b.System.Nodes[term].Span
 	return newSum(b.layout, term, network.Span{Lo: n * min(each.Lo, 0), Hi: n * max(each.Hi, 0)})
 }
@@ -26,10 +26,10 @@ func newSum(layout *lanes.Layout, term network.NodeID, span network.Span) *total
 	return &total{term: term, span: span, planes: layout.Planes(lanes.BitsFor(span.Lo, span.Hi))}
 }
 
-// newRisingTotal returns a total that counts no further than its readers can tell.
-func (b *board) newRisingTotal(term network.NodeID) *total {
-	if enough := b.enough(b.System, term); 0 < enough && enough <= maxUnary {
-		return &total{term: term, planes: b.layout.Planes(int(enough)), unary: true}
+// newSaturatingTotal returns a total that counts no further than its readers can tell.
+func (b *batchLayout) newSaturatingTotal(term network.NodeID) *total {
+	if saturation := b.saturation(b.System, term); 0 < saturation && saturation <= maxUnary {
+		return &total{term: term, planes: b.layout.Planes(int(saturation)), unary: true}
 	}
 	return b.newTotal(term)
 }
@@ -71,18 +71,18 @@ func clearPlanes(c *lanes.Circuit, planes []lanes.Plane, where lanes.Bit) {
 	}
 }
 
-// totalsView sees the ring through its totals alone.
-func (b *board) totalsView(totals []*total) *view {
-	v := b.newView(b.layout.NewCircuit(), nil)
+// gatesOnTotals sees the ring through its totals alone.
+func (b *batchLayout) gatesOnTotals(totals []*total) *gateBuilder {
+	g := b.newGateBuilder(b.layout.NewCircuit(), nil)
 	for _, t := range totals {
-		v.totals[t.term] = t.load(v.c)
+		g.totals[t.term] = t.load(g.c)
 	}
-	return v
+	return g
 }
 
 // anyRow notes whether a bit is set at any row that its circuit runs at. The
 // result reads the note in a later circuit, and clears it.
-func (b *board) anyRow(c *lanes.Circuit, bit lanes.Bit) func(*lanes.Circuit) lanes.Bit {
+func (b *batchLayout) anyRow(c *lanes.Circuit, bit lanes.Bit) func(*lanes.Circuit) lanes.Bit {
 	if bit <= lanes.True {
 		return func(*lanes.Circuit) lanes.Bit { return bit }
 	}

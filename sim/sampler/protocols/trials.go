@@ -9,20 +9,20 @@ import (
 	"example.org/settle/sim/sampler/internal/sampling"
 )
 
-// ringSampler keeps the lanes of one machine filled with trials.
-type ringSampler struct {
-	*ringSource
+// protocolSampler keeps the lanes of one machine filled with trials.
+type protocolSampler struct {
+	*protocolSource
 	// These two are made on first use.
 	machine *lanes.Machine
-	lists   *listStepper
+	lists   *listMethod
 	times   []uint64
 }
 
 // chunk is the state of one call of Sample.
 type chunk struct {
-	*ringSampler
-	stepper         stepper
-	dials           []*dial // the last is the measure's
+	*protocolSampler
+	method          method
+	highBits        []*clockHighBits // the last is the measure's
 	busy            lanes.Vector
 	toStart         uint64
 	drawn, accepted uint64
@@ -30,7 +30,7 @@ type chunk struct {
 	into            *sim.Tally
 }
 
-func (s *ringSampler) Sample(ctx context.Context, key sim.Key, trials uint64, into *sim.Tally) error {
+func (s *protocolSampler) Sample(ctx context.Context, key sim.Key, trials uint64, into *sim.Tally) error {
 	c := s.newChunk(key, trials, into)
 	if err := c.play(ctx); err != nil {
 		s.machine, s.lists = nil, nil // a finished chunk leaves nothing behind, but this one has
@@ -40,24 +40,24 @@ func (s *ringSampler) Sample(ctx context.Context, key sim.Key, trials uint64, in
 	return nil
 }
 
-func (s *ringSampler) newChunk(key sim.Key, trials uint64, into *sim.Tally) *chunk {
+func (s *protocolSampler) newChunk(key sim.Key, trials uint64, into *sim.Tally) *chunk {
 	if s.machine == nil {
 		s.machine = s.newMachine(sampling.InstructionSet)
 	}
 	s.machine.Seed(key)
-	c := &chunk{ringSampler: s, stepper: s.newStepper(), toStart: trials, into: into}
+	c := &chunk{protocolSampler: s, method: s.newMethod(), toStart: trials, into: into}
 	for _, k := range s.clocks() {
-		c.dials = append(c.dials, &dial{clock: k})
+		c.highBits = append(c.highBits, &clockHighBits{clock: k})
 	}
 	if s.listed != nil && min(trials, Batch) <= uint64(s.listLanes) {
-		c.stepper = s.listsOnce()
+		c.method = s.lazyLists()
 	}
 	return c
 }
 
-func (s *ringSampler) listsOnce() *listStepper {
+func (s *protocolSampler) lazyLists() *listMethod {
 	if s.lists == nil {
-		s.lists = &listStepper{s.listed, s.machine.NewRings(s.listed.shape)}
+		s.lists = &listMethod{s.listed, s.machine.NewRings(s.listed.shape)}
 	}
 	return s.lists
 }
@@ -67,53 +67,53 @@ func (c *chunk) play(ctx context.Context) error {
 	m, running := c.machine, c.machine.At(c.running)
 	// Starting trials costs the same for any number of lanes. The best time for it
 	// is when the idle lanes have lost as much since the last.
-	patience := Batch * c.refillCost / c.stepCost
-	windEvery := 1<<windBits - 1
+	refillAfter := Batch * c.refillCost / c.stepCost
+	flushEvery := 1<<flushBits - 1
 	if c.skipsIdle() {
-		windEvery = 1<<windBits/(maxRetries+1) - 1 // each step counts up to maxRetries+1, and so does admit
+		flushEvery = 1<<flushBits/(maxRetries+1) - 1 // each step counts up to maxRetries+1, and so does admit
 	}
-	idle, unwound := 0, 0
+	idle, sinceFlush := 0, 0
 	for {
 		live := running.Count()
 		idle += Batch - live
-		columns, inColumns := c.stepper.(*columnStepper)
+		columns, inColumns := c.method.(*columnMethod)
 		switch {
-		case live == 0 || c.toStart > 0 && idle > patience:
-			if c.harvest(); c.toStart == 0 {
+		case live == 0 || c.toStart > 0 && idle > refillAfter:
+			if c.tallyStopped(); c.toStart == 0 {
 				return nil
 			}
 			if err := c.refill(ctx); err != nil {
 				return err
 			}
-			idle, unwound = 0, 0
+			idle, sinceFlush = 0, 0
 		case c.toStart == 0 && live <= c.listLanes && inColumns:
-			c.wind()
+			c.flushCarries()
 			columns.finish(m)
-			c.stepper = c.listsOnce()
-			c.stepper.admit(m, running)
+			c.method = c.lazyLists()
+			c.method.admit(m, running)
 		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := c.stepper.step(m); err != nil {
+		if err := c.method.step(m); err != nil {
 			return err
 		}
-		if unwound++; unwound == windEvery {
-			c.wind()
-			unwound = 0
+		if sinceFlush++; sinceFlush == flushEvery {
+			c.flushCarries()
+			sinceFlush = 0
 		}
 	}
 }
 
-func (c *chunk) wind() {
-	for _, d := range c.dials {
-		d.wind(c.machine)
+func (c *chunk) flushCarries() {
+	for _, d := range c.highBits {
+		d.flushCarries(c.machine)
 	}
 }
 
-// harvest tallies the trials that have stopped, and frees their lanes.
-func (c *chunk) harvest() {
-	c.wind()
+// tallyStopped tallies the trials that have stopped, and frees their lanes.
+func (c *chunk) tallyStopped() {
+	c.flushCarries()
 	m := c.machine
 	stopped := c.busy.AndNot(m.At(c.running))
 	c.busy = *m.At(c.running)
@@ -133,7 +133,7 @@ func (c *chunk) harvest() {
 
 // take clears the clocks of some lanes, and returns their measured times.
 func (c *chunk) take(from *lanes.Vector) []uint64 {
-	for _, d := range c.dials {
+	for _, d := range c.highBits {
 		c.times = d.take(c.machine, from, c.times[:0])
 	}
 	return c.times
@@ -155,6 +155,6 @@ func (c *chunk) refill(ctx context.Context) error {
 	c.toStart -= uint64(fresh.KeepFirst(int(min(c.toStart, Batch))))
 	c.busy = c.busy.Or(fresh)
 	*m.At(c.running) = c.busy
-	c.stepper.admit(m, fresh)
+	c.method.admit(m, fresh)
 	return nil
 }

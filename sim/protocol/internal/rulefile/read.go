@@ -1,4 +1,4 @@
-package protocol
+package rulefile
 
 import (
 	"cmp"
@@ -18,9 +18,9 @@ func Parse(file, text string) (*Protocol, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := reader{Protocol: &Protocol{File: file, Text: text}, declared: map[string]string{}}
-	r.defaults, r.labels = map[string]expression{}, map[string]int64{}
-	r.definitions, r.starts = map[string]definition{}, map[string]start{}
+	r := reader{Protocol: &Protocol{Header: Header{File: file, Text: text}}, declared: map[string]string{}}
+	r.Defaults, r.Labels = map[string]Expression{}, map[string]int64{}
+	r.Definitions, r.NamedStarts = map[string]Definition{}, map[string]Start{}
 	if r.read(top); r.err != nil {
 		return nil, r.err
 	}
@@ -33,7 +33,7 @@ func (r *reader) read(top *input.Value) {
 	r.Title = r.text(top.Get("title"))
 	r.Parameters = []Parameter{{Name: "n", About: "processes"}}
 	r.readParameters(top.Get("parameters"), "")
-	r.require = r.expressions(top.Get("require"), "require")
+	r.Require = r.expressions(top.Get("require"), "require")
 	for _, v := range r.entries(top.Get("state")) {
 		r.readVariable(v)
 	}
@@ -43,15 +43,15 @@ func (r *reader) read(top *input.Value) {
 	for _, v := range top.Get("rule").Each() {
 		r.readRule(v)
 	}
-	r.legitimate = r.expression(top.Get("legitimate"), "legitimate")
-	r.invariant = r.expression(top.Get("invariant"), "invariant")
+	r.Legitimate = r.expression(top.Get("legitimate"), "legitimate")
+	r.Invariant = r.expression(top.Get("invariant"), "invariant")
 	r.readStarts(top.Get("start"), top.Get("starts"))
 	switch {
-	case r.state == nil:
+	case r.State == nil:
 		r.failf(0, `the file declares no state; add a table such as [state] x = "0..n-1"`)
-	case r.commands == nil:
+	case r.Commands == nil:
 		r.failf(0, "the file has no [[rule]]")
-	case r.legitimate.tree == nil:
+	case r.Legitimate.Tree == nil:
 		r.failf(0, `the file does not say where a trial ends; add a line such as legitimate = "count(privileged) == 1" at its top`)
 	}
 	if r.err != nil {
@@ -71,7 +71,7 @@ func (r *reader) readParameters(table *input.Value, start string) {
 			r.only(v, place, "default", "about", "type")
 			value, p.About = v.Get("default"), r.text(v.Get("about"))
 		}
-		r.defaults[p.Name], p.Default = r.expression(value, place), r.text(value)
+		r.Defaults[p.Name], p.Default = r.expression(value, place), r.text(value)
 		number, err := input.ParseNumber(p.Default)
 		p.Fraction = err == nil && (!number.Value.IsInt() || strings.Contains(p.Default, "."))
 		if kind := r.oneOf(v.Get("type"), "type", []string{"whole", "fraction"}); kind != "" {
@@ -90,38 +90,38 @@ func (r *reader) readParameters(table *input.Value, start string) {
 }
 
 func (r *reader) readVariable(v *input.Value) {
-	d := declaration{name: v.Key}
+	d := Declaration{Name: v.Key}
 	if name, _, onTracks := strings.Cut(v.Key, "["); onTracks {
-		d.name, d.tracks = strings.TrimSpace(name), r.parse(v.Key, v.Line, "state "+v.Key)
-		if r.err != nil || d.tracks.tree.Kind != expr.Index {
+		d.Name, d.Tracks = strings.TrimSpace(name), r.parse(v.Key, v.Line, "state "+v.Key)
+		if r.err != nil || d.Tracks.Tree.Kind != expr.Index {
 			r.failf(v.Line, `state %s: a variable on tracks is declared as "l[1..k]"`, v.Key)
 			return
 		}
-		d.tracks.tree = d.tracks.tree.Args[0]
-		if track, set, ok := d.tracks.tree.Binding(); ok {
-			d.track, d.tracks.tree = track, set
-		} else if d.tracks.tree.Kind != expr.Range && d.tracks.tree.Kind != expr.Set {
-			r.failf(v.Line, `state %s: give the tracks as a range, as in "%s[1..%v]"`, v.Key, d.name, d.tracks.tree)
+		d.Tracks.Tree = d.Tracks.Tree.Args[0]
+		if track, set, ok := d.Tracks.Tree.Binding(); ok {
+			d.Track, d.Tracks.Tree = track, set
+		} else if d.Tracks.Tree.Kind != expr.Range && d.Tracks.Tree.Kind != expr.Set {
+			r.failf(v.Line, `state %s: give the tracks as a range, as in "%s[1..%v]"`, v.Key, d.Name, d.Tracks.Tree)
 		}
 	}
-	r.declare(d.name, "a variable", v.Line)
-	switch place := "state " + d.name; {
+	r.declare(d.Name, "a variable", v.Line)
+	switch place := "state " + d.Name; {
 	case v.Text == "bool":
-		d.domain = r.parse("{0..1}", v.Line, place)
+		d.Domain = r.parse("{0..1}", v.Line, place)
 	case v.Kind == input.Number || v.Kind == input.Bool:
 		r.failf(v.Line, `%s: give the values that it can take, such as "0..3" or "bool"`, place)
 	case v.Kind == input.List && !slices.ContainsFunc(v.Items, func(item *input.Value) bool { return item.Kind != input.String || !expr.IsName(item.Text) }):
 		for i, item := range v.Items {
-			if value, shared := r.labels[item.Text]; !shared || value != int64(i) {
-				r.declare(item.Text, valueOf+d.name, item.Line)
+			if value, shared := r.Labels[item.Text]; !shared || value != int64(i) {
+				r.declare(item.Text, valueOf+d.Name, item.Line)
 			}
-			r.labels[item.Text], d.labels = int64(i), append(d.labels, item.Text)
+			r.Labels[item.Text], d.Labels = int64(i), append(d.Labels, item.Text)
 		}
-		d.domain = r.parse(fmt.Sprintf("{0..%d}", len(d.labels)-1), v.Line, place)
+		d.Domain = r.parse(fmt.Sprintf("{0..%d}", len(d.Labels)-1), v.Line, place)
 	default:
-		d.domain = r.set(v, place)
+		d.Domain = r.set(v, place)
 	}
-	r.state = append(r.state, d)
+	r.State = append(r.State, d)
 }
 
 func (r *reader) readDefinition(v *input.Value) {
@@ -131,19 +131,19 @@ func (r *reader) readDefinition(v *input.Value) {
 		r.failf(v.Line, `definition %s: arguments go in round brackets, as in "gap(i)"`, v.Key)
 	}
 	r.declare(name, "a definition", v.Line)
-	d := definition{body: r.expression(v, "definition "+name)}
+	d := Definition{Body: r.expression(v, "definition "+name)}
 	if hasArguments {
-		head := r.parse(v.Key, v.Line, "definition "+name).tree
+		head := r.parse(v.Key, v.Line, "definition "+name).Tree
 		if head == nil || head.Kind != expr.Call {
 			r.failf(v.Line, `definition %s: a definition with arguments is headed as "gap(i)"`, v.Key)
 			return
 		}
 		for _, arg := range head.Args {
-			if arg.Kind != expr.Name || arg.Path != nil || slices.Contains(d.arguments, arg.Name) {
+			if arg.Kind != expr.Name || arg.Path != nil || slices.Contains(d.Arguments, arg.Name) {
 				r.failf(v.Line, "definition %s: each argument must be a name of its own; for a base case write i == 1 ? a : b", v.Key)
 			}
-			d.arguments = append(d.arguments, arg.Name)
+			d.Arguments = append(d.Arguments, arg.Name)
 		}
 	}
-	r.definitions[name] = d
+	r.Definitions[name] = d
 }

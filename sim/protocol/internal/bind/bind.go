@@ -1,4 +1,8 @@
-package protocol
+// Package bind turns a rule file into a [network.System], at given values of its parameters.
+//
+// It unrolls tracks and loops, inlines definitions, and builds each expression with package dag.
+// Then it checks that the rules keep the variables in their ranges.
+package bind
 
 import (
 	"cmp"
@@ -9,11 +13,13 @@ import (
 	"example.org/settle/sim/expr"
 	"example.org/settle/sim/input"
 	"example.org/settle/sim/network"
+	"example.org/settle/sim/protocol/internal/dag"
+	"example.org/settle/sim/protocol/internal/rulefile"
 )
 
 // The limits of a bound protocol.
 const (
-	maxProcesses = 100_000
+	MaxProcesses = 100_000
 	maxVariables = 4096    // of one process
 	maxDomains   = 256     // of one variable
 	maxCells     = 1 << 22 // of a configuration
@@ -21,6 +27,9 @@ const (
 	maxSteps     = 3e7     // of unrolling
 	maxDepth     = 20_000  // of expressions and definitions within each other
 )
+
+// no and yes are the nodes for false and true, which are also the numbers 0 and 1.
+const no, yes = dag.False, dag.True
 
 // slot names a variable on a track, which is 0 if it is on none.
 type slot struct {
@@ -30,9 +39,9 @@ type slot struct {
 
 // binder turns a protocol's expressions into nodes, at given parameters.
 type binder struct {
-	*graph
-	protocol  *Protocol
-	params    Params
+	*dag.Builder
+	protocol  *rulefile.Protocol
+	params    rulefile.Params
 	system    *network.System
 	constants map[string]value // parameters and named values
 	variables map[slot]int
@@ -44,35 +53,35 @@ type binder struct {
 	process     int  // the value of j where that is fixed, or else -1
 	readProcess bool // whether a fixed j has been read
 
-	places       []expression // those being read, the innermost last
-	failure      error        // the graph's error, with its place
+	places       []rulefile.Expression // those being read, the innermost last
+	failure      error                 // the graph's error, with its place
 	steps, depth int
 }
 
-func (p *Protocol) newBinder(params Params) *binder {
+func newBinder(p *rulefile.Protocol, params rulefile.Params) *binder {
 	b := &binder{
-		graph: newGraph(), protocol: p, params: params, system: &network.System{File: p.File, N: 2}, process: -1,
+		Builder: dag.NewBuilder(), protocol: p, params: params, system: &network.System{File: p.File, N: 2}, process: -1,
 		constants: map[string]value{}, variables: map[slot]int{}, tracks: map[string]network.Domain{}, uses: map[use]value{},
 	}
-	for _, d := range p.state {
-		for i, label := range d.labels {
-			b.constants[label] = value{id: b.constant(int64(i))}
+	for _, d := range p.State {
+		for i, label := range d.Labels {
+			b.constants[label] = value{id: b.Constant(int64(i))}
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(params)) {
 		b.constants[name] = b.number(expr.Exactly(params[name]))
 	}
-	if n := params["n"]; n != nil && checkProcesses(n) {
+	if n := params["n"]; n != nil && AllowsProcesses(n) {
 		b.system.N = int(n.Num().Int64())
 	}
 	return b
 }
 
 func (b *binder) failf(format string, args ...any) network.NodeID {
-	if b.err != nil {
+	if b.Err != nil {
 		return yes
 	}
-	return b.fail(fmt.Errorf(format, args...))
+	return b.Fail(fmt.Errorf(format, args...))
 }
 
 // spend counts work, and reports whether to go on.
@@ -82,65 +91,65 @@ func (b *binder) spend(steps int) bool {
 	} else if b.depth > maxDepth {
 		b.failf("definitions are nested deeper than the limit of %d; one may be defined in terms of itself", maxDepth)
 	}
-	return b.err == nil
+	return b.Err == nil
 }
 
 // enter makes e the place of any error, until the function that it returns is called.
-func (b *binder) enter(e expression) (leave func()) {
+func (b *binder) enter(e rulefile.Expression) (leave func()) {
 	b.places = append(b.places, e)
 	return b.leave
 }
 
 func (b *binder) leave() {
 	last := len(b.places) - 1
-	if b.err != nil && b.failure == nil {
-		place := b.places[last].place
-		if outer := b.places[0].place; outer != place {
+	if b.Err != nil && b.failure == nil {
+		place := b.places[last].Place
+		if outer := b.places[0].Place; outer != place {
 			place += ", used by " + outer
 		}
-		if values := b.protocol.spell(b.params); values != "" {
+		if values := b.protocol.FormatParams(b.params); values != "" {
 			place += ", at " + values
 		}
-		b.failure = input.Errorf(b.protocol.File, b.places[last].line, "%s: %w", place, b.err)
+		b.failure = input.Errorf(b.protocol.File, b.places[last].Line, "%s: %w", place, b.Err)
 	}
 	b.places = b.places[:last]
 }
 
 // test reads a condition that may have been left out, and must be free of some traits.
-func (b *binder) test(e expression, s scope, without traits) network.NodeID {
-	if e.tree == nil {
+func (b *binder) test(e rulefile.Expression, s scope, without dag.Traits) network.NodeID {
+	if e.Tree == nil {
 		return yes
 	}
 	defer b.enter(e)()
-	return b.free(b.condition(e.tree, s), without)
+	return b.requireFreeOf(b.condition(e.Tree, s), without)
 }
 
-func (b *binder) free(id network.NodeID, without traits) network.NodeID {
-	switch t := b.traits[id] & without; {
-	case t&random != 0:
+func (b *binder) requireFreeOf(id network.NodeID, without dag.Traits) network.NodeID {
+	switch t := b.Traits[id] & without; {
+	case t&dag.Random != 0:
 		return b.failf("only a rule's set can hold a draw")
-	case t&global != 0:
+	case t&dag.Global != 0:
 		return b.failf("a process sees only its neighbours, so only legitimate and invariant can run over the ring")
-	case t&local != 0:
+	case t&dag.Local != 0:
 		return b.failf("it reads one process, but must speak of the whole ring; put that part in all(...), any(...) or count(...)")
 	}
 	return id
 }
 
-// bind returns the system at parameters that are all given.
-func (p *Protocol) bind(params Params) (*binder, error) {
-	b := p.newBinder(params)
+// System returns the system at parameters that are all given.
+func System(p *rulefile.Protocol, params rulefile.Params) (*network.System, Starts, error) {
+	b := newBinder(p, params)
 	s := b.system
-	s.InvariantName = fmt.Sprintf("the invariant of %s at %s: %s", p.Name, p.spell(params), p.invariant.text)
+	s.InvariantName = fmt.Sprintf("the invariant of %s at %s: %s", p.Name, p.FormatParams(params), p.Invariant.Text)
 	b.declare()
 	b.readsState = true
 	roots := []*network.NodeID{&s.Privileged, &s.Legitimate, &s.Invariant}
-	s.Rules = make([]network.Rule, len(p.commands))
-	for i, c := range p.commands {
+	s.Rules = make([]network.Rule, len(p.Commands))
+	for i, c := range p.Commands {
 		rule := &s.Rules[i]
-		*rule = network.Rule{Name: c.name, Line: c.line, Guard: b.guard(c, 0)}
+		*rule = network.Rule{Name: c.Name, Line: c.Line, Guard: b.guard(c, 0)}
 		if rule.Guard != no {
-			rule.Writes = b.writes(c.set)
+			rule.Writes = b.writes(c.Set)
 		}
 		roots = append(roots, &rule.Guard)
 		for j := range rule.Writes {
@@ -148,43 +157,43 @@ func (p *Protocol) bind(params Params) (*binder, error) {
 		}
 	}
 	s.Privileged = b.privileged(0)
-	s.Legitimate = b.test(p.legitimate, scope{}, local|random)
-	s.Invariant = b.test(p.invariant, scope{}, local|random)
-	if b.err != nil {
-		return nil, cmp.Or[error](b.failure, &input.Error{File: p.File, Err: b.err})
+	s.Legitimate = b.test(p.Legitimate, scope{}, dag.Local|dag.Random)
+	s.Invariant = b.test(p.Invariant, scope{}, dag.Local|dag.Random)
+	if b.Err != nil {
+		return nil, nil, cmp.Or[error](b.failure, &input.Error{File: p.File, Err: b.Err})
 	}
 	if err := b.checkRanges(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	s.Nodes, s.Draws = b.prune(roots, s.Draws)
-	b.graph, b.uses = nil, nil
-	if p.starts[homeStart].line != 0 {
-		s.BuildHome = func() (network.Config, error) { return b.namedStart(homeStart) }
+	s.Nodes, s.Draws = b.Prune(roots, s.Draws)
+	b.Builder, b.uses = nil, nil
+	if p.NamedStarts[HomeStart].Line != 0 {
+		s.BuildHome = func() (network.Config, error) { return b.namedStart(HomeStart) }
 	}
-	return b, nil
+	return s, b.namedStart, nil
 }
 
 // declare lists the variables: those on no track first, then track by track.
 func (b *binder) declare() {
 	type unrolled struct {
 		slot
-		declaration
+		rulefile.Declaration
 	}
 	var plain, onTracks []unrolled
-	for _, d := range b.protocol.state {
-		if d.tracks.tree == nil {
-			plain = append(plain, unrolled{slot{name: d.name}, d})
+	for _, d := range b.protocol.State {
+		if d.Tracks.Tree == nil {
+			plain = append(plain, unrolled{slot{name: d.Name}, d})
 			continue
 		}
-		leave := b.enter(d.tracks)
-		tracks := b.fixedSet(d.tracks.tree, scope{})
+		leave := b.enter(d.Tracks)
+		tracks := b.fixedSet(d.Tracks.Tree, scope{})
 		if tracks == nil || tracks.Size() > maxVariables-int64(len(onTracks)) {
 			b.failf("there are %d tracks; a process can hold 1 to %d variables", tracks.Size(), maxVariables)
 		}
-		for i := int64(0); i < tracks.Size() && b.err == nil; i++ {
-			onTracks = append(onTracks, unrolled{slot{d.name, tracks.At(i)}, d})
+		for i := int64(0); i < tracks.Size() && b.Err == nil; i++ {
+			onTracks = append(onTracks, unrolled{slot{d.Name, tracks.At(i)}, d})
 		}
-		b.tracks[d.name] = tracks
+		b.tracks[d.Name] = tracks
 		leave()
 	}
 	slices.SortStableFunc(onTracks, func(x, y unrolled) int { return cmp.Compare(x.slot.track, y.slot.track) })
@@ -192,10 +201,10 @@ func (b *binder) declare() {
 		b.failf("a configuration holds %d values, past the limit of %d", cells, maxCells)
 	}
 	for _, u := range slices.Concat(plain, onTracks) {
-		if b.err != nil {
+		if b.Err != nil {
 			return
 		}
-		v := b.variable(u.declaration, u.slot.track)
+		v := b.variable(u.Declaration, u.slot.track)
 		b.variables[u.slot] = len(b.system.Vars)
 		b.system.Vars, b.bounds = append(b.system.Vars, v), append(b.bounds, v.Bounds())
 	}
@@ -207,22 +216,22 @@ func (b *binder) atProcess(j int) {
 	clear(b.uses)
 }
 
-func (b *binder) variable(d declaration, track int64) network.Variable {
-	defer b.enter(d.domain)()
+func (b *binder) variable(d rulefile.Declaration, track int64) network.Variable {
+	defer b.enter(d.Domain)()
 	defer b.atProcess(-1)
-	v, s := network.Variable{Name: d.name, Labels: d.labels}, scope{}
-	if d.tracks.tree != nil {
-		v.Name = fmt.Sprintf("%s[%d]", d.name, track)
+	v, s := network.Variable{Name: d.Name, Labels: d.Labels}, scope{}
+	if d.Tracks.Tree != nil {
+		v.Name = fmt.Sprintf("%s[%d]", d.Name, track)
 	}
-	if d.track != "" {
-		s = s.with(d.track, value{id: b.constant(track)})
+	if d.Track != "" {
+		s = s.with(d.Track, value{id: b.Constant(track)})
 	}
 	seen := map[string]int{}
 	for j := 0; j == 0 || j < b.system.N && b.readProcess && b.spend(10); j++ {
 		b.atProcess(j)
-		domain := b.fixedSet(d.domain.tree, s)
+		domain := b.fixedSet(d.Domain.Tree, s)
 		if domain == nil {
-			b.failf("`%s` holds no value", d.domain.text)
+			b.failf("`%s` holds no value", d.Domain.Text)
 			domain = network.Domain{{}}
 		} else if bounds := domain.Bounds(); bounds.Lo < -maxStored || bounds.Hi > maxStored {
 			b.failf("the values %v pass the limit of ±2^31", domain)
@@ -243,50 +252,50 @@ func (b *binder) variable(d declaration, track int64) network.Variable {
 	return v
 }
 
-func (b *binder) guard(c command, offset int) network.NodeID {
+func (b *binder) guard(c rulefile.Command, offset int) network.NodeID {
 	s, on := scope{offset: offset}, yes
-	if c.on.tree != nil {
-		leave := b.enter(c.on)
+	if c.On.Tree != nil {
+		leave := b.enter(c.On)
 		j := b.name(&expr.Node{Name: "j"}, s).id
-		processes := b.fixedSet(c.on.tree, s)
+		processes := b.fixedSet(c.On.Tree, s)
 		for _, span := range processes {
 			if outside := (network.Domain{{Hi: int64(b.system.N - 1)}}).Missing(span); outside != nil {
 				b.failf("on names process %v, but they are numbered 0 to n-1", outside)
 			}
 		}
-		on = b.contains(j, b.set(c.on.tree, s))
+		on = b.contains(j, b.set(c.On.Tree, s))
 		leave()
 	}
-	return b.and(on, b.test(c.when, s, global|random))
+	return b.And(on, b.test(c.When, s, dag.Global|dag.Random))
 }
 
 func (b *binder) privileged(offset int) network.NodeID {
 	result := no
-	for _, c := range b.protocol.commands {
-		result = b.or(result, b.guard(c, offset))
+	for _, c := range b.protocol.Commands {
+		result = b.Or(result, b.guard(c, offset))
 	}
 	return result
 }
 
-func (b *binder) writes(blocks []block) []network.Write {
+func (b *binder) writes(blocks []rulefile.Block) []network.Write {
 	var writes []network.Write
 	for _, block := range blocks {
 		assign := func(s scope, present network.NodeID) {
-			when := b.and(present, b.test(block.condition, s, global))
-			for _, a := range block.assignments {
+			when := b.And(present, b.test(block.Condition, s, dag.Global))
+			for _, a := range block.Assignments {
 				if when != no {
 					writes = b.assign(writes, a, s, when)
 				}
 			}
 		}
-		if block.loop.tree == nil {
+		if block.Loop.Tree == nil {
 			assign(scope{}, yes)
 			continue
 		}
-		leave := b.enter(block.loop)
-		name, set, _ := block.loop.tree.Binding()
+		leave := b.enter(block.Loop)
+		name, set, _ := block.Loop.Tree.Binding()
 		b.each(b.set(set, scope{}), set, func(v, present network.NodeID) {
-			assign(scope{}.with(name, value{id: v}), b.free(present, global))
+			assign(scope{}.with(name, value{id: v}), b.requireFreeOf(present, dag.Global))
 		})
 		leave()
 	}
@@ -294,15 +303,15 @@ func (b *binder) writes(blocks []block) []network.Write {
 }
 
 // assign adds a write for each variable that the target can be.
-func (b *binder) assign(writes []network.Write, a assignment, s scope, when network.NodeID) []network.Write {
-	defer b.enter(a.value)()
-	target, index := a.target.tree, no
+func (b *binder) assign(writes []network.Write, a rulefile.Assignment, s scope, when network.NodeID) []network.Write {
+	defer b.enter(a.Value)()
+	target, index := a.Target.Tree, no
 	if target.Kind == expr.Index {
-		index = b.free(b.trackIndex(target, s), global)
+		index = b.requireFreeOf(b.trackIndex(target, s), dag.Global)
 	}
-	w := network.Write{Offset: b.moved(target, s), Value: b.free(b.integer(a.value.tree, s), global), Line: a.value.line}
-	for track := b.nodes[index].Lo; track <= b.nodes[index].Hi && b.spend(1); track++ {
-		w.Var, w.When = b.variables[slot{target.Name, track}], b.and(when, b.equal(index, b.constant(track)))
+	w := network.Write{Offset: b.offsetOf(target, s), Value: b.requireFreeOf(b.integer(a.Value.Tree, s), dag.Global), Line: a.Value.Line}
+	for track := b.Nodes[index].Lo; track <= b.Nodes[index].Hi && b.spend(1); track++ {
+		w.Var, w.When = b.variables[slot{target.Name, track}], b.And(when, b.Equal(index, b.Constant(track)))
 		if writes = append(writes, w); len(writes) > 4*maxVariables {
 			b.failf("the rule makes more than the limit of %d assignments", 4*maxVariables)
 		}

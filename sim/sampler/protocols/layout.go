@@ -6,40 +6,38 @@ import (
 	"example.org/settle/sim/sampler/internal/sampling"
 )
 
-// board is the memory that all programs of one ring share: a lane for each
+// batchLayout is the memory that all programs of one ring share: a lane for each
 // trial, and a row for each process.
-type board struct {
+type batchLayout struct {
 	network.Setup
 	*analysis
-	acts   network.NodeID // who is picked to move: the privileged, less those whose idle steps are skipped
-	layout *lanes.Layout
-	// before and after are how far to the left and right a process reads.
-	before, after int
+	effective network.NodeID // who is picked to move: the privileged, less those whose idle steps are skipped
+	layout    *lanes.Layout
+	// before and after are how far to the left and right a process reads or writes. reach is the greater.
+	before, after, reach int
 
 	state [][]lanes.Column        // the bits of each variable, less its lowest value
 	fixed map[string]lanes.Column // columns that no trial changes, by their rows' bits
 
 	running, settled, deadlocked lanes.Plane // the last two hold once a trial has stopped
 	stepping                     lanes.Plane // the lane takes this step: it runs, and no draw failed
-	broken                       lanes.Plane // a rule left its variable's domain; Zeros where none can
-	breached                     lanes.Plane // a step broke the invariant; Zeros where that is not tested
+	outOfRange                   lanes.Plane // a rule left its variable's domain; Zeros where none can
+	violated                     lanes.Plane // a step broke the invariant; Zeros where that is not tested
 	steps, time                  *clock      // one clock where steps are measured
 }
 
-func newBoard(setup network.Setup, maxSteps uint64) *board {
-	acts := setup.System.Privileged
+func newBatchLayout(setup network.Setup, maxSteps uint64) *batchLayout {
+	effective := setup.System.Privileged
 	if hasIdleSteps(setup) {
-		setup.System, acts = withActs(setup.System)
+		setup.System, effective = withEffective(setup.System)
 	}
-	a := analyse(setup.System)
-	layout := lanes.NewLayout(setup.System.N, min(3*a.reach, setup.System.N/2))
-	b := &board{
-		Setup: setup, analysis: a, acts: acts, layout: layout, fixed: map[string]lanes.Column{},
+	window := setup.System.Window()
+	reach := max(-window.Lo, window.Hi)
+	layout := lanes.NewLayout(setup.System.N, min(3*reach, setup.System.N/2))
+	b := &batchLayout{
+		Setup: setup, analysis: newAnalysis(setup.System), effective: effective, layout: layout, fixed: map[string]lanes.Column{},
 		running: layout.Plane(), settled: layout.Plane(), deadlocked: layout.Plane(), stepping: layout.Plane(),
-		steps: newClock(layout, 1, sampling.StepLimit(maxSteps)),
-	}
-	for _, n := range b.System.Nodes {
-		b.before, b.after = max(b.before, -b.nearest(n.Offset)), max(b.after, b.nearest(n.Offset))
+		before: -window.Lo, after: window.Hi, reach: reach, steps: newClock(layout, 1, sampling.StepLimit(maxSteps)),
 	}
 	for _, v := range b.System.Vars {
 		b.state = append(b.state, layout.Columns(lanes.BitsFor(0, v.Bounds().Size()-1)))
@@ -55,12 +53,14 @@ func newBoard(setup network.Setup, maxSteps uint64) *board {
 	return b
 }
 
-func (b *board) oneMover() bool { return b.Daemon == network.Central || b.Daemon == network.RoundRobin }
+func (b *batchLayout) oneMover() bool {
+	return b.Daemon == network.Central || b.Daemon == network.RoundRobin
+}
 
-func (b *board) skipsIdle() bool { return b.acts != b.System.Privileged }
+func (b *batchLayout) skipsIdle() bool { return b.effective != b.System.Privileged }
 
 // clocks returns the distinct clocks.
-func (b *board) clocks() []*clock {
+func (b *batchLayout) clocks() []*clock {
 	if b.time == b.steps {
 		return []*clock{b.steps}
 	}
@@ -69,14 +69,14 @@ func (b *board) clocks() []*clock {
 
 // nearest returns the offset closest to 0 that names the same process, so that
 // on a small ring a process reached from both sides is one cell.
-func (b *board) nearest(offset int) int {
+func (b *batchLayout) nearest(offset int) int {
 	n := b.System.N
 	return b.System.Neighbour((n-1)/2, offset) - (n-1)/2
 }
 
 // fixedColumn returns a column with the given bit at each process. Rows that all
 // agree need none, and give a constant.
-func (b *board) fixedColumn(bit func(j int) bool) (column lanes.Column, constant lanes.Bit, varies bool) {
+func (b *batchLayout) fixedColumn(bit func(j int) bool) (column lanes.Column, constant lanes.Bit, varies bool) {
 	rows := make([]byte, b.System.N)
 	for j := range rows {
 		if bit(j) {
@@ -95,7 +95,7 @@ func (b *board) fixedColumn(bit func(j int) bool) (column lanes.Column, constant
 	return column, lanes.False, true
 }
 
-func (b *board) newMachine(set *lanes.InstructionSet) *lanes.Machine {
+func (b *batchLayout) newMachine(set *lanes.InstructionSet) *lanes.Machine {
 	m := lanes.NewMachine(b.layout, set)
 	for rows, column := range b.fixed {
 		for j := range b.System.N {
@@ -107,7 +107,7 @@ func (b *board) newMachine(set *lanes.InstructionSet) *lanes.Machine {
 }
 
 // wrapState lets a program at any row read its neighbours.
-func (b *board) wrapState(m *lanes.Machine) {
+func (b *batchLayout) wrapState(m *lanes.Machine) {
 	for _, columns := range b.state {
 		for _, column := range columns {
 			m.Wrap(column, b.before, b.after)
@@ -115,8 +115,8 @@ func (b *board) wrapState(m *lanes.Machine) {
 	}
 }
 
-// judge stops the trials that are legitimate, deadlocked or at the cap, and returns those that go on.
-func (b *board) judge(c *lanes.Circuit, legitimate, anyPrivileged lanes.Bit) lanes.Bit {
+// stopFinished stops the trials that are legitimate, deadlocked or at the cap, and returns those that go on.
+func (b *batchLayout) stopFinished(c *lanes.Circuit, legitimate, anyPrivileged lanes.Bit) lanes.Bit {
 	running := c.Load(b.running)
 	c.Store(b.settled, c.If(running, legitimate, c.Load(b.settled)))
 	c.Store(b.deadlocked, c.If(running, c.Or(legitimate, anyPrivileged).Not(), c.Load(b.deadlocked)))
@@ -126,20 +126,20 @@ func (b *board) judge(c *lanes.Circuit, legitimate, anyPrivileged lanes.Bit) lan
 }
 
 // count advances the clocks of steps and moves. Rounds have programs of their own.
-func (b *board) count(c *lanes.Circuit, stepped lanes.Bit, moves lanes.Word) {
+func (b *batchLayout) count(c *lanes.Circuit, stepped lanes.Bit, moves lanes.Word) {
 	b.steps.advance(c, stepped.Word())
 	if b.Measure == network.Moves {
 		b.time.advance(c, moves)
 	}
 }
 
-// markBroken stores where a rule left its variable's domain, if one can.
-func (b *board) markBroken(c *lanes.Circuit, broken lanes.Bit) {
-	if broken == lanes.False {
+// markOutOfRange stores where a rule left its variable's domain, if one can.
+func (b *batchLayout) markOutOfRange(c *lanes.Circuit, outOfRange lanes.Bit) {
+	if outOfRange == lanes.False {
 		return
 	}
-	if b.broken == lanes.Zeros {
-		b.broken = b.layout.Plane()
+	if b.outOfRange == lanes.Zeros {
+		b.outOfRange = b.layout.Plane()
 	}
-	c.Store(b.broken, broken)
+	c.Store(b.outOfRange, outOfRange)
 }

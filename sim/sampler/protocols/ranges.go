@@ -13,9 +13,9 @@ import (
 type cellReader func(column lanes.Column, process, lane int) bool
 
 // checkDomains returns an error if a rule is about to leave its variable's domain in some lane.
-func (b *board) checkDomains(m *lanes.Machine, has cellReader) error {
-	if lane, found := firstLane(m, b.broken); found {
-		return explain(b.System, b.config(has, lane))
+func (b *batchLayout) checkDomains(m *lanes.Machine, has cellReader) error {
+	if lane, found := firstLane(m, b.outOfRange); found {
+		return findRangeError(b.System, b.config(has, lane))
 	}
 	return nil
 }
@@ -29,7 +29,7 @@ func firstLane(m *lanes.Machine, plane lanes.Plane) (lane int, found bool) {
 }
 
 // config returns a lane's configuration.
-func (b *board) config(has cellReader, lane int) network.Config {
+func (b *batchLayout) config(has cellReader, lane int) network.Config {
 	var config network.Config
 	for j := range b.System.N {
 		for v, columns := range b.state {
@@ -45,9 +45,9 @@ func (b *board) config(has cellReader, lane int) network.Config {
 	return config
 }
 
-// explain has the plain evaluator find the firing that leaves a domain. The
+// findRangeError has the plain evaluator find the firing that leaves a domain. The
 // lane's draws are gone, so it tries others.
-func explain(s *network.System, config network.Config) error {
+func findRangeError(s *network.System, config network.Config) error {
 	const maxFirings = 1 << 18
 	evaluator, next, draws := s.NewEvaluator(), slices.Clone(config), make([]int64, len(s.Draws))
 	random := rand.New(rand.NewPCG(0, 0))

@@ -1,4 +1,4 @@
-package protocol
+package rulefile
 
 import (
 	"cmp"
@@ -12,31 +12,31 @@ import (
 )
 
 func (r *reader) readRule(v *input.Value) {
-	if len(r.commands) >= maxRules {
+	if len(r.Commands) >= maxRules {
 		r.failf(v.Line, "the file has more than the limit of %d rules", maxRules)
 		return
 	}
-	c := command{name: cmp.Or(r.text(v.Get("name")), strconv.Itoa(len(r.commands)+1)), line: v.Line}
-	place := "rule " + c.name
+	c := Command{Name: cmp.Or(r.text(v.Get("name")), strconv.Itoa(len(r.Commands)+1)), Line: v.Line}
+	place := "rule " + c.Name
 	r.only(v, place, "name", "on", "when", "set")
-	if slices.ContainsFunc(r.commands, func(other command) bool { return other.name == c.name }) {
-		r.failf(v.Line, "two rules are named %q", c.name)
+	if slices.ContainsFunc(r.Commands, func(other Command) bool { return other.Name == c.Name }) {
+		r.failf(v.Line, "two rules are named %q", c.Name)
 	}
-	c.on, c.when = r.set(v.Get("on"), place), r.expression(v.Get("when"), place)
+	c.On, c.When = r.set(v.Get("on"), place), r.expression(v.Get("when"), place)
 	for _, table := range v.Get("set").Each() {
-		c.set = append(c.set, r.block(table, place))
+		c.Set = append(c.Set, r.block(table, place))
 	}
-	r.commands = append(r.commands, c)
+	r.Commands = append(r.Commands, c)
 }
 
-func (r *reader) block(table *input.Value, place string, skipped ...string) block {
+func (r *reader) block(table *input.Value, place string, skipped ...string) Block {
 	if table.Kind != input.Table {
 		r.failf(table.Line, `%s: assignments go in a table, as in %s = { x = "left.x" }`, place, table.Key)
 	}
-	b := block{loop: r.expression(table.Get("for"), place), condition: r.expression(table.Get("if"), place)}
-	if b.loop.tree != nil {
-		if _, _, ok := b.loop.tree.Binding(); !ok {
-			r.failf(b.loop.line, `%s: a loop is written for = "i in 1..k"`, place)
+	b := Block{Loop: r.expression(table.Get("for"), place), Condition: r.expression(table.Get("if"), place)}
+	if b.Loop.Tree != nil {
+		if _, _, ok := b.Loop.Tree.Binding(); !ok {
+			r.failf(b.Loop.Line, `%s: a loop is written for = "i in 1..k"`, place)
 		}
 	}
 	var add func(prefix string, v *input.Value)
@@ -49,7 +49,7 @@ func (r *reader) block(table *input.Value, place string, skipped ...string) bloc
 				add(prefix+v.Key+".", item)
 			}
 		default:
-			b.assignments = append(b.assignments, assignment{r.parse(prefix+v.Key, v.Line, place), r.expression(v, place)})
+			b.Assignments = append(b.Assignments, Assignment{r.parse(prefix+v.Key, v.Line, place), r.expression(v, place)})
 		}
 	}
 	for _, v := range r.entries(table) {
@@ -61,7 +61,7 @@ func (r *reader) block(table *input.Value, place string, skipped ...string) bloc
 }
 
 func (r *reader) readStarts(table, allowed *input.Value) {
-	r.Starts = []string{randomStart, zeroStart}
+	r.Starts = []string{RandomStart, ZeroStart}
 	if table != nil && table.Kind == input.String {
 		r.failf(table.Line, "start holds the named starts, as [start.home]; to choose the default, list it first in starts = [...]")
 	}
@@ -70,13 +70,13 @@ func (r *reader) readStarts(table, allowed *input.Value) {
 		if slices.Contains(r.Starts, v.Key) || !expr.IsName(strings.ReplaceAll(v.Key, "-", "_")) {
 			r.failf(v.Line, "%q cannot name a start; use letters, digits and -, and neither random nor zero", v.Key)
 		}
-		s := start{line: v.Line}
+		s := Start{Line: v.Line}
 		for _, part := range v.Each() {
 			r.readParameters(part.Get("parameters"), v.Key)
-			s.require = append(s.require, r.expressions(part.Get("require"), place)...)
-			s.set = append(s.set, r.block(part, place, "parameters", "require"))
+			s.Require = append(s.Require, r.expressions(part.Get("require"), place)...)
+			s.Set = append(s.Set, r.block(part, place, "parameters", "require"))
 		}
-		r.starts[v.Key], r.Starts = s, append(r.Starts, v.Key)
+		r.NamedStarts[v.Key], r.Starts = s, append(r.Starts, v.Key)
 	}
 	r.Starts = r.subset(allowed, "start", r.Starts)
 }
@@ -101,7 +101,7 @@ func (r *reader) subset(list *input.Value, what string, known []string) []string
 
 func (r *reader) readDaemons(list *input.Value) {
 	writer := r.writesNeighbour()
-	for _, name := range r.subset(list, "daemon", names(network.Daemons())) {
+	for _, name := range r.subset(list, "daemon", Names(network.Daemons())) {
 		switch daemon := network.Daemon(name); {
 		case writer == "" || daemon == network.Central || daemon == network.RoundRobin:
 			r.Daemons = append(r.Daemons, daemon)
@@ -112,11 +112,11 @@ func (r *reader) readDaemons(list *input.Value) {
 }
 
 // writesNeighbour returns the name of a rule that writes to a neighbour, or "".
-func (r *rules) writesNeighbour() string {
-	for _, c := range r.commands {
-		for _, b := range c.set {
-			if slices.ContainsFunc(b.assignments, func(a assignment) bool { return a.target.tree.Path != nil }) {
-				return c.name
+func (p *Protocol) writesNeighbour() string {
+	for _, c := range p.Commands {
+		for _, b := range c.Set {
+			if slices.ContainsFunc(b.Assignments, func(a Assignment) bool { return a.Target.Tree.Path != nil }) {
+				return c.Name
 			}
 		}
 	}
@@ -128,25 +128,25 @@ func (r *reader) readClaim(v *input.Value) {
 		return
 	}
 	c := Claim{
-		Formula:  r.text(v.Get("formula")),
-		Of:       cmp.Or(r.oneOf(v.Get("of"), "figure", []string{"mean", "variance", "max_mean", "worst_case"}), "mean"),
-		Relation: cmp.Or(r.oneOf(v.Get("relation"), "relation", []string{"equal", "at-most", "at-least", "asymptotic"}), "equal"),
-		Start:    cmp.Or(r.oneOf(v.Get("start"), "start", r.Starts), r.Starts[0]),
-		Daemon:   cmp.Or(network.Daemon(r.oneOf(v.Get("daemon"), "daemon", names(r.Daemons))), r.Daemons[0]),
-		Measure:  cmp.Or(network.Measure(r.oneOf(v.Get("measure"), "measure", names(network.Measures()))), network.Steps),
-		When:     r.text(v.Get("when")),
-		when:     r.expression(v.Get("when"), "claim"),
+		Formula:   r.text(v.Get("formula")),
+		Of:        cmp.Or(r.oneOf(v.Get("of"), "figure", []string{"mean", "variance", "max_mean", "worst_case"}), "mean"),
+		Relation:  cmp.Or(r.oneOf(v.Get("relation"), "relation", []string{"equal", "at-most", "at-least", "asymptotic"}), "equal"),
+		Start:     cmp.Or(r.oneOf(v.Get("start"), "start", r.Starts), r.Starts[0]),
+		Daemon:    cmp.Or(network.Daemon(r.oneOf(v.Get("daemon"), "daemon", Names(r.Daemons))), r.Daemons[0]),
+		Measure:   cmp.Or(network.Measure(r.oneOf(v.Get("measure"), "measure", Names(network.Measures()))), network.Steps),
+		When:      r.text(v.Get("when")),
+		Condition: r.expression(v.Get("when"), "claim"),
 	}
 	c.Name = cmp.Or(r.text(v.Get("name")), c.Formula)
 	if v.Get("formula") == nil {
 		r.failf(v.Line, "claim: the formula is missing")
-	} else if _, err := expr.ParseFormula(c.Formula, r.parameterNames(c.Start)); err != nil {
+	} else if _, err := expr.ParseFormula(c.Formula, r.ParameterNames(c.Start)); err != nil {
 		r.failf(v.Get("formula").Line, "claim: %w", err)
 	}
 	r.Claims = append(r.Claims, c)
 }
 
-func names[T ~string](values []T) []string {
+func Names[T ~string](values []T) []string {
 	list := make([]string, len(values))
 	for i, value := range values {
 		list[i] = string(value)

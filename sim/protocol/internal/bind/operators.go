@@ -1,25 +1,26 @@
-package protocol
+package bind
 
 import (
 	"slices"
 
 	"example.org/settle/sim/expr"
 	"example.org/settle/sim/network"
+	"example.org/settle/sim/protocol/internal/dag"
 )
 
 // operator skips what a constant condition rules out, so that "i > 1 and l[i-1] == 0" is no mistake at i = 1.
 func (b *binder) operator(n *expr.Node, s scope) value {
 	switch n.Name {
 	case "not":
-		return value{id: b.not(b.condition(n.Args[0], s))}
+		return value{id: b.Not(b.condition(n.Args[0], s))}
 	case "and":
 		if first := b.condition(n.Args[0], s); first != no {
-			return value{id: b.and(first, b.condition(n.Args[1], s))}
+			return value{id: b.And(first, b.condition(n.Args[1], s))}
 		}
 		return value{id: no}
 	case "or":
 		if first := b.condition(n.Args[0], s); first != yes {
-			return value{id: b.or(first, b.condition(n.Args[1], s))}
+			return value{id: b.Or(first, b.condition(n.Args[1], s))}
 		}
 		return value{id: yes}
 	case "?":
@@ -29,7 +30,7 @@ func (b *binder) operator(n *expr.Node, s scope) value {
 		case no:
 			return b.compile(n.Args[2], s)
 		default:
-			return value{id: b.choose(condition, b.integer(n.Args[1], s), b.integer(n.Args[2], s))}
+			return value{id: b.Choose(condition, b.integer(n.Args[1], s), b.integer(n.Args[2], s))}
 		}
 	case "in":
 		return value{id: b.contains(b.integer(n.Args[0], s), b.set(n.Args[1], s))}
@@ -55,7 +56,7 @@ func (b *binder) calculate(name string, args ...value) (result value, ok bool) {
 	}
 	number, work, err := expr.Apply(name, numbers...)
 	if b.spend(work); err != nil {
-		return value{id: b.fail(err)}, true
+		return value{id: b.Fail(err)}, true
 	}
 	return b.number(number), true
 }
@@ -80,40 +81,40 @@ func (b *binder) apply(n *expr.Node, args []value) value {
 
 func (b *binder) arithmetic(n *expr.Node, args []network.NodeID) network.NodeID {
 	x, y := args[0], args[len(args)-1]
-	switch exponent, fixed := b.valueOf(y); {
+	switch exponent, fixed := b.ValueOf(y); {
 	case n.Name == "+":
-		return b.add(x, y)
+		return b.Add(x, y)
 	case n.Name == "-" && len(args) == 1:
-		return b.subtract(no, x)
+		return b.Subtract(no, x)
 	case n.Name == "-":
-		return b.subtract(x, y)
+		return b.Subtract(x, y)
 	case n.Name == "*":
-		return b.multiply(x, y)
+		return b.Multiply(x, y)
 	case n.Name == "%":
-		return b.modulo(x, b.divisor(y, n.Args[1]))
-	case n.Name == "^" && (n.Args[1].Kind == expr.Literal && y == yes || !fixed && b.isTruth(x) && b.isTruth(y)):
+		return b.Modulo(x, b.divisor(y, n.Args[1]))
+	case n.Name == "^" && (n.Args[1].Kind == expr.Literal && y == yes || !fixed && b.IsTruth(x) && b.IsTruth(y)):
 		return b.failf("`%v` is a power; for exclusive or write a != b, and to flip a bit, not a", n)
 	case (n.Name == "^" || n.Name == "pow") && fixed && 0 <= exponent && exponent <= 60:
-		return fold(b.multiply, yes, slices.Repeat(args[:1], int(exponent)))
+		return fold(b.Multiply, yes, slices.Repeat(args[:1], int(exponent)))
 	case n.Name == "abs":
-		return b.choose(b.less(x, no), b.subtract(no, x), x)
+		return b.Choose(b.Less(x, no), b.Subtract(no, x), x)
 	case n.Name == "min":
-		return fold(b.lesser, x, args[1:])
+		return fold(b.Lesser, x, args[1:])
 	case n.Name == "max":
-		return fold(b.greater, x, args[1:])
+		return fold(b.Greater, x, args[1:])
 	case n.Name == "odd":
-		return b.modulo(x, b.constant(2))
+		return b.Modulo(x, b.Constant(2))
 	case n.Name == "even":
-		return b.not(b.modulo(x, b.constant(2)))
+		return b.Not(b.Modulo(x, b.Constant(2)))
 	}
 	// Any other function becomes a table over the first argument that varies.
-	varying := slices.IndexFunc(args, func(id network.NodeID) bool { return b.nodes[id].Op != network.OpConst })
+	varying := slices.IndexFunc(args, func(id network.NodeID) bool { return b.Nodes[id].Op != network.OpConst })
 	return b.byCases(args[varying], func(v int64) network.NodeID {
 		values := make([]value, len(args))
 		for i, id := range args {
 			values[i].id = id
 		}
-		values[varying].id = b.constant(v)
+		values[varying].id = b.Constant(v)
 		return b.whole(b.apply(n, values), n)
 	})
 }
@@ -126,7 +127,7 @@ func fold(combine func(a, b network.NodeID) network.NodeID, result network.NodeI
 }
 
 func (b *binder) divisor(id network.NodeID, n *expr.Node) network.NodeID {
-	if low := b.nodes[id].Lo; low < 1 {
+	if low := b.Nodes[id].Lo; low < 1 {
 		return b.failf("the divisor `%v` can be %d; it must always be 1 or more, as max(1, %[1]v) is", n, low)
 	}
 	return id
@@ -140,9 +141,9 @@ func (b *binder) quotient(n *expr.Node, args []value) value {
 	operands := n.Args[0].Args
 	top, bottom := b.whole(args[0], operands[0]), b.divisor(b.whole(args[1], operands[1]), operands[1])
 	if n.Name == "ceil" {
-		top = b.add(top, b.subtract(bottom, yes))
+		top = b.Add(top, b.Subtract(bottom, yes))
 	}
-	return value{id: b.divide(top, bottom)}
+	return value{id: b.Divide(top, bottom)}
 }
 
 // rounded returns the floor or ceil of a value.
@@ -161,24 +162,24 @@ func (b *binder) compare(test string, x, y value) network.NodeID {
 	}
 	switch test {
 	case "!=":
-		return b.not(b.compare("==", x, y))
+		return b.Not(b.compare("==", x, y))
 	case ">":
 		return b.compare("<", y, x)
 	case ">=":
-		return b.not(b.compare("<", x, y))
+		return b.Not(b.compare("<", x, y))
 	case "<=":
-		return b.not(b.compare("<", y, x))
+		return b.Not(b.compare("<", y, x))
 	case "==":
 		if x.other != nil || y.other != nil {
 			return no
 		}
-		return b.equal(x.id, y.id)
+		return b.Equal(x.id, y.id)
 	}
 	// Against a whole number, as in count(x) > n/2, a fraction can be rounded.
 	if x, y = b.rounded("floor", x), b.rounded("ceil", y); x.other != nil || y.other != nil {
-		return b.fail(errTooLarge)
+		return b.Fail(dag.ErrTooLarge)
 	}
-	return b.less(x.id, y.id)
+	return b.Less(x.id, y.id)
 }
 
 // maxCases is the most values that a loop, or a split into cases, runs through.
@@ -186,13 +187,13 @@ const maxCases = 20_000
 
 // byCases returns a node that is result(v) wherever the given one is v.
 func (b *binder) byCases(id network.NodeID, result func(v int64) network.NodeID) network.NodeID {
-	span := b.nodes[id].Span
+	span := b.Nodes[id].Span
 	if span.Size() > maxCases {
 		return b.failf("a value in %v must be taken case by case here, and the limit is %d cases", span, maxCases)
 	}
 	chosen := result(span.Lo)
 	for v := span.Lo + 1; v <= span.Hi && b.spend(1); v++ {
-		chosen = b.choose(b.equal(id, b.constant(v)), result(v), chosen)
+		chosen = b.Choose(b.Equal(id, b.Constant(v)), result(v), chosen)
 	}
 	return chosen
 }

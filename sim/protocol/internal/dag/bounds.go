@@ -1,4 +1,4 @@
-package protocol
+package dag
 
 import (
 	"math"
@@ -6,11 +6,11 @@ import (
 	"example.org/settle/sim/network"
 )
 
-const maxValue = 1 << 60
+const MaxValue = 1 << 60
 
-// spanOf returns a span that holds the operation's value whenever its operands
+// SpanOf returns a span that holds the operation's value whenever its operands
 // are in theirs. A bound past ±maxValue stands for any such value.
-func spanOf(op network.Op, a, b, c network.Span) network.Span {
+func SpanOf(op network.Op, a, b, c network.Span) network.Span {
 	if a.Size() == 1 && b.Size() == 1 && c.Size() == 1 && op != network.OpMul {
 		value := op.Apply(a.Lo, b.Lo, c.Lo)
 		return network.Span{Lo: value, Hi: value}
@@ -37,8 +37,8 @@ func spanOf(op network.Op, a, b, c network.Span) network.Span {
 	for _, x := range [...]int64{a.Lo, a.Hi} {
 		for _, y := range [...]int64{b.Lo, b.Hi} {
 			value := op.Apply(x, y, 0)
-			if op == network.OpMul && math.Abs(float64(x)*float64(y)) > 2*maxValue {
-				return network.Span{Lo: -2 * maxValue, Hi: 2 * maxValue}
+			if op == network.OpMul && math.Abs(float64(x)*float64(y)) > 2*MaxValue {
+				return network.Span{Lo: -2 * MaxValue, Hi: 2 * MaxValue}
 			}
 			result = result.Hull(network.Span{Lo: value, Hi: value})
 		}
@@ -46,51 +46,51 @@ func spanOf(op network.Op, a, b, c network.Span) network.Span {
 	return result
 }
 
-// supposition bounds nodes more tightly, given that some lie in narrower spans.
-type supposition struct {
-	*graph
+// Assumption bounds nodes more tightly, given that some lie in narrower spans.
+type Assumption struct {
+	*Builder
 	spans  map[network.NodeID]network.Span
 	oldest network.NodeID // nodes before it cannot depend on what is supposed
 	budget int            // nodes still to be looked at
 }
 
-func (g *graph) suppose(budget int) *supposition {
-	return &supposition{g, map[network.NodeID]network.Span{}, math.MaxInt32, budget}
+func (d *Builder) Assume(budget int) *Assumption {
+	return &Assumption{d, map[network.NodeID]network.Span{}, math.MaxInt32, budget}
 }
 
-// within supposes that a node is in a span, unless it cannot be.
-func (s *supposition) within(id network.NodeID, span network.Span) {
-	if span = span.Intersect(s.nodes[id].Span); span.Lo > span.Hi {
+// Within supposes that a node is in a span, unless it cannot be.
+func (s *Assumption) Within(id network.NodeID, span network.Span) {
+	if span = span.Intersect(s.Nodes[id].Span); span.Lo > span.Hi {
 		return
 	}
 	s.spans[id], s.oldest = span, min(s.oldest, id)
 	if rest, shift := s.shifted(id); shift != 0 {
-		s.within(rest, network.Span{Lo: span.Lo - shift, Hi: span.Hi - shift})
+		s.Within(rest, network.Span{Lo: span.Lo - shift, Hi: span.Hi - shift})
 	}
 }
 
 // holds supposes that a condition has the given truth.
-func (s *supposition) holds(condition network.NodeID, holds bool) {
-	s.within(condition, network.Span{Lo: network.Truth(holds), Hi: network.Truth(holds)})
-	n := s.nodes[condition]
-	switch a, b := s.nodes[n.A].Span, s.nodes[n.B].Span; {
+func (s *Assumption) holds(condition network.NodeID, holds bool) {
+	s.Within(condition, network.Span{Lo: network.Truth(holds), Hi: network.Truth(holds)})
+	n := s.Nodes[condition]
+	switch a, b := s.Nodes[n.A].Span, s.Nodes[n.B].Span; {
 	case n.Op == network.OpLess && holds:
-		s.within(n.A, network.Span{Lo: a.Lo, Hi: b.Hi - 1})
-		s.within(n.B, network.Span{Lo: a.Lo + 1, Hi: b.Hi})
+		s.Within(n.A, network.Span{Lo: a.Lo, Hi: b.Hi - 1})
+		s.Within(n.B, network.Span{Lo: a.Lo + 1, Hi: b.Hi})
 	case n.Op == network.OpLess:
-		s.within(n.A, network.Span{Lo: b.Lo, Hi: a.Hi})
-		s.within(n.B, network.Span{Lo: b.Lo, Hi: a.Hi})
+		s.Within(n.A, network.Span{Lo: b.Lo, Hi: a.Hi})
+		s.Within(n.B, network.Span{Lo: b.Lo, Hi: a.Hi})
 	case n.Op == network.OpEqual && holds:
-		s.within(n.A, b)
+		s.Within(n.A, b)
 	case n.Op == network.OpEqual && b == network.Span{Lo: a.Lo, Hi: a.Lo}:
-		s.within(n.A, network.Span{Lo: a.Lo + 1, Hi: a.Hi})
+		s.Within(n.A, network.Span{Lo: a.Lo + 1, Hi: a.Hi})
 	case n.Op == network.OpEqual && b == network.Span{Lo: a.Hi, Hi: a.Hi}:
-		s.within(n.A, network.Span{Lo: a.Lo, Hi: a.Hi - 1})
+		s.Within(n.A, network.Span{Lo: a.Lo, Hi: a.Hi - 1})
 	}
 }
 
-func (s *supposition) span(id network.NodeID) network.Span {
-	n := s.nodes[id]
+func (s *Assumption) SpanOf(id network.NodeID) network.Span {
+	n := s.Nodes[id]
 	if span, ok := s.spans[id]; ok {
 		return span
 	}
@@ -98,7 +98,7 @@ func (s *supposition) span(id network.NodeID) network.Span {
 		return n.Span
 	}
 	s.budget--
-	span := spanOf(n.Op, s.span(n.A), s.span(n.B), s.span(n.C)).Intersect(n.Span)
+	span := SpanOf(n.Op, s.SpanOf(n.A), s.SpanOf(n.B), s.SpanOf(n.C)).Intersect(n.Span)
 	if span.Lo > span.Hi { // what is supposed never happens
 		span = n.Span
 	}
@@ -107,11 +107,11 @@ func (s *supposition) span(id network.NodeID) network.Span {
 }
 
 // branchSpan bounds a branch of an OpIf where it is taken, as x+1 in "x < 3 ? x+1 : 0".
-func (g *graph) branchSpan(condition network.NodeID, holds bool, branch network.NodeID) network.Span {
-	if g.nodes[branch].Op == network.OpConst {
-		return g.nodes[branch].Span
+func (d *Builder) branchSpan(condition network.NodeID, holds bool, branch network.NodeID) network.Span {
+	if d.Nodes[branch].Op == network.OpConst {
+		return d.Nodes[branch].Span
 	}
-	s := g.suppose(8)
+	s := d.Assume(8)
 	s.holds(condition, holds)
-	return s.span(branch)
+	return s.SpanOf(branch)
 }

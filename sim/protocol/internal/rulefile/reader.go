@@ -1,4 +1,4 @@
-package protocol
+package rulefile
 
 import (
 	"cmp"
@@ -70,26 +70,26 @@ func (r *reader) oneOf(v *input.Value, what string, allowed []string) string {
 	return text
 }
 
-func (r *reader) parse(text string, line int, place string) expression {
+func (r *reader) parse(text string, line int, place string) Expression {
 	if r.err != nil {
-		return expression{}
+		return Expression{}
 	}
-	tree, err := expr.Parse(text, r.parameterNames("")...)
+	tree, err := expr.Parse(text, r.ParameterNames("")...)
 	if err != nil {
 		r.failf(line, "%s: %w", place, err)
 	}
-	return expression{tree, strings.Join(strings.Fields(text), " "), line, place}
+	return Expression{tree, strings.Join(strings.Fields(text), " "), line, place}
 }
 
-func (r *reader) expression(v *input.Value, place string) expression {
+func (r *reader) expression(v *input.Value, place string) Expression {
 	if v == nil {
-		return expression{}
+		return Expression{}
 	}
 	return r.parse(r.text(v), v.Line, place)
 }
 
-func (r *reader) expressions(v *input.Value, place string) []expression {
-	var list []expression
+func (r *reader) expressions(v *input.Value, place string) []Expression {
+	var list []Expression
 	for _, item := range v.Each() {
 		list = append(list, r.expression(item, place))
 	}
@@ -97,9 +97,9 @@ func (r *reader) expressions(v *input.Value, place string) []expression {
 }
 
 // set reads a set, which needs no braces: "0, 2..n-2" or [0, "2..n-2"].
-func (r *reader) set(v *input.Value, place string) expression {
+func (r *reader) set(v *input.Value, place string) Expression {
 	if v == nil {
-		return expression{}
+		return Expression{}
 	}
 	var items []string
 	for _, item := range v.Each() {

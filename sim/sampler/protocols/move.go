@@ -7,13 +7,13 @@ import (
 	"example.org/settle/sim/network"
 )
 
-// mover is the part of a step that is the same however its one process is chosen
+// singleMove is the part of a step that is the same however its one process is chosen
 // and fetched. The rules are evaluated around that process only; who is
 // privileged, and the totals, are kept up to date by differences.
-type mover struct {
-	*board
-	totals  []*total
-	watched []*total // the others that the invariant reads, where it is tested
+type singleMove struct {
+	*batchLayout
+	totals          []*total
+	invariantTotals []*total // the others that the invariant reads, where it is tested
 	// flags hold, for each process, whether it is privileged and whether it acts.
 	flags      map[network.NodeID]lanes.Column
 	candidates lanes.Column // the flag of those that a step picks from
@@ -21,14 +21,14 @@ type mover struct {
 	draws      [][]lanes.Plane
 }
 
-func (b *board) newMover() *mover {
+func (b *batchLayout) newSingleMove() *singleMove {
 	s := b.System
-	m := &mover{board: b, flags: map[network.NodeID]lanes.Column{}, hit: b.layout.Plane()}
-	for _, term := range slices.Compact([]network.NodeID{s.Privileged, b.acts}) {
+	m := &singleMove{batchLayout: b, flags: map[network.NodeID]lanes.Column{}, hit: b.layout.Plane()}
+	for _, term := range slices.Compact([]network.NodeID{s.Privileged, b.effective}) {
 		m.flags[term], m.totals = b.layout.Column(), append(m.totals, b.newTotal(term))
 	}
-	m.candidates = m.flags[b.acts]
-	for _, term := range termsOf(s, s.Legitimate) {
+	m.candidates = m.flags[b.effective]
+	for _, term := range s.Terms(s.Legitimate) {
 		if term != s.Privileged {
 			m.totals = append(m.totals, b.newTotal(term))
 		}
@@ -41,20 +41,20 @@ func (b *board) newMover() *mover {
 
 // move fires the process at offset 0 in the acting lanes, given the cells around
 // it. The firing that it returns includes the changes of the flags.
-func (m *mover) move(c *lanes.Circuit, cell func(lanes.Cell) lanes.Bit, acting lanes.Bit) *firing {
-	before := m.newView(c, cell)
+func (m *singleMove) move(c *lanes.Circuit, cell func(lanes.Cell) lanes.Bit, acting lanes.Bit) *firing {
+	before := m.newGateBuilder(c, cell)
 	for i, planes := range m.draws {
 		before.draws = append(before.draws, c.LoadWord(planes, 0, m.System.Draws[i].Size-1))
 	}
 	f := before.fire(acting)
-	after := m.newView(c, f.over(cell))
+	after := m.newGateBuilder(c, f.over(cell))
 	var written []target
 	for _, rule := range m.System.Rules {
 		for _, w := range rule.Writes {
 			written = append(written, target{w.Var, w.Offset})
 		}
 	}
-	for _, t := range slices.Concat(m.totals, m.watched) {
+	for _, t := range slices.Concat(m.totals, m.invariantTotals) {
 		var olds, news []lanes.Word
 		for _, offset := range m.affected(t.term, written) {
 			now := after.value(t.term, offset)
@@ -69,11 +69,11 @@ func (m *mover) move(c *lanes.Circuit, cell func(lanes.Cell) lanes.Bit, acting l
 		}
 		after.totals[t.term] = t.addExactly(c, c.Sub(c.Sum(news), c.Sum(olds)))
 	}
-	if m.breached != lanes.Zeros {
-		after.markBreached(acting)
+	if m.violated != lanes.Zeros {
+		after.markViolated(acting)
 	}
 	m.count(c, acting, f.moved.Word())
-	m.markBroken(c, f.broken)
+	m.markOutOfRange(c, f.outOfRange)
 	if m.skipsIdle() {
 		c.Store(m.hit, c.And(c.Load(m.hit), acting.Not()))
 	}
@@ -81,7 +81,7 @@ func (m *mover) move(c *lanes.Circuit, cell func(lanes.Cell) lanes.Bit, acting l
 }
 
 // affected returns the offsets of the processes at which a term reads something written.
-func (m *mover) affected(term network.NodeID, written []target) []int {
+func (m *singleMove) affected(term network.NodeID, written []target) []int {
 	reads := map[int][]int{}
 	for _, id := range m.System.Needs(term) {
 		if n := m.System.Nodes[id]; n.Op == network.OpRead {

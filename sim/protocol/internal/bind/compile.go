@@ -1,4 +1,4 @@
-package protocol
+package bind
 
 import (
 	"fmt"
@@ -7,6 +7,8 @@ import (
 
 	"example.org/settle/sim/expr"
 	"example.org/settle/sim/network"
+	"example.org/settle/sim/protocol/internal/dag"
+	"example.org/settle/sim/protocol/internal/rulefile"
 )
 
 // value is what an expression comes to: a node, or a constant that no node can hold.
@@ -73,14 +75,14 @@ func (b *binder) chain(n *expr.Node, s scope) network.NodeID {
 	result, values := yes, b.compileAll(operands, s)
 	for i, test := range n.Tests {
 		if !expr.IsMembership(test) {
-			result = b.and(result, b.compare(test, values[i], values[i+1]))
+			result = b.And(result, b.compare(test, values[i], values[i+1]))
 			continue
 		}
 		holds := b.contains(b.whole(values[i], n.Args[i]), b.set(n.Args[i+1], s))
 		if test != "in" {
-			holds = b.not(holds)
+			holds = b.Not(holds)
 		}
-		result = b.and(result, holds)
+		result = b.And(result, holds)
 	}
 	return result
 }
@@ -94,8 +96,8 @@ func (b *binder) compileAll(nodes []*expr.Node, s scope) []value {
 }
 
 func (b *binder) number(x expr.Number) value {
-	if whole, ok := x.Int64(); ok && -maxValue <= whole && whole <= maxValue {
-		return value{id: b.constant(whole)}
+	if whole, ok := x.Int64(); ok && -dag.MaxValue <= whole && whole <= dag.MaxValue {
+		return value{id: b.Constant(whole)}
 	}
 	return value{other: &x}
 }
@@ -105,7 +107,7 @@ func (b *binder) numberOf(v value) (expr.Number, bool) {
 	if v.other != nil {
 		return *v.other, true
 	}
-	if whole, ok := b.valueOf(v.id); ok {
+	if whole, ok := b.ValueOf(v.id); ok {
 		return expr.Whole(whole), true
 	}
 	return expr.Number{}, false
@@ -123,23 +125,23 @@ func (b *binder) integer(n *expr.Node, s scope) network.NodeID { return b.whole(
 
 func (b *binder) condition(n *expr.Node, s scope) network.NodeID {
 	id := b.integer(n, s)
-	if !b.isTruth(id) {
-		return b.failf("`%v` takes the values %v, where true or false is needed; compare it with something", n, b.nodes[id].Span)
+	if !b.IsTruth(id) {
+		return b.failf("`%v` takes the values %v, where true or false is needed; compare it with something", n, b.Nodes[id].Span)
 	}
 	return id
 }
 
 // fixed returns the value of a node that must not depend on the configuration.
 func (b *binder) fixed(id network.NodeID, n *expr.Node) int64 {
-	whole, ok := b.valueOf(id)
+	whole, ok := b.ValueOf(id)
 	if !ok {
 		b.failf("`%v` must not depend on the state, the process or a draw here", n)
 	}
 	return whole
 }
 
-// moved returns the offset of the process that n names. It is the nearest of those that mean the same process.
-func (b *binder) moved(n *expr.Node, s scope) int {
+// offsetOf returns the offset of the process that n names. It is the nearest of those that mean the same process.
+func (b *binder) offsetOf(n *expr.Node, s scope) int {
 	offset := s.offset
 	for _, step := range n.Path {
 		if step == "left" {
@@ -161,7 +163,7 @@ func (b *binder) name(n *expr.Node, s scope) value {
 		if crossed = crossed || bound.name == ""; bound.name != n.Name {
 			continue
 		}
-		if crossed && b.traits[bound.value.id]&local != 0 {
+		if crossed && b.Traits[bound.value.id]&dag.Local != 0 {
 			b.failf("%s belongs to one process, so it cannot be read inside a sum over the ring; loop over its values, as in all(v in 0..3, count(x == v) <= 1)", n.Name)
 		}
 		return bound.value
@@ -169,15 +171,15 @@ func (b *binder) name(n *expr.Node, s scope) value {
 	if known, ok := b.constants[n.Name]; ok {
 		return known
 	}
-	offset := b.moved(n, s)
-	switch _, defined := b.protocol.definitions[n.Name]; {
+	offset := b.offsetOf(n, s)
+	switch _, defined := b.protocol.Definitions[n.Name]; {
 	case defined:
 		return b.defined(n.Name, offset, nil)
 	case n.Name == "j" && b.process >= 0:
 		b.readProcess = true
-		return value{id: b.constant(int64(b.system.Neighbour(b.process, offset)))}
+		return value{id: b.Constant(int64(b.system.Neighbour(b.process, offset)))}
 	case n.Name == "j":
-		return value{id: b.leaf(network.Node{Op: network.OpIndex, Offset: offset, Span: network.Span{Lo: 0, Hi: int64(b.system.N - 1)}})}
+		return value{id: b.Leaf(network.Node{Op: network.OpIndex, Offset: offset, Span: network.Span{Lo: 0, Hi: int64(b.system.N - 1)}})}
 	case n.Name == "privileged":
 		return b.once(use{name: n.Name, offset: offset}, func() value { return value{id: b.privileged(offset)} })
 	}
@@ -189,18 +191,18 @@ func (b *binder) read(name string, track int64, offset int) network.NodeID {
 	if !ok || !b.readsState {
 		return b.failf("%s cannot be read here, where only the parameters and j are known", name)
 	}
-	return b.leaf(network.Node{Op: network.OpRead, Ref: variable, Offset: offset, Span: b.bounds[variable]})
+	return b.Leaf(network.Node{Op: network.OpRead, Ref: variable, Offset: offset, Span: b.bounds[variable]})
 }
 
 func (b *binder) track(n *expr.Node, s scope) network.NodeID {
 	index := b.trackIndex(n, s)
-	return b.byCases(index, func(track int64) network.NodeID { return b.read(n.Name, track, b.moved(n, s)) })
+	return b.byCases(index, func(track int64) network.NodeID { return b.read(n.Name, track, b.offsetOf(n, s)) })
 }
 
 // trackIndex returns the index of l[...], which must always name a track.
 func (b *binder) trackIndex(n *expr.Node, s scope) network.NodeID {
 	index, tracks := b.integer(n.Args[0], s), b.tracks[n.Name]
-	span := b.nodes[index].Span
+	span := b.Nodes[index].Span
 	if tracks != nil && len(tracks.Missing(span)) > 0 {
 		return b.failf("the index of `%v` can be %v, but the tracks are %v", n, tracks.Missing(span), tracks)
 	}
@@ -229,26 +231,26 @@ func (b *binder) defined(name string, offset int, arguments []value) value {
 		}
 	}
 	return b.once(use{name, offset, string(key)}, func() value {
-		d := b.protocol.definitions[name]
-		defer b.enter(d.body)()
-		return b.compile(d.body.tree, d.scope(offset, arguments))
+		d := b.protocol.Definitions[name]
+		defer b.enter(d.Body)()
+		return b.compile(d.Body.Tree, scopeOf(d, offset, arguments))
 	})
 }
 
-func (d definition) scope(offset int, arguments []value) scope {
+func scopeOf(d rulefile.Definition, offset int, arguments []value) scope {
 	s := scope{offset: offset}
-	for i, argument := range d.arguments {
+	for i, argument := range d.Arguments {
 		s = s.with(argument, arguments[i])
 	}
 	return s
 }
 
 func (b *binder) call(n *expr.Node, s scope) value {
-	if b.protocol.definitions[n.Name].arguments != nil {
-		return b.defined(n.Name, b.moved(n, s), b.compileAll(n.Args, s))
+	if b.protocol.Definitions[n.Name].Arguments != nil {
+		return b.defined(n.Name, b.offsetOf(n, s), b.compileAll(n.Args, s))
 	}
-	s.offset = b.moved(n, s)
-	if name, set, ok := b.protocol.loop(n); ok {
+	s.offset = b.offsetOf(n, s)
+	if name, set, ok := b.protocol.LoopOf(n); ok {
 		return value{id: b.loop(n, name, set, s)}
 	}
 	switch arg := n.Args[0]; {
@@ -259,8 +261,8 @@ func (b *binder) call(n *expr.Node, s scope) value {
 	case n.Name == "shift":
 		s.offset = b.nearest(int64(s.offset) + b.fixed(b.integer(arg, s), arg))
 		return b.compile(n.Args[1], s)
-	case forms[n.Name] != "" && len(n.Args) == 1:
-		return value{id: b.overRing(n.Name, arg, s)}
+	case rulefile.IsOwnFunction(n.Name) && len(n.Args) == 1:
+		return value{id: b.overProcesses(n.Name, arg, s)}
 	case slices.Contains([]string{"floor", "ceil"}, n.Name) && arg.Kind == expr.Operator && arg.Name == "/":
 		return b.quotient(n, b.compileAll(arg.Args, s))
 	}

@@ -1,4 +1,4 @@
-package protocol
+package rulefile
 
 import (
 	"cmp"
@@ -32,57 +32,57 @@ var forms = map[string]string{
 // reports the first in the file.
 func (r *reader) checkNames() {
 	var first *input.Error
-	report := func(e expression, err error) {
-		if err != nil && (first == nil || e.line < first.Line) {
-			first = &input.Error{File: r.File, Line: e.line, Err: fmt.Errorf("%s: %w", e.place, err)}
+	report := func(e Expression, err error) {
+		if err != nil && (first == nil || e.Line < first.Line) {
+			first = &input.Error{File: r.File, Line: e.Line, Err: fmt.Errorf("%s: %w", e.Place, err)}
 		}
 	}
-	check := func(bound []string, expressions ...expression) {
+	check := func(bound []string, expressions ...Expression) {
 		for _, e := range expressions {
-			if e.tree != nil {
-				report(e, r.checkTree(e.tree, bound))
+			if e.Tree != nil {
+				report(e, r.checkTree(e.Tree, bound))
 			}
 		}
 	}
-	checkBlocks := func(bound []string, blocks []block) {
+	checkBlocks := func(bound []string, blocks []Block) {
 		for _, b := range blocks {
 			bound := slices.Clip(bound)
-			if b.loop.tree != nil {
-				name, set, _ := b.loop.tree.Binding()
-				report(b.loop, cmp.Or(r.checkBound(name), r.checkTree(set, bound)))
+			if b.Loop.Tree != nil {
+				name, set, _ := b.Loop.Tree.Binding()
+				report(b.Loop, cmp.Or(r.checkBound(name), r.checkTree(set, bound)))
 				bound = append(bound, name)
 			}
-			check(bound, b.condition)
-			for _, a := range b.assignments {
-				report(a.target, r.checkTarget(a.target.tree))
-				check(bound, a.target, a.value)
+			check(bound, b.Condition)
+			for _, a := range b.Assignments {
+				report(a.Target, r.checkTarget(a.Target.Tree))
+				check(bound, a.Target, a.Value)
 			}
 		}
 	}
-	parameters := r.parameterNames("")
+	parameters := r.ParameterNames("")
 	for _, p := range r.Parameters {
-		earlier := r.parameterNames(p.Start)
-		check(earlier[:slices.Index(earlier, p.Name)], r.defaults[p.Name])
+		earlier := r.ParameterNames(p.Start)
+		check(earlier[:slices.Index(earlier, p.Name)], r.Defaults[p.Name])
 	}
-	check(parameters, slices.Concat(r.require, []expression{r.legitimate, r.invariant})...)
-	for _, d := range r.state {
-		check(parameters, d.tracks)
-		check(append(slices.Clip(parameters), d.track), d.domain)
+	check(parameters, slices.Concat(r.Require, []Expression{r.Legitimate, r.Invariant})...)
+	for _, d := range r.State {
+		check(parameters, d.Tracks)
+		check(append(slices.Clip(parameters), d.Track), d.Domain)
 	}
-	for _, name := range slices.Sorted(maps.Keys(r.definitions)) {
-		d := r.definitions[name]
-		check(slices.Concat(parameters, d.arguments), d.body)
+	for _, name := range slices.Sorted(maps.Keys(r.Definitions)) {
+		d := r.Definitions[name]
+		check(slices.Concat(parameters, d.Arguments), d.Body)
 	}
-	for _, c := range r.commands {
-		check(parameters, c.on, c.when)
-		checkBlocks(parameters, c.set)
+	for _, c := range r.Commands {
+		check(parameters, c.On, c.When)
+		checkBlocks(parameters, c.Set)
 	}
-	for _, name := range slices.Sorted(maps.Keys(r.starts)) {
-		check(r.parameterNames(name), r.starts[name].require...)
-		checkBlocks(r.parameterNames(name), r.starts[name].set)
+	for _, name := range slices.Sorted(maps.Keys(r.NamedStarts)) {
+		check(r.ParameterNames(name), r.NamedStarts[name].Require...)
+		checkBlocks(r.ParameterNames(name), r.NamedStarts[name].Set)
 	}
 	for _, c := range r.Claims {
-		check(r.parameterNames(c.Start), c.when)
+		check(r.ParameterNames(c.Start), c.Condition)
 	}
 	if first != nil {
 		r.check(first)
@@ -104,10 +104,10 @@ func (r *reader) checkTarget(target *expr.Node) error {
 	return fmt.Errorf("cannot set %v, which is no variable%s", target, input.Suggest(target.Name, r.variableNames()))
 }
 
-func (r *rules) variableNames() []string {
+func (p *Protocol) variableNames() []string {
 	var list []string
-	for _, d := range r.state {
-		list = append(list, d.name)
+	for _, d := range p.State {
+		list = append(list, d.Name)
 	}
 	return list
 }
@@ -132,7 +132,7 @@ func (r *reader) checkTree(n *expr.Node, bound []string) error {
 		if err := r.checkCall(n, bound); err != nil {
 			return err
 		}
-		if name, set, ok := r.loop(n); ok {
+		if name, set, ok := r.LoopOf(n); ok {
 			return cmp.Or(r.checkBound(name), r.checkTree(set, bound), r.checkTree(args[1], append(slices.Clip(bound), name)))
 		}
 	}
@@ -144,26 +144,29 @@ func (r *reader) checkTree(n *expr.Node, bound []string) error {
 	return nil
 }
 
-// loop returns the parts of a call of one of the language's own loops.
-func (r *rules) loop(n *expr.Node) (name string, set *expr.Node, ok bool) {
-	_, defined := r.definitions[n.Name]
+// IsOwnFunction reports whether a function belongs to the rule language, and not to package expr.
+func IsOwnFunction(name string) bool { return forms[name] != "" }
+
+// LoopOf returns the parts of a call of one of the language's own loops.
+func (p *Protocol) LoopOf(n *expr.Node) (name string, set *expr.Node, ok bool) {
+	_, defined := p.Definitions[n.Name]
 	name, set, ok = n.Loop()
 	return name, set, ok && forms[n.Name] != "" && !slices.Contains([]string{"coin", "uniform", "shift"}, n.Name) &&
-		(!defined || r.definitions[n.Name].arguments == nil)
+		(!defined || p.Definitions[n.Name].Arguments == nil)
 }
 
 func (r *reader) checkName(n *expr.Node, bound []string) error {
 	variable, isVariable := r.variable(n.Name)
-	d, isDefined := r.definitions[n.Name]
-	_, isLabel := r.labels[n.Name]
-	switch onTracks := variable.tracks.tree != nil; {
+	d, isDefined := r.Definitions[n.Name]
+	_, isLabel := r.Labels[n.Name]
+	switch onTracks := variable.Tracks.Tree != nil; {
 	case slices.Contains(bound, n.Name) && n.Path == nil && n.Kind == expr.Name:
 		return nil
 	case onTracks && n.Kind == expr.Name:
 		return fmt.Errorf("%s is on tracks; say which, as in %[1]s[1]", n.Name)
 	case onTracks:
 		return nil
-	case len(d.arguments) > 0:
+	case len(d.Arguments) > 0:
 		return fmt.Errorf("%s is a definition with arguments, written %[1]s(...)", n.Name)
 	case slices.Contains(bound, n.Name) && !isVariable && !isDefined && n.Path != nil:
 		return fmt.Errorf("%s is the same at every process; write it without %s.", n.Name, n.Path[0]) //nolint:revive,staticcheck // the dot is quoted
@@ -171,7 +174,7 @@ func (r *reader) checkName(n *expr.Node, bound []string) error {
 		if n.Name == "i" && n.Kind == expr.Name {
 			return errors.New(`unknown name "i"; a process's index is j, and a track needs a loop such as for = "i in 1..k"`)
 		}
-		known := slices.Concat(r.variableNames(), slices.Sorted(maps.Keys(r.definitions)), bound, slices.Sorted(maps.Keys(r.labels)))
+		known := slices.Concat(r.variableNames(), slices.Sorted(maps.Keys(r.Definitions)), bound, slices.Sorted(maps.Keys(r.Labels)))
 		known = append(slices.DeleteFunc(known, func(name string) bool { return name == "" }), "j", "privileged")
 		return fmt.Errorf("unknown name %q%s", n.Name, input.Suggest(n.Name, known))
 	case n.Kind == expr.Index:
@@ -181,12 +184,12 @@ func (r *reader) checkName(n *expr.Node, bound []string) error {
 }
 
 func (r *reader) checkCall(n *expr.Node, bound []string) error {
-	d, isDefined := r.definitions[n.Name]
-	_, _, isLoop := r.loop(n)
+	d, isDefined := r.Definitions[n.Name]
+	_, _, isLoop := r.LoopOf(n)
 	switch count := len(n.Args); {
-	case d.arguments != nil && len(d.arguments) != count:
-		return expr.ArgumentsError(n.Name, len(d.arguments), count)
-	case d.arguments != nil, isLoop:
+	case d.Arguments != nil && len(d.Arguments) != count:
+		return expr.ArgumentsError(n.Name, len(d.Arguments), count)
+	case d.Arguments != nil, isLoop:
 		return nil
 	case n.Name == "uniform" && expr.LikeInterval(n.Args):
 		return fmt.Errorf("write uniform(%v..%v) for a range, or uniform({%[1]v, %[2]v}) for two values", n.Args[0], n.Args[1])
@@ -201,6 +204,6 @@ func (r *reader) checkCall(n *expr.Node, bound []string) error {
 	case isDefined || r.declared[n.Name] != "" || slices.Contains(bound, n.Name):
 		return fmt.Errorf("%s is not a function; a track is written %[1]s[i], and a product %[1]s*(...)", n.Name)
 	}
-	known := slices.Concat(slices.Sorted(maps.Keys(r.definitions)), slices.Sorted(maps.Keys(forms)), expr.Functions())
+	known := slices.Concat(slices.Sorted(maps.Keys(r.Definitions)), slices.Sorted(maps.Keys(forms)), expr.Functions())
 	return fmt.Errorf("unknown function %q%s", n.Name, input.Suggest(n.Name, known))
 }

@@ -1,4 +1,4 @@
-package protocol
+package bind
 
 import (
 	"math/big"
@@ -6,6 +6,7 @@ import (
 
 	"example.org/settle/sim/expr"
 	"example.org/settle/sim/network"
+	"example.org/settle/sim/protocol/internal/dag"
 )
 
 const (
@@ -23,7 +24,7 @@ func (b *binder) draw(d network.Draw, s scope) network.NodeID {
 		return b.failf("a draw needs more than the limit of 2^32 values")
 	}
 	b.system.Draws = append(b.system.Draws, d)
-	return b.leaf(network.Node{Op: network.OpDraw, Ref: len(b.system.Draws) - 1, Span: network.Span{Lo: 0, Hi: d.Size - 1}})
+	return b.Leaf(network.Node{Op: network.OpDraw, Ref: len(b.system.Draws) - 1, Span: network.Span{Lo: 0, Hi: d.Size - 1}})
 }
 
 // coin is true with the chance that n gives.
@@ -36,7 +37,7 @@ func (b *binder) coin(n *expr.Node, s scope) network.NodeID {
 		return b.failf("the chance `%v` must depend on the parameters alone; write c ? coin(p) : coin(q), or uniform(1..b) <= a for a/b", n)
 	}
 	number, _ := b.numberOf(b.compile(n, s))
-	if b.err != nil {
+	if b.Err != nil {
 		return no
 	}
 	p := number.Rat()
@@ -62,15 +63,15 @@ func (b *binder) uniform(n *expr.Node, s scope) network.NodeID {
 		return b.failf("uniform over `%v`, which is empty", n)
 	case !fixed:
 		var members, present []network.NodeID
-		if b.each(set, n, func(v, here network.NodeID) { members, present = append(members, v), append(present, here) }); b.err != nil {
+		if b.each(set, n, func(v, here network.NodeID) { members, present = append(members, v), append(present, here) }); b.Err != nil {
 			return no
 		}
 		return b.pick(members, present, s)
 	}
 	index := b.draw(network.Draw{Size: d.Size()}, s)
-	result, below := b.add(index, b.constant(d[0].Lo)), d[0].Size()
+	result, below := b.Add(index, b.Constant(d[0].Lo)), d[0].Size()
 	for _, span := range d[1:] {
-		result = b.choose(b.less(index, b.constant(below)), result, b.add(index, b.constant(span.Lo-below)))
+		result = b.Choose(b.Less(index, b.Constant(below)), result, b.Add(index, b.Constant(span.Lo-below)))
 		below += span.Size()
 	}
 	return result
@@ -79,7 +80,7 @@ func (b *binder) uniform(n *expr.Node, s scope) network.NodeID {
 // pick chooses uniformly among the members whose condition holds, and falls back as first does.
 // It has a draw for each number of them that there can be.
 func (b *binder) pick(members, conditions []network.NodeID, s scope) network.NodeID {
-	count := b.sum(conditions)
+	count := b.Sum(conditions)
 	rank, possible := no, b.possible(count)
 	if len(possible) > maxPickSizes {
 		return b.failf("the number of values to choose from can be any of %d, past the limit of %d", len(possible), maxPickSizes)
@@ -88,16 +89,16 @@ func (b *binder) pick(members, conditions []network.NodeID, s scope) network.Nod
 		if size > 1 && rank == no {
 			rank = b.draw(network.Draw{Size: size}, s)
 		} else if size > 1 {
-			rank = b.choose(b.equal(count, b.constant(size)), b.draw(network.Draw{Size: size}, s), rank)
+			rank = b.Choose(b.Equal(count, b.Constant(size)), b.draw(network.Draw{Size: size}, s), rank)
 		}
 	}
 	if slices.Contains(possible, 1) {
-		rank = b.choose(b.equal(count, yes), no, rank)
+		rank = b.Choose(b.Equal(count, yes), no, rank)
 	}
 	chosen, seen := make([]network.NodeID, len(members)), no
 	for i, condition := range conditions {
-		seen = b.add(seen, condition)
-		chosen[i] = b.less(rank, seen)
+		seen = b.Add(seen, condition)
+		chosen[i] = b.Less(rank, seen)
 	}
 	if possible[0] > 0 {
 		chosen[len(chosen)-1] = yes
@@ -108,11 +109,11 @@ func (b *binder) pick(members, conditions []network.NodeID, s scope) network.Nod
 // possible returns, in rising order, values that include all that a count can take.
 func (b *binder) possible(count network.NodeID) []int64 {
 	const budget = 5e6
-	span := b.nodes[count].Span
+	span := b.Nodes[count].Span
 	seen := make([]bool, span.Hi+1)
-	b.system.Nodes = b.nodes
+	b.system.Nodes = b.Nodes
 	work := 0
-	if b.err == nil && b.traits[count]&global == 0 {
+	if b.Err == nil && b.Traits[count]&dag.Global == 0 {
 		work = b.system.EachNeighbourhood([]network.NodeID{count}, false, budget, func(e *network.Evaluator, c network.Config, j int, draws []int64) bool {
 			seen[e.Value(count, c, j, draws)] = true
 			return true

@@ -8,27 +8,16 @@ import (
 
 // window is the run of neighbours that decides all that a process does and adds to the totals.
 type window struct {
-	reach
+	network.Reach
 	size      int  // processes, at most n
 	mask      key  // the bits of their values, without the marks
 	anonymous bool // every process does the same with the same window
 }
 
 func (s *space) newWindow() window {
-	roots := append([]network.NodeID{s.System.Privileged}, s.terms...)
-	var written []int
-	for _, rule := range s.System.Rules {
-		roots = append(roots, rule.Guard)
-		for _, w := range rule.Writes {
-			roots, written = append(roots, w.When, w.Value), append(written, w.Offset)
-		}
-	}
-	w := window{reach: reachOf(s.System, roots...)}
-	for _, offset := range written {
-		w.include(offset)
-	}
-	w.size = min(w.hi-w.lo+1, s.n)
-	w.anonymous = !w.index && !slices.ContainsFunc(s.System.Vars, func(v network.Variable) bool { return len(v.Domains) > 1 })
+	w := window{Reach: s.System.Window()}
+	w.size = min(w.Hi-w.Lo+1, s.n)
+	w.anonymous = !w.Index && !slices.ContainsFunc(s.System.Vars, func(v network.Variable) bool { return len(v.Domains) > 1 })
 	w.mask = make(key, (w.size*s.slot+63)/64)
 	for j := range w.size {
 		for bit := range s.values {
@@ -38,21 +27,21 @@ func (s *space) newWindow() window {
 	return w
 }
 
-// local is what a process does and adds, given its window.
-type local struct {
+// behaviour is what a process does and adds, given its window.
+type behaviour struct {
 	terms      []int64 // the values of space.terms
 	privileged bool
 	outcomes   []outcome // of firing; no two have the same changes
 	err        error     // what firing would run into
 }
 
-// locals remembers the windows that it has evaluated. It serves one goroutine.
-type locals struct {
+// behaviours remembers the windows that it has evaluated. It serves one goroutine.
+type behaviours struct {
 	*space
 	evaluator *network.Evaluator
 	draws     []int64 // of the firing under way; those not made hold their first possible value
 	made      []bool
-	old, next network.Config
+	old       network.Config
 	seen      key
 	memos     []memo // one for all processes if they are anonymous, else one each
 	weight    int    // the outcomes in all memos, roughly
@@ -60,15 +49,15 @@ type locals struct {
 }
 
 type memo struct {
-	windows *keyset
-	locals  []*local
+	windows    *keyset
+	behaviours []*behaviour
 }
 
 const maxMemoWeight = 1 << 20 // of all workers together
 
-func (s *space) newLocals() *locals {
-	l := &locals{
-		space: s, evaluator: s.System.NewEvaluator(), old: s.System.Zero(), next: s.System.Zero(),
+func (s *space) newBehaviours() *behaviours {
+	l := &behaviours{
+		space: s, evaluator: s.System.NewEvaluator(), old: s.System.Zero(),
 		seen: make(key, len(s.window.mask)), memos: make([]memo, s.n), capacity: max(maxMemoWeight/max(s.Workers, 2), 1<<15),
 	}
 	l.draws, l.made = firstDraws(s.System), make([]bool, len(s.System.Draws))
@@ -76,8 +65,8 @@ func (s *space) newLocals() *locals {
 }
 
 // at returns the local of process j in an unrolled state.
-func (l *locals) at(state loop, j int) *local {
-	from := l.System.Neighbour(j, l.window.lo) * l.slot
+func (l *behaviours) at(state doubledKey, j int) *behaviour {
+	from := l.System.Neighbour(j, l.window.Lo) * l.slot
 	for i, mask := range l.window.mask {
 		l.seen[i] = state.word(from+64*i) & mask
 	}
@@ -94,17 +83,17 @@ func (l *locals) at(state loop, j int) *local {
 	}
 	id, added := m.windows.add(l.seen)
 	if added {
-		m.locals = append(m.locals, l.evaluate(state, j))
-		l.weight += 1 + len(m.locals[id].outcomes) + len(l.seen)/16
+		m.behaviours = append(m.behaviours, l.evaluate(state, j))
+		l.weight += 1 + len(m.behaviours[id].outcomes) + len(l.seen)/16
 	}
-	return m.locals[id]
+	return m.behaviours[id]
 }
 
-func (l *locals) evaluate(k key, j int) *local {
+func (l *behaviours) evaluate(k key, j int) *behaviour {
 	for i := range l.window.size {
-		l.decode(l.old, k, l.System.Neighbour(j, l.window.lo+i))
+		l.decode(l.old, k, l.System.Neighbour(j, l.window.Lo+i))
 	}
-	result := &local{terms: make([]int64, len(l.terms)), privileged: l.evaluator.Privileged(l.old, j)}
+	result := &behaviour{terms: make([]int64, len(l.terms)), privileged: l.evaluator.Privileged(l.old, j)}
 	for t, term := range l.terms {
 		result.terms[t] = l.evaluator.Value(term, l.old, j, nil)
 	}

@@ -1,8 +1,9 @@
-package protocol
+package bind
 
 import (
 	"example.org/settle/sim/expr"
 	"example.org/settle/sim/network"
+	"example.org/settle/sim/protocol/internal/dag"
 )
 
 // interval is a part of a set. Its ends may depend on the state.
@@ -16,7 +17,7 @@ func (b *binder) set(n *expr.Node, s scope) []interval {
 	}
 	b.depth++
 	defer func() { b.depth-- }()
-	switch d := b.protocol.definitions[n.Name]; {
+	switch d := b.protocol.Definitions[n.Name]; {
 	case n.Kind == expr.Range:
 		lo, hi := b.rounded("ceil", b.compile(n.Args[0], s)), b.rounded("floor", b.compile(n.Args[1], s))
 		return []interval{{b.whole(lo, n.Args[0]), b.whole(hi, n.Args[1])}}
@@ -31,10 +32,10 @@ func (b *binder) set(n *expr.Node, s scope) []interval {
 			return b.set(n.Args[1], s)
 		}
 		return b.set(n.Args[2], s)
-	case (n.Kind == expr.Name && !s.binds(n.Name) || n.Kind == expr.Call) && d.body.tree != nil && len(d.arguments) == len(n.Args) && holdsSet(d.body.tree):
-		inner := d.scope(b.moved(n, s), b.compileAll(n.Args, s))
-		defer b.enter(d.body)()
-		return b.set(d.body.tree, inner)
+	case (n.Kind == expr.Name && !s.binds(n.Name) || n.Kind == expr.Call) && d.Body.Tree != nil && len(d.Arguments) == len(n.Args) && holdsSet(d.Body.Tree):
+		inner := scopeOf(d, b.offsetOf(n, s), b.compileAll(n.Args, s))
+		defer b.enter(d.Body)()
+		return b.set(d.Body.Tree, inner)
 	}
 	id := b.integer(n, s)
 	return []interval{{id, id}}
@@ -58,9 +59,9 @@ func (b *binder) contains(x network.NodeID, set []interval) network.NodeID {
 	b.spend(len(set))
 	for _, part := range set {
 		if part.lo == part.hi {
-			result = b.or(result, b.equal(x, part.lo))
+			result = b.Or(result, b.Equal(x, part.lo))
 		} else {
-			result = b.or(result, b.and(b.not(b.less(x, part.lo)), b.not(b.less(part.hi, x))))
+			result = b.Or(result, b.And(b.Not(b.Less(x, part.lo)), b.Not(b.Less(part.hi, x))))
 		}
 	}
 	return result
@@ -70,7 +71,7 @@ func (b *binder) contains(x network.NodeID, set []interval) network.NodeID {
 func (b *binder) candidates(set []interval) (d network.Domain, fixed bool) {
 	spans, fixed := make([]network.Span, len(set)), true
 	for i, part := range set {
-		lo, hi := b.nodes[part.lo], b.nodes[part.hi]
+		lo, hi := b.Nodes[part.lo], b.Nodes[part.hi]
 		spans[i], fixed = network.Span{Lo: lo.Lo, Hi: hi.Hi}, fixed && lo.Op == network.OpConst && hi.Op == network.OpConst
 	}
 	return network.Union(spans), fixed
@@ -93,7 +94,7 @@ func (b *binder) each(set []interval, n *expr.Node, visit func(v, present networ
 	}
 	for _, span := range d {
 		for v := span.Lo; v <= span.Hi && b.spend(1); v++ {
-			if id := b.constant(v); fixed {
+			if id := b.Constant(v); fixed {
 				visit(id, yes)
 			} else {
 				visit(id, b.contains(id, set))
@@ -110,20 +111,20 @@ func (b *binder) loop(n *expr.Node, name string, over *expr.Node, s scope) netwo
 		term := b.term(n.Name, n.Args[1], s.with(name, value{id: v}))
 		switch n.Name {
 		case "all":
-			term = b.or(b.not(here), term)
+			term = b.Or(b.Not(here), term)
 		case "min", "max":
 		default:
-			term = b.choose(here, term, no)
+			term = b.Choose(here, term, no)
 		}
 		members, present, terms = append(members, v), append(present, here), append(terms, term)
 	})
 	switch {
 	case n.Name == "all":
-		return fold(b.and, yes, terms)
+		return fold(b.And, yes, terms)
 	case n.Name == "any":
-		return fold(b.or, no, terms)
+		return fold(b.Or, no, terms)
 	case n.Name == "count", n.Name == "sum":
-		return b.sum(terms)
+		return b.Sum(terms)
 	case members == nil:
 		return b.failf("%s over `%v`, which is empty", n.Name, over)
 	case n.Name == "first":
@@ -143,9 +144,9 @@ func (b *binder) term(function string, n *expr.Node, s scope) network.NodeID {
 
 // first returns the lowest member whose condition holds, or else one more than the highest member.
 func (b *binder) first(members, conditions []network.NodeID) network.NodeID {
-	result := b.add(members[len(members)-1], yes)
+	result := b.Add(members[len(members)-1], yes)
 	for i := len(members) - 1; i >= 0; i-- {
-		result = b.choose(conditions[i], members[i], result)
+		result = b.Choose(conditions[i], members[i], result)
 	}
 	return result
 }
@@ -153,71 +154,71 @@ func (b *binder) first(members, conditions []network.NodeID) network.NodeID {
 // extreme returns the least or greatest of the terms that are present. Where none
 // is, it is the highest value that a term can take for min, and the lowest for max.
 func (b *binder) extreme(n *expr.Node, terms, present []network.NodeID) network.NodeID {
-	span := b.nodes[terms[0]].Span
+	span := b.Nodes[terms[0]].Span
 	for _, term := range terms {
-		span = span.Hull(b.nodes[term].Span)
+		span = span.Hull(b.Nodes[term].Span)
 	}
-	better, worst := b.greater, b.constant(span.Lo)
+	better, worst := b.Greater, b.Constant(span.Lo)
 	if n.Name == "min" {
-		better, worst = b.lesser, b.constant(span.Hi)
+		better, worst = b.Lesser, b.Constant(span.Hi)
 	}
 	for i, term := range terms {
-		terms[i] = b.choose(present[i], term, worst)
+		terms[i] = b.Choose(present[i], term, worst)
 	}
 	return fold(better, terms[0], terms[1:])
 }
 
-// overRing is count, sum, all, any, min or max over the processes.
-func (b *binder) overRing(function string, n *expr.Node, s scope) network.NodeID {
+// overProcesses is count, sum, all, any, min or max over the processes.
+func (b *binder) overProcesses(function string, n *expr.Node, s scope) network.NodeID {
 	if !b.readsState {
 		return b.failf("%s(%v) runs over the ring, but only the parameters and j are known here", function, n)
 	}
 	term := b.term(function, n, scope{names: &binding{outer: s.names}})
-	if b.traits[term]&random != 0 {
+	if b.Traits[term]&dag.Random != 0 {
 		return b.failf("%s(%v) runs over the ring, so it cannot hold a draw", function, n)
 	}
-	anywhere := func(condition network.NodeID) network.NodeID { return b.not(b.equal(b.total(condition), no)) }
+	anywhere := func(condition network.NodeID) network.NodeID { return b.Not(b.Equal(b.total(condition), no)) }
 	switch function {
 	case "all":
-		return b.not(anywhere(b.not(term)))
+		return b.Not(anywhere(b.Not(term)))
 	case "any":
 		return anywhere(term)
 	case "count", "sum":
 		return b.total(term)
 	}
 	// The greatest value is the lowest possible, plus one for each level that some process reaches.
-	span := b.nodes[term].Span
-	levels := []network.NodeID{b.constant(span.Lo)}
-	b.each([]interval{{b.constant(span.Lo + 1), b.constant(span.Hi)}}, n, func(level, _ network.NodeID) {
-		if below := b.less(term, level); function == "max" {
-			levels = append(levels, anywhere(b.not(below)))
+	span := b.Nodes[term].Span
+	levels := []network.NodeID{b.Constant(span.Lo)}
+	b.each([]interval{{b.Constant(span.Lo + 1), b.Constant(span.Hi)}}, n, func(level, _ network.NodeID) {
+		if below := b.Less(term, level); function == "max" {
+			levels = append(levels, anywhere(b.Not(below)))
 		} else {
-			levels = append(levels, b.not(anywhere(below)))
+			levels = append(levels, b.Not(anywhere(below)))
 		}
 	})
-	return b.sum(levels)
+	return b.Sum(levels)
 }
 
 // total sums a term over the ring. A sum within the term is taken case by case.
 func (b *binder) total(term network.NodeID) network.NodeID {
-	n := b.constant(int64(b.system.N))
-	switch b.traits[term] {
-	case 0, global:
-		return b.multiply(term, n)
-	case local:
-		return b.leaf(network.Node{Op: network.OpTotal, A: term, Span: spanOf(network.OpMul, b.nodes[term].Span, b.nodes[n].Span, network.Span{})})
+	n := b.Constant(int64(b.system.N))
+	switch b.Traits[term] {
+	case 0, dag.Global:
+		return b.Multiply(term, n)
+	case dag.Local:
+		return b.Leaf(network.Node{Op: network.OpTotal, A: term, Span: dag.SpanOf(network.OpMul, b.Nodes[term].Span, b.Nodes[n].Span, network.Span{})})
 	}
 	inner := term
-	for b.traits[inner] != global {
-		for _, operand := range b.nodes[inner].Operands() {
-			if b.traits[operand]&global != 0 {
+	for b.Traits[inner] != dag.Global {
+		for _, operand := range b.Nodes[inner].Operands() {
+			if b.Traits[operand]&dag.Global != 0 {
 				inner = operand
 			}
 		}
 	}
 	return b.byCases(inner, func(v int64) network.NodeID {
-		with := map[network.NodeID]network.NodeID{inner: b.constant(v)}
-		replaced := b.replace(term, with)
+		with := map[network.NodeID]network.NodeID{inner: b.Constant(v)}
+		replaced := b.Replace(term, with)
 		if !b.spend(10 * len(with)) {
 			return no
 		}

@@ -2,20 +2,20 @@ package protocols
 
 import "example.org/settle/sim/internal/lanes"
 
-// turns is the round-robin daemon.
-type turns struct {
+// roundRobin is the round-robin daemon.
+type roundRobin struct {
 	last               lanes.Column // the last process chosen; none at the start
 	search, turn, take *lanes.Program
 }
 
-func (m *mover) compileTurns(chosen lanes.Column) *turns {
-	t := &turns{last: m.layout.Column()}
+func (m *singleMove) compileRoundRobin(chosen lanes.Column) *roundRobin {
+	t := &roundRobin{last: m.layout.Column()}
 	pastLast, open, looking := m.layout.Plane(), m.layout.Plane(), m.layout.Plane()
 
-	v := m.rowView()
-	c := v.c
-	anyPastLast := m.anyRow(c, c.And(c.Load(pastLast), v.at(m.candidates, 0)))
-	c.Store(pastLast, c.Or(c.Load(pastLast), v.at(t.last, 0)))
+	g := m.gatesAtRow()
+	c := g.c
+	anyPastLast := m.anyRow(c, c.And(c.Load(pastLast), g.at(m.candidates, 0)))
+	c.Store(pastLast, c.Or(c.Load(pastLast), g.at(t.last, 0)))
 	t.search = c.Compile()
 
 	// Where nobody past the last is privileged, the search is open from row 0.
@@ -25,18 +25,18 @@ func (m *mover) compileTurns(chosen lanes.Column) *turns {
 	c.Store(pastLast, lanes.False)
 	t.turn = c.Compile()
 
-	v = m.rowView()
-	c = v.c
-	taken := c.And(c.Load(looking), c.Load(open), v.at(m.candidates, 0))
+	g = m.gatesAtRow()
+	c = g.c
+	taken := c.And(c.Load(looking), c.Load(open), g.at(m.candidates, 0))
 	c.StoreRow(chosen, taken)
 	c.Store(looking, c.And(c.Load(looking), taken.Not()))
-	c.Store(open, c.Or(c.Load(open), v.at(t.last, 0)))
-	c.StoreRow(t.last, c.If(c.Load(m.stepping), taken, v.at(t.last, 0)))
+	c.Store(open, c.Or(c.Load(open), g.at(t.last, 0)))
+	c.StoreRow(t.last, c.If(c.Load(m.stepping), taken, g.at(t.last, 0)))
 	t.take = c.Compile()
 	return t
 }
 
-func (t *turns) choose(m *lanes.Machine, n int) {
+func (t *roundRobin) choose(m *lanes.Machine, n int) {
 	m.RunRows(t.search, 0, n)
 	m.Run(t.turn)
 	m.RunRows(t.take, 0, n)

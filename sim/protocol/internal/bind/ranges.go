@@ -1,4 +1,4 @@
-package protocol
+package bind
 
 import (
 	"slices"
@@ -9,7 +9,7 @@ import (
 // checkRanges marks the writes that stay in range, and looks for one that does not.
 func (b *binder) checkRanges() error {
 	s := b.system
-	s.Nodes = b.nodes
+	s.Nodes = b.Nodes
 	budget := 400_000 // operations: a millisecond or two
 	var guards []network.NodeID
 	for r, rule := range s.Rules {
@@ -32,7 +32,7 @@ func (b *binder) checkRanges() error {
 
 // provedInRange supposes each value outside the domain in turn, and sees that the write is then not made.
 func (b *binder) provedInRange(guard network.NodeID, w network.Write) bool {
-	value := b.nodes[w.Value]
+	value := b.Nodes[w.Value]
 	sources := []network.Domain{{value.Span}}
 	if value.Op == network.OpRead {
 		sources = b.system.Vars[value.Ref].Domains
@@ -45,8 +45,8 @@ func (b *binder) provedInRange(guard network.NodeID, w network.Write) bool {
 	for _, source := range slices.Concat(sources...) {
 		for _, target := range targets {
 			for _, outside := range target.Missing(source) {
-				s := b.suppose(budget)
-				if s.within(w.Value, outside); s.span(w.When).Hi != 0 && s.span(guard).Hi != 0 {
+				s := b.Assume(budget)
+				if s.Within(w.Value, outside); s.SpanOf(w.When).Hi != 0 && s.SpanOf(guard).Hi != 0 {
 					return false
 				}
 			}

@@ -1,0 +1,161 @@
+package protocols
+
+import (
+	"example.org/settle/sim/internal/lanes"
+	"example.org/settle/sim/network"
+	"example.org/settle/sim/sampler/internal/sampling"
+)
+
+// gateBuilder lowers a system's nodes to gates, as seen from one process.
+type gateBuilder struct {
+	*batchLayout
+	c      *lanes.Circuit
+	cell   func(lanes.Cell) lanes.Bit
+	draws  []lanes.Word
+	totals map[network.NodeID]lanes.Word // by their terms
+	known  map[place]lanes.Word
+}
+
+// place is a node at the process some way to the right.
+type place struct {
+	node   network.NodeID
+	offset int
+}
+
+func (b *batchLayout) newGateBuilder(c *lanes.Circuit, cell func(lanes.Cell) lanes.Bit) *gateBuilder {
+	return &gateBuilder{batchLayout: b, c: c, cell: cell, totals: map[network.NodeID]lanes.Word{}, known: map[place]lanes.Word{}}
+}
+
+// gatesAtRow sees from the row that a program runs at.
+func (b *batchLayout) gatesAtRow() *gateBuilder {
+	c := b.layout.NewCircuit()
+	return b.newGateBuilder(c, c.LoadCell)
+}
+
+func (g *gateBuilder) holds(id network.NodeID, offset int) lanes.Bit {
+	return g.value(id, offset).Bit(0)
+}
+
+func (g *gateBuilder) value(id network.NodeID, offset int) lanes.Word {
+	at := place{id, g.nearest(offset)}
+	word, known := g.known[at]
+	if g.layout.Overfull() {
+		return lanes.Constant(g.System.Nodes[id].Lo) // the ring will be refused
+	}
+	if !known {
+		n := g.System.Nodes[id]
+		word = g.lower(id, offset).Within(n.Lo, n.Hi)
+		g.known[at] = word
+	}
+	return word
+}
+
+func (g *gateBuilder) lower(id network.NodeID, offset int) lanes.Word {
+	n, c := g.System.Nodes[id], g.c
+	if g.indexOnly[id] {
+		evaluator := g.System.NewEvaluator()
+		return g.byProcess(n.Span, offset, func(j int) int64 { return evaluator.Value(id, nil, j, nil) })
+	}
+	operand := func(id network.NodeID) lanes.Word { return g.value(id, offset) }
+	switch n.Op {
+	case network.OpRead:
+		return c.Add(g.stored(n.Ref, offset+n.Offset), lanes.Constant(g.System.Vars[n.Ref].Bounds().Lo))
+	case network.OpDraw:
+		return g.draws[n.Ref]
+	case network.OpTotal:
+		return g.totals[n.A]
+	case network.OpAdd:
+		return c.Sum(g.summands(g.summands(nil, n.A, offset), n.B, offset))
+	case network.OpSub:
+		return c.Sub(operand(n.A), operand(n.B))
+	case network.OpMul:
+		return c.Mul(operand(n.A), operand(n.B))
+	case network.OpDiv:
+		quotient, _ := c.DivMod(operand(n.A), operand(n.B))
+		return quotient
+	case network.OpMod:
+		_, remainder := c.DivMod(operand(n.A), operand(n.B))
+		return remainder
+	case network.OpEqual:
+		return c.Equal(operand(n.A), operand(n.B)).Word()
+	case network.OpLess:
+		return c.Less(operand(n.A), operand(n.B)).Word()
+	case network.OpAnd:
+		return c.And(g.holds(n.A, offset), g.holds(n.B, offset)).Word()
+	case network.OpOr:
+		return c.Or(g.holds(n.A, offset), g.holds(n.B, offset)).Word()
+	case network.OpNot:
+		return g.holds(n.A, offset).Not().Word()
+	case network.OpIf:
+		return c.Select(g.holds(n.A, offset), operand(n.B), operand(n.C))
+	default:
+		return lanes.Constant(n.Lo)
+	}
+}
+
+// summands opens up the sums of truth values that only one node reads, such as a count over tracks.
+func (g *gateBuilder) summands(words []lanes.Word, id network.NodeID, offset int) []lanes.Word {
+	if n := g.System.Nodes[id]; n.Op == network.OpAdd && len(g.readers[id]) == 1 && !g.indexOnly[id] && n.Lo >= 0 && n.Hi < 1<<20 {
+		return g.summands(g.summands(words, n.A, offset), n.B, offset)
+	}
+	return append(words, g.value(id, offset))
+}
+
+// stored returns a variable less its lowest value.
+func (g *gateBuilder) stored(variable, offset int) lanes.Word {
+	return lanes.NewWord(0, g.System.Vars[variable].Bounds().Size()-1, func(i int) lanes.Bit {
+		return g.at(g.state[variable][i], offset)
+	})
+}
+
+func (g *gateBuilder) at(column lanes.Column, offset int) lanes.Bit {
+	return g.cell(lanes.Cell{Column: column, Offset: g.nearest(offset)})
+}
+
+// byProcess returns a number that depends on the process alone.
+func (g *gateBuilder) byProcess(span network.Span, offset int, value func(j int) int64) lanes.Word {
+	values := make([]int64, g.System.N)
+	for j := range values {
+		values[j] = value(j)
+	}
+	return lanes.NewWord(span.Lo, span.Hi, func(i int) lanes.Bit {
+		column, constant, varies := g.fixedColumn(func(j int) bool { return values[j]>>i&1 != 0 })
+		if !varies {
+			return constant
+		}
+		return g.at(column, offset)
+	})
+}
+
+// byDomain returns a number that depends on a variable's domain at a process.
+func (g *gateBuilder) byDomain(variable network.Variable, offset int, value func(network.Domain) lanes.Word) lanes.Word {
+	word := value(variable.Domains[0])
+	if len(variable.Domains) == 1 {
+		return word
+	}
+	which := g.byProcess(network.Span{Hi: int64(len(variable.Domains) - 1)}, offset, func(j int) int64 {
+		return int64(variable.DomainOf[j])
+	})
+	for i, domain := range variable.Domains[1:] {
+		word = g.c.Select(g.c.Equal(which, lanes.Constant(int64(i+1))), value(domain), word)
+	}
+	return word
+}
+
+// draw draws all that a firing can ask for, whichever rule fires, so that a
+// failure says nothing about the state. A step has the given number of firings.
+func (g *gateBuilder) draw(firings int) (ok lanes.Bit) {
+	ok = lanes.True
+	odds := sampling.VoidOdds * int64(firings*len(g.System.Draws))
+	for _, d := range g.System.Draws {
+		var word lanes.Word
+		var drawn lanes.Bit
+		if d.Chances == nil {
+			word, drawn = g.c.Uniform(d.Size, odds)
+		} else {
+			word, drawn = g.c.Weighted(d.Chances, odds)
+		}
+		g.draws, ok = append(g.draws, word), g.c.And(ok, drawn)
+	}
+	return ok
+}
