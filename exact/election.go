@@ -82,20 +82,18 @@ func (o Options) checkMatrix(players int) error {
 }
 
 // solveElections solves every number of players from one run of the recurrences, up to the largest.
-func solveElections(
-	ctx context.Context, outcomes *election.Outcomes, players []int, opts Options,
-) (map[int]results.Law, error) {
+func solveElections(ctx context.Context, o *election.Outcomes, players []int, opts Options) (map[int]results.Law, error) {
 	most, mostTabled, mostFraction := 1, 0, 0
 	for _, n := range players {
 		most = max(most, n)
 		if (opts.Horizon > 0 || opts.Tail > 0 || opts.Survival > 0) && opts.checkMatrix(n) == nil {
 			mostTabled = max(mostTabled, n)
 		}
-		if opts.Fraction && n <= election.MaxFractionPlayers && outcomes.FractionWork(n) <= float64(opts.maxWork()) {
+		if opts.Fraction && n <= election.MaxFractionPlayers && o.FractionWork(n) <= float64(opts.maxWork()) {
 			mostFraction = max(mostFraction, n)
 		}
 	}
-	moments, err := outcomes.Moments(ctx, most, mostTabled)
+	moments, err := o.Moments(ctx, most, mostTabled)
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +107,7 @@ func solveElections(
 			}
 		}
 		laws[n] = law
-		if table := opts.table(laws[n], roundEntries(n)); table != nil && n <= mostTabled {
+		if table := opts.table(law, roundEntries(n)); table != nil && n <= mostTabled {
 			tables[n] = table
 		}
 	}
@@ -124,7 +122,7 @@ func solveElections(
 	if mostFraction == 0 {
 		return laws, nil
 	}
-	fraction, err := outcomes.Fractions(ctx, mostFraction)
+	fraction, err := o.Fractions(ctx, mostFraction)
 	if err != nil {
 		return nil, err
 	}

@@ -122,19 +122,9 @@ func truth(holds bool) Number {
 	return Whole(0)
 }
 
-func (c *calculator) lesser(x, y Number) Number {
-	if c.compare(x, y) <= 0 {
-		return x
-	}
-	return y
-}
+func (c *calculator) lesser(x, y Number) Number { return slices.MinFunc([]Number{x, y}, c.compare) }
 
-func (c *calculator) greater(x, y Number) Number {
-	if c.compare(x, y) >= 0 {
-		return x
-	}
-	return y
-}
+func (c *calculator) greater(x, y Number) Number { return slices.MaxFunc([]Number{x, y}, c.compare) }
 
 // logTo is exact for a whole power of the base.
 func (c *calculator) logTo(x, base Number) Number {
