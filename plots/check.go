@@ -35,7 +35,8 @@ func CheckDescription(figure results.Figure, style results.Style) error {
 	return nil
 }
 
-// CheckLabel returns a [results.FieldError] with the given key if a label has a TeX command that would be drawn as typed.
+// CheckLabel returns a [results.FieldError] with the given key if a label has a TeX command that would be drawn as
+// typed.
 func CheckLabel(key, label string) error {
 	if cause := typeset.CheckMarkup(label); cause != "" {
 		return &results.FieldError{Key: key, Cause: cause}
@@ -55,7 +56,7 @@ func textsOf(f results.Figure) []string {
 	return texts
 }
 
-// fieldErrors lists keys that cannot be obeyed.
+// fieldErrors collects the settings of a figure that cannot be obeyed.
 type fieldErrors []*results.FieldError
 
 func (m *fieldErrors) addIf(wrong bool, key, format string, args ...any) {
@@ -70,6 +71,7 @@ func asksForFit(f results.Figure) bool { return f.Fit != "" && f.Fit != results.
 
 func asksForResiduals(f results.Figure) bool { return f.Residuals != nil && *f.Residuals }
 
+// fieldErrorsIn checks each setting against the figure's kind and the parameters of its points.
 func fieldErrorsIn(f results.Figure) (m fieldErrors) {
 	const growth, heatMap, lines, spaceTime = results.Growth, results.HeatMap, results.Lines, results.SpaceTime
 	kind := kindOf(f)
@@ -86,7 +88,8 @@ func fieldErrorsIn(f results.Figure) (m fieldErrors) {
 		{"residuals", asksForResiduals(f), []results.FigureKind{growth}},
 		{"curve", len(f.Curves) > 0, []results.FigureKind{growth, lines}},
 	} {
-		m.addIf(key.given && !slices.Contains(key.kinds, kind), key.name, "means nothing for the kind %s, only for %v", kind, key.kinds)
+		m.addIf(key.given && !slices.Contains(key.kinds, kind), key.name,
+			"means nothing for the kind %s, only for %v", kind, key.kinds)
 	}
 	for _, label := range [][2]string{{"title", f.Title}, {"x_label", f.XLabel}, {"y_label", f.YLabel}} {
 		cause := typeset.CheckMarkup(label[1])
@@ -96,7 +99,8 @@ func fieldErrorsIn(f results.Figure) (m fieldErrors) {
 	case growth:
 		m.checkGrowth(f)
 	case lines:
-		m.addIf(len(f.Curves) == 0, "kind", "is lines, which draws curves alone, and there is no curve; growth draws the points")
+		m.addIf(len(f.Curves) == 0, "kind",
+			"is lines, which draws curves alone, and there is no curve; growth draws the points")
 		m.checkX(f)
 	case heatMap:
 		m.checkHeatMap(f)
@@ -104,12 +108,14 @@ func fieldErrorsIn(f results.Figure) (m fieldErrors) {
 		m.addIf(f.XScale == results.Log, "x_scale", "is log, but a space-time diagram has a column for each step")
 		m.addIf(f.YScale == results.Log, "y_scale", "is log, but a space-time diagram has a row for each process")
 	case results.Distribution:
-		m.addIf(f.YLabel != "", "y_label", "cannot name both panels of a distribution; draw a histogram and a survival figure")
+		m.addIf(f.YLabel != "", "y_label",
+			"cannot name both panels of a distribution; draw a histogram and a survival figure")
 	}
 	return m
 }
 
-// checkX returns the parameter along the x axis of a growth or lines figure, or "" if it has no numbers.
+// checkX checks the x axis of a growth or lines figure. It returns the parameter along it, or "" if that is not a
+// number at every point.
 func (m *fieldErrors) checkX(f results.Figure) string {
 	x, err := series.AxisParam(f.Points, "x", f.X)
 	if err != nil {
@@ -123,14 +129,18 @@ func (m *fieldErrors) checkX(f results.Figure) string {
 		m.addIf(f.XScale == results.Log, "x_scale", cause, x)
 		return ""
 	}
-	offScale := series.Filter(f.Points, func(p results.Point) bool { return f.XScale == results.Log && p.Params.Number(x).Sign() <= 0 })
+	offScale := series.Filter(f.Points, func(p results.Point) bool {
+		return f.XScale == results.Log && p.Params.Number(x).Sign() <= 0
+	})
 	m.addIf(len(offScale) > 0, "x_scale", "is log, which has no place for %s", listPoints(offScale))
 	return x
 }
 
 func (m *fieldErrors) checkGrowth(f results.Figure) {
 	if x := m.checkX(f); x != "" && asksForFit(f) && len(f.Points) > 0 {
-		fits := slices.ContainsFunc(series.Split(f.Points, x), func(s series.Series) bool { return len(series.Values(s.Points, x)) >= numeric.MinFitPoints })
+		fits := slices.ContainsFunc(series.Split(f.Points, x), func(s series.Series) bool {
+			return len(series.Values(s.Points, x)) >= numeric.MinFitPoints
+		})
 		m.addIf(!fits, "fit", "needs a series with %d values of %s, and there is none", numeric.MinFitPoints, x)
 	}
 }
@@ -143,7 +153,8 @@ func (m *fieldErrors) checkHeatMap(f results.Figure) {
 	}
 	m.addIf(x == y, "y", "is %q, and so is x; a heat map needs two parameters", y)
 	m.addIf(f.XScale != "" && !evenlySpaced(f.Points, x, f.XScale), "x_scale",
-		"is %s, but a heat map has a column for each value of %s, and on that scale they are not evenly spaced", f.XScale, x)
+		"is %s, but a heat map has a column for each value of %s, and on that scale they are not evenly spaced",
+		f.XScale, x)
 	m.addIf(hasTooManyCells(f.Points, x, y), "kind", tooManyCells)
 }
 
@@ -171,4 +182,102 @@ func listSome(names []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 	}
 	return strings.Join(names, ", ")
+}
+
+// CheckData returns an error if a figure would leave out a point or a part of its distribution, or has nothing to
+// measure residuals from. It needs the laws, but no trial: a point that will be simulated has a Tally, which may be
+// empty. [Draw] is more lenient: it draws what there is, and the report's caption says what is missing.
+func CheckData(figure results.Figure) error {
+	const cure = "; leave such points out with only, or raise max_states"
+	absent, partial := gapsIn(figure)
+	var m fieldErrors
+	switch {
+	case isDistribution(figure):
+		m.addIf(len(absent)+len(partial) > 0, "kind",
+			"is %s, but the whole exact distribution is out of reach for %s%s, or simulate them",
+			figure.Kind, listPoints(slices.Concat(absent, partial)), cure)
+	case kindOf(figure) == results.Growth && asksForResiduals(figure):
+		m.addIf(!mayHaveResiduals(figure), "residuals",
+			"has nothing to measure from; add a curve or a fit, or simulate points that have an exact mean")
+		fallthrough
+	default:
+		m.addIf(len(absent) > 0, "of", "is %s, which only an exact law gives, and there is none for %s%s",
+			cmp.Or(figure.Of, results.Mean), listPoints(absent), cure)
+	}
+	if len(m) > 0 {
+		return m[0]
+	}
+	return nil
+}
+
+func isDistribution(f results.Figure) bool {
+	return f.Kind == results.Distribution || f.Kind == results.Histogram || f.Kind == results.Survival
+}
+
+// NeedsSurvival reports whether a figure reaches further into the tail of an exact distribution than has been
+// computed, so that the solver should fill [results.Law.Survival].
+func NeedsSurvival(figure results.Figure, law *results.Law) bool {
+	if !isDistribution(figure) || law == nil {
+		return false
+	}
+	unseen := numeric.MinTail
+	if figure.Kind == results.Histogram {
+		unseen = numeric.TailCutoff
+	}
+	return len(law.Survival) == 0 && (len(law.PMF) == 0 || law.Tail-law.Never > unseen)
+}
+
+// gapsIn returns the points of which a figure can show nothing, and those of which it can show only a part.
+func gapsIn(f results.Figure) (absent, partial []results.Point) {
+	if f.Kind == results.Lines || f.Kind == results.SpaceTime {
+		return nil, nil
+	}
+	for _, p := range series.Merge(f.Points) {
+		simulated := p.Tally != nil || p.Comparison != nil
+		switch {
+		case !isDistribution(f):
+			if !f.Of.Of(p.Law).Exists() && (!simulated || cmp.Or(f.Of, results.Mean) != results.Mean) {
+				absent = append(absent, p)
+			}
+		case p.Tally != nil:
+		case !hasDistribution(p):
+			absent = append(absent, p)
+		case NeedsSurvival(f, p.Law):
+			partial = append(partial, p)
+		}
+	}
+	return absent, partial
+}
+
+// mayHaveResiduals reports whether a growth figure will have something to measure residuals from: a formula, a fit
+// or exact means.
+func mayHaveResiduals(f results.Figure) bool {
+	if len(f.Curves) > 0 || asksForFit(f) {
+		return true
+	}
+	x, _ := series.AxisParam(f.Points, "x", f.X)
+	fitted := x == series.SizeParam && f.Fit == "" && len(series.Values(f.Points, x)) >= numeric.MinFitPoints
+	return cmp.Or(f.Of, results.Mean) == results.Mean &&
+		slices.ContainsFunc(f.Points, func(p results.Point) bool { return p.Tally != nil && (p.Law != nil || fitted) })
+}
+
+// noteOmissions says in the caption and the legend which of the figure's settings and points the chart leaves out.
+func (c *chart) noteOmissions(f results.Figure) {
+	for _, mistake := range fieldErrorsIn(f) {
+		c.addNote("Not obeyed: %v.", mistake)
+	}
+	absent, partial := gapsIn(f)
+	if len(absent) > 0 {
+		c.addNote("Not shown, since the value or distribution is not known: %s.", listPoints(absent))
+		c.Key.Add(fmt.Sprintf("%d of %d points not shown", len(absent), len(f.Points)))
+	}
+	if len(partial) > 0 {
+		c.addNote("Only the start of the distribution is known for %s.", listPoints(partial))
+		c.Key.Add(fmt.Sprintf("%d of %d curves cut short", len(partial), len(f.Points)))
+	}
+}
+
+// hasDistribution reports whether a point has trials or an exact distribution to draw.
+func hasDistribution(p results.Point) bool {
+	return p.Tally != nil && p.Tally.Trials() > 0 || p.Law != nil && len(p.Law.PMF)+len(p.Law.Survival) > 0
 }

@@ -40,12 +40,14 @@ func Defaults(points []results.Point) (figures []results.Figure) {
 	if len(swept) >= 2 && len(series.Values(points, swept[1])) >= 4 && len(series.Split(points, swept[0])) >= 4 &&
 		!hasTooManyCells(points, swept[0], swept[1]) {
 		caption := fmt.Sprintf("Mean time over %s and %s.", swept[0], swept[1])
-		figures = append(figures, results.Figure{Name: "heatmap", Kind: results.HeatMap, X: swept[0], Y: swept[1], Caption: caption, Points: points})
+		figures = append(figures, results.Figure{Name: "heatmap", Kind: results.HeatMap,
+			X: swept[0], Y: swept[1], Caption: caption, Points: points})
 	}
 	if len(distributed) > 0 {
 		shown := series.Spaced(distributed, distributions)
 		caption := "Distribution of the time." + sampleNote(len(shown), len(points), "points")
-		figures = append(figures, results.Figure{Name: "distribution", Kind: results.Distribution, Caption: caption, Points: shown})
+		figures = append(figures,
+			results.Figure{Name: "distribution", Kind: results.Distribution, Caption: caption, Points: shown})
 	}
 	for i := range figures {
 		figures[i].Unasked = true
@@ -53,6 +55,7 @@ func Defaults(points []results.Point) (figures []results.Figure) {
 	return figures
 }
 
+// sampleNote returns a sentence for the caption if only some of the series or points are drawn.
 func sampleNote(shown, all int, things string) string {
 	if shown == all {
 		return ""

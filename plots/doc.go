@@ -6,7 +6,8 @@
 // The same results always give the same bytes. All functions are safe for
 // concurrent use.
 //
-// Each kind of figure builds a chart: panels of gonum plotters, legends and a
-// table of the data. Laying the chart out gives a [Drawing], a flat list of
-// shapes and labels from which the three formats are written.
+// Each kind of figure has a function here that builds a chart: panels of gonum plotters, legends and a table of the
+// data. The packages under internal do the rest: series groups the points, numeric computes fits and survival
+// functions, layout and typeset place everything on the page, picture encodes it, htmlreport writes report.html,
+// and outdir keeps the user's own files safe.
 package plots

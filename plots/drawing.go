@@ -39,6 +39,7 @@ func Draw(figure results.Figure, style results.Style) (*Drawing, error) {
 	return drawing, nil
 }
 
+// figureError puts the figure's name, if it has one, before an error.
 func figureError(figure results.Figure, err error) error {
 	if figure.Name == "" {
 		return err
@@ -86,12 +87,12 @@ func (c chart) empty(t layout.Theme, xLabel, yLabel, message string) chart {
 	return c
 }
 
-// addNote adds a sentence to the caption.
+// addNote adds a sentence to the figure's caption.
 func (c *chart) addNote(format string, args ...any) {
 	c.note = strings.TrimSpace(c.note + " " + fmt.Sprintf(format, args...))
 }
 
-// noteScale says where an axis does not have the scale that was asked for.
+// noteScale adds a note to the caption if an axis could not have the scale that was asked for.
 func (c *chart) noteScale(name string, asked results.Scale, a layout.Axis) {
 	switch {
 	case asked == results.Linear && a.Log:
@@ -109,7 +110,8 @@ type chart struct {
 	note  string
 }
 
-// drawFigure lays out a figure. A character with no glyph is drawn as its code point, and noted in the drawing.
+// drawFigure builds the chart for the figure's kind and lays it out. A character with no glyph is drawn as its code
+// point, and recorded in the drawing. To add a kind of figure, add its builder to the switch here.
 func drawFigure(t layout.Theme, figure results.Figure) (*Drawing, error) {
 	if err := figure.Validate(); err != nil {
 		return nil, figureError(figure, err)
@@ -134,7 +136,8 @@ func drawFigure(t layout.Theme, figure results.Figure) (*Drawing, error) {
 	drawing := &Drawing{data: chart.data, trace: chart.trace, note: chart.note}
 	drawing.picture, drawing.missing = t.LayOut(figure.Title, chart.Chart)
 	if figure.Unasked && drawing.missing != nil {
-		drawing.note += " A character that the fonts lack is drawn as its code point; the style's fallback_font can supply it."
+		drawing.note += " A character that the fonts lack is drawn as its code point; " +
+			"the style's fallback_font can supply it."
 		drawing.missing = nil
 	}
 	return drawing, nil

@@ -50,27 +50,39 @@ func TestFiguresSayWhatTheyShow(t *testing.T) {
 		figure results.Figure
 		want   []string
 	}{
-		"sweep":        {results.Figure{Points: sweep()}, []string{"hands = 4", "simulated, 95% CI, normal", "exact", "95% normal band", "mean time (rounds)", "n"}},
-		"past float64": {results.Figure{YScale: results.Linear, Points: points{exactOnly("n=2", results.Float(2)), exactOnly("n=10000", huge)}}, []string{"10^(1000)"}},
-		"fit":          {results.Figure{Points: quadratic}, []string{"n^(2.00000 ± 0.00000)", "fit, exponent with 95% CI, Student's t"}},
+		"sweep": {results.Figure{Points: sweep()},
+			[]string{"hands = 4", "simulated, 95% CI, normal", "exact", "95% normal band", "mean time (rounds)", "n"}},
+		"past float64": {results.Figure{YScale: results.Linear,
+			Points: points{exactOnly("n=2", results.Float(2)), exactOnly("n=10000", huge)}}, []string{"10^(1000)"}},
+		"fit": {results.Figure{Points: quadratic},
+			[]string{"n^(2.00000 ± 0.00000)", "fit, exponent with 95% CI, Student's t"}},
 		"0 on a log scale": {
-			results.Figure{YScale: results.Log, Points: points{exactOnly("n=1", results.Float(0)), exactOnly("n=2", results.Float(1))}},
+			results.Figure{YScale: results.Log,
+				Points: points{exactOnly("n=1", results.Float(0)), exactOnly("n=2", results.Float(1))}},
 			[]string{"0 or less, off the log scale", "1"},
 		},
-		"infinite":      {results.Figure{Points: points{exactOnly("n=5", results.Inf())}}, []string{"infinite", "5"}},
-		"unfinished":    {results.Figure{Points: points{onlyUnfinished()}}, []string{"lower bound: unfinished trials"}},
-		"none finished": {results.Figure{Kind: results.Distribution, Points: points{onlyUnfinished()}}, []string{"no trial finished", "100% unfinished"}},
-		"band":          {results.Figure{Kind: results.Survival, Points: sweep()[:1]}, []string{"95% pointwise Wilson band"}},
-		"one trial":     {results.Figure{Points: points{{Comparison: &results.Comparison{Trials: 1, Mean: results.Float(3)}}}}, []string{"simulated, no interval"}},
+		"infinite":   {results.Figure{Points: points{exactOnly("n=5", results.Inf())}}, []string{"infinite", "5"}},
+		"unfinished": {results.Figure{Points: points{onlyUnfinished()}}, []string{"lower bound: unfinished trials"}},
+		"none finished": {results.Figure{Kind: results.Distribution, Points: points{onlyUnfinished()}},
+			[]string{"no trial finished", "100% unfinished"}},
+		"band": {results.Figure{Kind: results.Survival, Points: sweep()[:1]},
+			[]string{"95% pointwise Wilson band"}},
+		"one trial": {results.Figure{Points: points{{Comparison: &results.Comparison{Trials: 1,
+			Mean: results.Float(3)}}}}, []string{"simulated, no interval"}},
 		"heat map of two models": {
-			results.Figure{Kind: results.HeatMap, Points: append(sweep(), withModel("other", geometric("hands=6 n=2", 2, 0)))},
+			results.Figure{Kind: results.HeatMap,
+				Points: append(sweep(), withModel("other", geometric("hands=6 n=2", 2, 0)))},
 			[]string{"wait, hands = 3"},
 		},
-		"no points":       {results.Figure{}, []string{"no values to draw"}},
-		"words on x":      {results.Figure{Points: points{geometric("daemon=central", 3, 9), geometric("daemon=distributed", 4, 9)}}, []string{"central", "distributed"}},
-		"users' names":    {results.Figure{Points: points{withModel(awkward[0], sweep()[0]), withModel(awkward[2], sweep()[0])}, X: "n"}, []string{awkward[0], awkward[2]}},
-		"heat map values": {results.Figure{Kind: results.HeatMap, Points: sweep(), Columns: 2}, []string{"38.4", "2.25", "hands"}},
-		"trace":           {results.Figure{Kind: results.SpaceTime, Trace: ringTrace(5, 400)}, []string{"privileged", "fires", "up", "300 of 400 steps"}},
+		"no points": {results.Figure{}, []string{"no values to draw"}},
+		"words on x": {results.Figure{Points: points{geometric("daemon=central", 3, 9),
+			geometric("daemon=distributed", 4, 9)}}, []string{"central", "distributed"}},
+		"users' names": {results.Figure{Points: points{withModel(awkward[0], sweep()[0]),
+			withModel(awkward[2], sweep()[0])}, X: "n"}, []string{awkward[0], awkward[2]}},
+		"heat map values": {results.Figure{Kind: results.HeatMap, Points: sweep(), Columns: 2},
+			[]string{"38.4", "2.25", "hands"}},
+		"trace": {results.Figure{Kind: results.SpaceTime, Trace: ringTrace(5, 400)},
+			[]string{"privileged", "fires", "up", "300 of 400 steps"}},
 	} {
 		d := mustDraw(t, c.figure)
 		for _, want := range c.want {
@@ -101,10 +113,13 @@ func TestBadDescriptionsNameTheKey(t *testing.T) {
 
 // The marker of each mean must stand where the tick labels say that its value lies.
 func TestMarkersStandAtTheirValues(t *testing.T) {
-	points := []results.Point{exactOnly("n=2", results.Float(10)), exactOnly("n=4", results.Float(100)), exactOnly("n=6", results.Float(10000))}
+	points := []results.Point{exactOnly("n=2", results.Float(10)), exactOnly("n=4", results.Float(100)),
+		exactOnly("n=6", results.Float(10000))}
 	d := mustDraw(t, results.Figure{Points: points, XScale: results.Linear})
 	find := func(text string) picture.Label {
-		return d.picture.Labels[slices.IndexFunc(d.picture.Labels, func(l picture.Label) bool { return l.Text == text })]
+		return d.picture.Labels[slices.IndexFunc(d.picture.Labels, func(l picture.Label) bool {
+			return l.Text == text
+		})]
 	}
 	for x, power := range map[string]int{"2": 1, "4": 2, "6": 4} {
 		across, up := find(x), find(fmt.Sprintf("10^(%d)", power))
@@ -130,8 +145,12 @@ func TestLegendAvoidsData(t *testing.T) {
 			curve.Values = append(curve.Values, results.XY{X: float64(x), Y: results.Float(y(float64(x)))})
 		}
 		d := mustDraw(t, results.Figure{Kind: results.Lines, Curves: []results.Curve{curve}})
-		legend := d.picture.Labels[slices.IndexFunc(d.picture.Labels, func(l picture.Label) bool { return l.Text == curve.Label })]
-		data := slices.DeleteFunc(d.picture.Shapes, func(s picture.Shape) bool { return s.Colour != (layout.Theme{}).Pen(0, 1).Colour })
+		legend := d.picture.Labels[slices.IndexFunc(d.picture.Labels, func(l picture.Label) bool {
+			return l.Text == curve.Label
+		})]
+		data := slices.DeleteFunc(d.picture.Shapes, func(s picture.Shape) bool {
+			return s.Colour != (layout.Theme{}).Pen(0, 1).Colour
+		})
 		if len(data) == 0 || slices.Min(picture.Rasterize(data, boundsOf(legend), 150).Pix) < 255 {
 			t.Errorf("%s: the legend covers the curve", name)
 		}
@@ -166,7 +185,8 @@ func TestDistributionData(t *testing.T) {
 		for _, row := range dataOf(t, results.Figure{Kind: results.Histogram, Points: points}) {
 			width := row["time_to"] - row["time_from"] + 1
 			want := beyond(row["time_from"]-1) - beyond(row["time_to"])
-			if math.Abs(row["exact"]*width-want) > 1e-9 || math.Abs(row["simulated"]*width-want) > 5*math.Sqrt(want/trials) {
+			if math.Abs(row["exact"]*width-want) > 1e-9 ||
+				math.Abs(row["simulated"]*width-want) > 5*math.Sqrt(want/trials) {
 				t.Errorf("mean %v: bin %v, want a mass of %v", mean, row, want)
 			}
 			mass += row["simulated"] * width
@@ -176,7 +196,8 @@ func TestDistributionData(t *testing.T) {
 		}
 		for _, row := range dataOf(t, results.Figure{Kind: results.Survival, Points: points}) {
 			want := beyond(row["time_to"])
-			if math.Abs(row["simulated"]-want) > 5*math.Sqrt(want/trials) || row["band_low"] > row["simulated"] || row["band_high"] < row["simulated"]-1e-12 {
+			if math.Abs(row["simulated"]-want) > 5*math.Sqrt(want/trials) ||
+				row["band_low"] > row["simulated"] || row["band_high"] < row["simulated"]-1e-12 {
 				t.Errorf("mean %v: %v, want %v", mean, row, want)
 			}
 		}

@@ -26,7 +26,8 @@ func params(text string) (ps results.Params) {
 // geometric returns a point whose time is the wait for an event of chance 1/mean.
 func geometric(text string, mean float64, trials int) results.Point {
 	p := results.Point{Model: "wait", Params: params(text), Unit: "rounds"}
-	p.Law = &results.Law{Mean: results.Float(mean), Variance: results.Float(mean * (mean - 1)), PMF: []float64{0}, Tail: 1}
+	p.Law = &results.Law{Mean: results.Float(mean), Variance: results.Float(mean * (mean - 1)),
+		PMF: []float64{0}, Tail: 1}
 	for p.Law.Tail > 1e-7 && len(p.Law.PMF) < 1<<14 {
 		p.Law.PMF = append(p.Law.PMF, p.Law.Tail/mean)
 		p.Law.Tail *= 1 - 1/mean
@@ -44,9 +45,11 @@ func geometric(text string, mean float64, trials int) results.Point {
 	}
 	found, stderr := sum/float64(trials), math.Sqrt(mean*(mean-1)/float64(trials))
 	p.Comparison = &results.Comparison{
-		Trials: uint64(trials), Mean: results.Float(found), StdErr: results.Float(stderr), Z: results.Float((found - mean) / stderr),
-		Interval: results.Interval{Low: results.Float(found - 1.96*stderr), High: results.Float(found + 1.96*stderr), Level: 0.95, Method: "normal"},
-		Verdict:  results.Agrees,
+		Trials: uint64(trials), Mean: results.Float(found), StdErr: results.Float(stderr),
+		Z: results.Float((found - mean) / stderr),
+		Interval: results.Interval{Low: results.Float(found - 1.96*stderr),
+			High: results.Float(found + 1.96*stderr), Level: 0.95, Method: "normal"},
+		Verdict: results.Agrees,
 	}
 	return p
 }
@@ -55,7 +58,8 @@ func geometric(text string, mean float64, trials int) results.Point {
 func sweep() (points []results.Point) {
 	for hands := 3.0; hands <= 5; hands++ {
 		for n := 2.0; n <= 9; n++ {
-			points = append(points, geometric(fmt.Sprintf("hands=%v n=%v", hands, n), math.Pow(hands/(hands-1), n), 500))
+			points = append(points,
+				geometric(fmt.Sprintf("hands=%v n=%v", hands, n), math.Pow(hands/(hands-1), n), 500))
 		}
 	}
 	return points
@@ -74,7 +78,8 @@ func ringTrace(processes, steps int) *results.Trace {
 	for i := range steps {
 		mover := i % processes
 		trace.Steps = append(trace.Steps, results.Step{
-			Time: uint64(i), State: state, Privileged: []int{mover}, Fired: []*results.Firing{{Process: mover, Rule: "A"}},
+			Time: uint64(i), State: state, Privileged: []int{mover},
+			Fired: []*results.Firing{{Process: mover, Rule: "A"}},
 		})
 		state = append([]int64(nil), state...)
 		state[2*mover]++
@@ -86,7 +91,8 @@ func ringTrace(processes, steps int) *results.Trace {
 // everyKind returns a figure of each kind.
 func everyKind() []results.Figure {
 	points := sweep()
-	line := results.Curve{Label: "$1.5^n$", Values: []results.XY{{X: 2, Y: results.Float(2.25)}, {X: 9, Y: results.Float(38.4)}}}
+	line := results.Curve{Label: "$1.5^n$",
+		Values: []results.XY{{X: 2, Y: results.Float(2.25)}, {X: 9, Y: results.Float(38.4)}}}
 	return []results.Figure{
 		{Name: "growth", Kind: results.Growth, Points: points, Curves: []results.Curve{line}},
 		{Name: "distribution", Kind: results.Distribution, Points: points[5:8]},

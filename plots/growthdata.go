@@ -12,7 +12,7 @@ import (
 	"example.org/settle/results"
 )
 
-// estimate is what one point gives a growth curve or a heat map.
+// estimate is what is known of the plotted quantity at one point: its exact value, its simulated value, or both.
 type estimate struct {
 	typed    string  // the value of the x parameter
 	x        float64 // that as a number, or its index among words
@@ -24,6 +24,8 @@ type estimate struct {
 	residual results.Number // in standard errors, unless the figure's are relative
 }
 
+// estimateOf reads a quantity from a point. Trials estimate only the mean, and only bound it from below if some are
+// unfinished.
 func estimateOf(p results.Point, of results.Quantity) estimate {
 	r := estimate{exact: of.Of(p.Law)}
 	switch c := p.Comparison; {
@@ -39,7 +41,7 @@ func estimateOf(p results.Point, of results.Quantity) estimate {
 // best is the exact value, or else the simulated one.
 func (r estimate) best() results.Number { return cmp.Or(r.exact, r.mean) }
 
-// growthSeries is a series ready to draw as a growth curve.
+// growthSeries is one curve of a growth figure.
 type growthSeries struct {
 	series.Series
 	layout.Pen
@@ -57,6 +59,7 @@ type growth struct {
 	relative bool
 }
 
+// newGrowth splits a figure's points into series, sorts each along x and fits it.
 func newGrowth(t layout.Theme, figure results.Figure) (*growth, error) {
 	param, mistake := series.AxisParam(figure.Points, "x", figure.X)
 	if mistake != nil {
@@ -78,7 +81,7 @@ func newGrowth(t layout.Theme, figure results.Figure) (*growth, error) {
 			tr.estimates = append(tr.estimates, r)
 		}
 		slices.SortStableFunc(tr.estimates, func(a, b estimate) int { return cmp.Compare(a.x, b.x) })
-		// Unasked, fit only growth with the size, and only where some size has no exact value.
+		// By default, fit only growth with n, and only where some size has no exact value.
 		switch {
 		case param == series.SizeParam && (figure.Fit != "" || tr.isUnsolved()):
 			tr.fit = numeric.GrowthFit(figure.Fit, tr.observations())
@@ -95,6 +98,8 @@ func (tr growthSeries) isUnsolved() bool {
 	return slices.ContainsFunc(tr.estimates, func(r estimate) bool { return r.mean.Exists() && !r.exact.Exists() })
 }
 
+// observations returns the data for a fit: ln y at each x. The standard error of ln y is, to first order, the
+// relative error of y.
 func (tr growthSeries) observations() (observations []numeric.Observation) {
 	for _, r := range tr.estimates {
 		o := numeric.Observation{X: r.x, LogY: r.best().Log10() * math.Ln10}
@@ -108,21 +113,23 @@ func (tr growthSeries) observations() (observations []numeric.Observation) {
 	return observations
 }
 
-// owner returns the track that a curve belongs to, or nil.
+// owner returns the series that a curve belongs to, or nil.
 func (g *growth) owner(curve results.Curve) *growthSeries {
 	for i, tr := range g.series {
 		first := tr.Points[0]
 		differs := func(p results.Param) bool { return p.Name != g.param && series.Value(first, p.Name) != p.Value }
-		if (curve.Model != "" || len(curve.Params) > 0) && cmp.Or(curve.Model, first.Model) == first.Model && !slices.ContainsFunc(curve.Params, differs) {
+		if (curve.Model != "" || len(curve.Params) > 0) && cmp.Or(curve.Model, first.Model) == first.Model &&
+			!slices.ContainsFunc(curve.Params, differs) {
 			return &g.series[i]
 		}
 	}
 	return nil
 }
 
+// table returns the figure's data: a row for each point, and then one for each value of a formula.
 func (g *growth) table() results.Table {
-	t := results.Table{Columns: series.DataColumns([]string{g.param}, "series", "mean", "ci_low", "ci_high", "interval", "mean_at_least",
-		"exact", "residual", "formula", "fit", "fit_law", "exponent", "exponent_low", "exponent_high")}
+	t := results.Table{Columns: series.DataColumns([]string{g.param}, "series", "mean", "ci_low", "ci_high", "interval",
+		"mean_at_least", "exact", "residual", "formula", "fit", "fit_law", "exponent", "exponent_low", "exponent_high")}
 	if g.relative {
 		t.Columns[slices.Index(t.Columns, results.Column{Name: "residual"})].Name = "relative_residual"
 	}
@@ -134,11 +141,13 @@ func (g *growth) table() results.Table {
 		for _, r := range tr.estimates {
 			row := []results.Cell{
 				results.ValueCell(r.typed), text(cmp.Or(tr.Name(), tr.Points[0].Model)),
-				number(r.mean), number(r.interval.Low), number(r.interval.High), text(r.intervalText()), number(r.atLeast),
+				number(r.mean), number(r.interval.Low), number(r.interval.High),
+				text(r.intervalText()), number(r.atLeast),
 				number(r.exact), number(r.residual), {}, number(tr.fit.At(r.x)),
 			}
 			if f := tr.fit; f != nil {
-				row = append(row, text(string(f.Form)), floatCell(f.Exponent), floatCell(f.Exponent-f.Margin), floatCell(f.Exponent+f.Margin))
+				row = append(row, text(string(f.Form)), floatCell(f.Exponent),
+					floatCell(f.Exponent-f.Margin), floatCell(f.Exponent+f.Margin))
 			}
 			add(row...)
 		}

@@ -17,14 +17,16 @@ import (
 	"example.org/settle/results"
 )
 
+// heatMapChart draws a quantity over two parameters as a grid of coloured cells.
 func heatMapChart(t layout.Theme, figure results.Figure) (chart, error) {
 	x, y, mistake := heatMapParams(figure)
 	if mistake != nil {
 		return chart{}, mistake
 	}
 	figure.Points = series.Merge(figure.Points)
-	c := chart{data: results.Table{Columns: series.DataColumns([]string{x, y}, "value", "source", "stderr")}, note: series.SharedNote(figure.Points)}
-	columns, columnOf := series.SortedValues(figure.Points, x), map[string]int{}
+	c := chart{data: results.Table{Columns: series.DataColumns([]string{x, y}, "value", "source", "stderr")},
+		note: series.SharedNote(figure.Points)}
+	columns, columnOf := series.Values(series.Sorted(figure.Points, x), x), map[string]int{}
 	for i, value := range columns {
 		columnOf[value] = i
 	}
@@ -42,7 +44,9 @@ func heatMapChart(t layout.Theme, figure results.Figure) (chart, error) {
 	if hasTooManyCells(figure.Points, x, y) {
 		return chart{}, &results.FieldError{Key: "kind", Cause: tooManyCells}
 	}
-	g := &layout.Grid{Ramp: t.HeatRamp(), Grey: t.IsGrey(), Scale: layout.Axis{Label: series.QuantityLabel(figure.Of, figure.Points), Log: layout.UseLog(figure.YScale, values, layout.LogYMultiple)}}
+	g := &layout.Grid{Ramp: t.HeatRamp(), Grey: t.IsGrey()}
+	g.Scale.Label = series.QuantityLabel(figure.Of, figure.Points)
+	g.Scale.Log = layout.UseLog(figure.YScale, values, layout.LogYMultiple)
 	for _, v := range values {
 		g.Scale.Include(g.Scale.Place(v))
 	}
@@ -58,7 +62,8 @@ func heatMapChart(t layout.Theme, figure results.Figure) (chart, error) {
 			switch {
 			case source == lowerBound:
 				bounds = append(bounds, plotter.XY{X: float64(columnOf[series.Value(p, x)]), Y: float64(j)})
-				c.Key.Add("or ≥: unfinished trials make the value a lower bound", layout.Pen{Colour: layout.Black}.Hollow(nil))
+				c.Key.Add("or ≥: unfinished trials make the value a lower bound",
+					layout.Pen{Colour: layout.Black}.Hollow(nil))
 			case math.IsInf(cell.Value, 1):
 				c.Key.Add("infinite", g.Swatch(cell.Value))
 			case math.IsInf(cell.Value, -1):
@@ -70,14 +75,17 @@ func heatMapChart(t layout.Theme, figure results.Figure) (chart, error) {
 			}
 			name := cmp.Or(strings.TrimPrefix(row.Name(), y+"="), series.Value(p, y))
 			c.data.Rows = append(c.data.Rows, []results.Cell{
-				results.ValueCell(series.Value(p, x)), results.ValueCell(name), results.NumberCell(value), results.TextCell(source), stderr,
+				results.ValueCell(series.Value(p, x)), results.ValueCell(name),
+				results.NumberCell(value), results.TextCell(source), stderr,
 			})
 		}
 		g.Rows = append(g.Rows, cells)
 	}
-	g.Signs = []plot.Plotter{layout.Pen{Colour: layout.White}.Filled(bounds), layout.Pen{Colour: layout.Black}.Hollow(bounds)}
+	g.Signs = []plot.Plotter{layout.Pen{Colour: layout.White}.Filled(bounds),
+		layout.Pen{Colour: layout.Black}.Hollow(bounds)}
 	height := numeric.Clamp(vg.Length(len(rows))*1.35*t.Em(), t.PanelHeight(), 1.6*t.PanelHeight())
-	c.Stacks = [][]*layout.Panel{{{X: layout.NominalAxis(xLabel, series.WordLabels(columns)), Y: layout.NominalAxis(yLabel, rowNames), Height: height, Grid: g}}}
+	c.Stacks = [][]*layout.Panel{{{X: layout.NominalAxis(xLabel, series.WordLabels(columns)),
+		Y: layout.NominalAxis(yLabel, rowNames), Height: height, Grid: g}}}
 	c.addNote("Each cell is exact where a law is known, and else simulated.")
 	c.noteScale("colour", figure.YScale, g.Scale)
 	return c, nil
@@ -96,7 +104,8 @@ func hasTooManyCells(points []results.Point, x, y string) bool {
 // The sources of a heat map's values.
 const exactSource, simulatedSource, lowerBound = "exact", "simulated", "lower bound"
 
-// heatCell writes three digits of the best value, or fewer if its error allows no more.
+// heatCell returns the value that a heat map shows, where it comes from, and its cell. The cell's text has three
+// digits, or fewer if the standard error does not support three.
 func (r estimate) heatCell(scale *layout.Axis) (value results.Number, source string, cell layout.GridCell) {
 	digits := 3.0
 	switch {
@@ -112,20 +121,22 @@ func (r estimate) heatCell(scale *layout.Axis) (value results.Number, source str
 	}
 	rounded := value.Round(int(digits))
 	if x := value.Float64(); digits == 3 && x < 99.9 && x != math.Trunc(x) {
-		rounded = value.RoundTo(results.Float(x / 10)) // keeps a last 0
+		rounded = value.RoundTo(results.Float(x / 10)) // keeps a trailing 0
 	}
 	cell.Value, cell.Text = scale.Place(value), cell.Text+typeset.NumberMarkup(rounded)
 	return value, source, cell
 }
 
-// heatMapParams puts n across, unless asked otherwise.
+// heatMapParams returns the parameters along x and y. Unless the figure names them, they are the two that vary
+// most, with n along x.
 func heatMapParams(figure results.Figure) (x, y string, err *results.FieldError) {
 	swept := series.SweptParams(figure.Points)
-	if i := slices.Index(swept, "n"); i > 0 {
+	if i := slices.Index(swept, series.SizeParam); i > 0 {
 		swept[0], swept[i] = swept[i], swept[0]
 	}
 	other := func(taken string) string {
-		return cmp.Or(slices.DeleteFunc(slices.Concat(swept, []string{series.ModelParam}), func(s string) bool { return s == taken })...)
+		candidates := slices.Concat(swept, []string{series.ModelParam})
+		return cmp.Or(slices.DeleteFunc(candidates, func(s string) bool { return s == taken })...)
 	}
 	if x, err = series.AxisParam(figure.Points, "x", cmp.Or(figure.X, other(figure.Y))); err != nil {
 		return "", "", err
@@ -137,11 +148,10 @@ func heatMapParams(figure results.Figure) (x, y string, err *results.FieldError)
 // heatMapRows gives a row to each value of y. If the points differ in more than
 // x and y, each combination has a row, under its full name.
 func heatMapRows(points []results.Point, x, y string) (rows []series.Series, names []string, label string) {
-	points = slices.Clone(points)
-	slices.SortStableFunc(points, func(a, b results.Point) int { return a.Params.Number(y).Cmp(b.Params.Number(y)) })
+	points = series.Sorted(points, y)
 	rows = series.Split(points, x)
 	another := func(trait results.Param) bool { return trait.Name != y }
-	if slices.ContainsFunc(rows, func(row series.Series) bool { return slices.ContainsFunc(row.Distinguishing, another) }) {
+	if slices.ContainsFunc(rows, func(s series.Series) bool { return slices.ContainsFunc(s.Distinguishing, another) }) {
 		for _, row := range rows {
 			names = append(names, cmp.Or(row.Label(), "other"))
 		}

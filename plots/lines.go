@@ -20,7 +20,8 @@ func linesChart(t layout.Theme, figure results.Figure) (chart, error) {
 	for i, curve := range figure.Curves {
 		name := results.TextCell(typeset.PlainText(typeset.ParseMarkup(labels[i])))
 		for _, v := range curve.Values {
-			if c.data.Rows = append(c.data.Rows, []results.Cell{floatCell(v.X), name, results.NumberCell(v.Y)}); numeric.Finite(v.X) && v.Y.Exists() {
+			c.data.Rows = append(c.data.Rows, []results.Cell{floatCell(v.X), name, results.NumberCell(v.Y)})
+			if numeric.Finite(v.X) && v.Y.Exists() {
 				xs, ys = append(xs, v.X), append(ys, v.Y)
 			}
 		}

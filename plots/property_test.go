@@ -37,13 +37,15 @@ func layoutFault(d *Drawing) string {
 	for _, s := range d.picture.Shapes {
 		for _, c := range s.Path {
 			if !onPage(c.Pos) {
-				return fmt.Sprintf("a shape reaches %v, off a page of %v by %v", c.Pos, d.picture.Width, d.picture.Height)
+				return fmt.Sprintf("a shape reaches %v, off a page of %v by %v", c.Pos,
+					d.picture.Width, d.picture.Height)
 			}
 		}
 	}
 	for i, l := range d.picture.Labels {
 		if box := boundsOf(l); !onPage(box.Min) || !onPage(box.Max) {
-			return fmt.Sprintf("%q at %v is clipped by a page of %v by %v", l.Text, box, d.picture.Width, d.picture.Height)
+			return fmt.Sprintf("%q at %v is clipped by a page of %v by %v", l.Text, box,
+				d.picture.Width, d.picture.Height)
 		}
 		for _, other := range d.picture.Labels[:i] {
 			if overlap(boundsOf(l), boundsOf(other)) {
@@ -57,9 +59,11 @@ func layoutFault(d *Drawing) string {
 func anyNumber(t *rapid.T) results.Number {
 	switch rapid.IntRange(0, 9).Draw(t, "kind of number") {
 	case 0:
-		return rapid.SampledFrom([]results.Number{{}, results.Inf(), results.Float(0), results.Float(1)}).Draw(t, "special")
+		return rapid.SampledFrom([]results.Number{{}, results.Inf(), results.Float(0), results.Float(1)}).Draw(t,
+			"special")
 	case 1:
-		return results.Ldexp(rapid.Float64Range(-1, 1).Draw(t, "fraction"), rapid.IntRange(-9000, 900000).Draw(t, "exponent"))
+		return results.Ldexp(rapid.Float64Range(-1, 1).Draw(t, "fraction"),
+			rapid.IntRange(-9000, 900000).Draw(t, "exponent"))
 	case 2:
 		return results.Float(1000 + 1e-7*float64(rapid.IntRange(0, 200).Draw(t, "hair")))
 	}
@@ -68,7 +72,8 @@ func anyNumber(t *rapid.T) results.Number {
 
 func anyText(t *rapid.T) string {
 	return rapid.OneOf(
-		rapid.SampledFrom(append([]string{"", "", "", "", "mean", strings.Repeat("a long name ", 30), strings.Repeat("W", 200)}, awkward...)),
+		rapid.SampledFrom(append([]string{"", "", "", "", "mean", strings.Repeat("a long name ", 30),
+			strings.Repeat("W", 200)}, awkward...)),
 		rapid.StringOf(rapid.SampledFrom([]rune("ab1 \n$^_{}\\-αЖ"))),
 	).Draw(t, "text")
 }
@@ -77,7 +82,8 @@ func anyTally(t *rapid.T) *sim.Tally {
 	var tally sim.Tally
 	longest := rapid.SampledFrom([]uint64{0, 1, 30, 1e5, math.MaxUint64}).Draw(t, "longest")
 	for range rapid.IntRange(0, 8).Draw(t, "times") {
-		add := rapid.SampledFrom([]func(time, count uint64){tally.Add, tally.Add, tally.Add, tally.AddCapped, tally.AddDeadlocked}).Draw(t, "ending")
+		add := rapid.SampledFrom([]func(time, count uint64){tally.Add, tally.Add, tally.Add,
+			tally.AddCapped, tally.AddDeadlocked}).Draw(t, "ending")
 		add(rapid.Uint64Range(0, longest).Draw(t, "time"), rapid.Uint64Range(1, 1e10).Draw(t, "count"))
 	}
 	return &tally
@@ -95,7 +101,8 @@ func anyLaw(t *rapid.T) *results.Law {
 func anyPoint(t *rapid.T) results.Point {
 	p := results.Point{Model: rapid.SampledFrom([]string{"m", "m", "m", awkward[0]}).Draw(t, "model"), Unit: "steps"}
 	p.Params = results.Params{
-		{Name: "n", Value: rapid.SampledFrom([]string{"1", "2", "3", "5", "8", "31", "100000", "1000000000", "0", "-4", "1/3", "0.001"}).Draw(t, "n")},
+		{Name: "n", Value: rapid.SampledFrom([]string{"1", "2", "3", "5", "8", "31", "100000",
+			"1000000000", "0", "-4", "1/3", "0.001"}).Draw(t, "n")},
 		{Name: "k", Value: rapid.SampledFrom([]string{"1", "1", "2", "3"}).Draw(t, "k")},
 	}
 	if rapid.IntRange(0, 7).Draw(t, "words") == 7 {
@@ -107,7 +114,8 @@ func anyPoint(t *rapid.T) results.Point {
 	if rapid.Bool().Draw(t, "simulated") {
 		p.Tally = anyTally(t)
 		p.Comparison = &results.Comparison{
-			Trials: p.Tally.Trials(), Unfinished: p.Tally.Unfinished(), Mean: anyNumber(t), StdErr: anyNumber(t), Z: anyNumber(t),
+			Trials: p.Tally.Trials(), Unfinished: p.Tally.Unfinished(), Mean: anyNumber(t),
+			StdErr: anyNumber(t), Z: anyNumber(t),
 			Interval: results.Interval{Low: anyNumber(t), High: anyNumber(t), Level: 0.95, Method: "t"},
 		}
 	}
@@ -135,7 +143,8 @@ func anyTrace(t *rapid.T) *results.Trace {
 	}
 	trace := &results.Trace{Hands: rapid.SliceOfN(rapid.Custom(anyText), 2, 20).Draw(t, "hands")}
 	for round := range steps {
-		trace.Rounds = append(trace.Rounds, results.Round{Throws: slices.Repeat([]int{round%3 - 1}, actors), Left: []int{0}})
+		trace.Rounds = append(trace.Rounds,
+			results.Round{Throws: slices.Repeat([]int{round%3 - 1}, actors), Left: []int{0}})
 	}
 	return trace
 }
@@ -144,12 +153,14 @@ func anyFigure(t *rapid.T) results.Figure {
 	scale := rapid.SampledFrom([]results.Scale{"", results.Linear, results.Log})
 	figure := results.Figure{
 		Kind: rapid.SampledFrom([]results.FigureKind{
-			results.Growth, results.Distribution, results.Histogram, results.Survival, results.HeatMap, results.SpaceTime, results.Lines,
+			results.Growth, results.Distribution, results.Histogram, results.Survival,
+			results.HeatMap, results.SpaceTime, results.Lines,
 		}).Draw(t, "kind"),
 		Title: anyText(t), XLabel: anyText(t), YLabel: anyText(t),
 		XScale: scale.Draw(t, "x scale"), YScale: scale.Draw(t, "y scale"),
-		Of:        rapid.SampledFrom([]results.Quantity{"", "", results.WorstCase}).Draw(t, "of"),
-		Fit:       rapid.SampledFrom([]results.Fit{"", results.NoFit, results.PowerLaw, results.Exponential}).Draw(t, "fit"),
+		Of: rapid.SampledFrom([]results.Quantity{"", "", results.WorstCase}).Draw(t, "of"),
+		Fit: rapid.SampledFrom([]results.Fit{"", results.NoFit, results.PowerLaw, results.Exponential}).Draw(t,
+			"fit"),
 		Residuals: rapid.Ptr(rapid.Bool(), true).Draw(t, "residuals"),
 		Columns:   rapid.IntRange(0, 2).Draw(t, "columns"),
 		Points:    rapid.SliceOfN(rapid.Custom(anyPoint), 0, 30).Draw(t, "points"),
@@ -162,7 +173,8 @@ func anyFigure(t *rapid.T) results.Figure {
 }
 
 func TestAnyDataGivesATidyFigure(t *testing.T) {
-	styles := []results.Style{{}, {Font: "sans", Palette: "grey", FontSize: 11}, {ColumnWidth: 50}, {FontSize: 5, TextWidth: 120}}
+	styles := []results.Style{{}, {Font: "sans", Palette: "grey", FontSize: 11}, {ColumnWidth: 50},
+		{FontSize: 5, TextWidth: 120}}
 	check := func(t *rapid.T) {
 		d, err := Draw(anyFigure(t), rapid.SampledFrom(styles).Draw(t, "style"))
 		if err != nil {

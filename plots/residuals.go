@@ -14,7 +14,7 @@ import (
 	"example.org/settle/results"
 )
 
-// residualCount returns how many readings have a residual, and how many have a simulated mean.
+// residualCount returns how many estimates have a residual, and how many have a simulated mean.
 func (g *growth) residualCount() (residuals, means int) {
 	for _, tr := range g.series {
 		for _, r := range tr.estimates {
@@ -29,8 +29,8 @@ func (g *growth) residualCount() (residuals, means int) {
 	return residuals, means
 }
 
-// findResiduals measures from the curves where no mean has an exact value to be measured from:
-// in standard errors, or as a share if no value has an error.
+// findResiduals fills in residuals where no point has an exact mean to compare with. It measures from the formulas
+// or fits: in standard errors if there are any, and otherwise as value/reference − 1.
 func (g *growth) findResiduals() {
 	if found, _ := g.residualCount(); found == 0 {
 		g.measure(func(r estimate, reference results.Number) float64 {
@@ -41,19 +41,21 @@ func (g *growth) findResiduals() {
 		g.relative = true
 		g.measure(func(r estimate, reference results.Number) float64 {
 			value := r.best()
-			if ratio := value.Float64() / reference.Float64(); numeric.Finite(value.Float64()) && numeric.Finite(reference.Float64()) {
-				return ratio - 1
+			if x, y := value.Float64(), reference.Float64(); numeric.Finite(x) && numeric.Finite(y) {
+				return x/y - 1
 			}
 			return math.Pow(10, value.Log10()-reference.Log10()) - 1 // past float64
 		})
 	}
 }
 
-// measure gives each reading its distance from its track's first formula, or else from its fit.
+// measure gives each estimate its distance from its series's first formula, or else from its fit.
 func (g *growth) measure(distance func(r estimate, reference results.Number) float64) {
 	for i, tr := range g.series {
 		reference := tr.fit.At
-		own := slices.IndexFunc(g.Curves, func(c results.Curve) bool { return g.owner(c) == &g.series[i] || len(g.series) == 1 })
+		own := slices.IndexFunc(g.Curves, func(c results.Curve) bool {
+			return g.owner(c) == &g.series[i] || len(g.series) == 1
+		})
 		if own < 0 { // a formula that all series share
 			own = slices.IndexFunc(g.Curves, func(c results.Curve) bool { return g.owner(c) == nil })
 		}
@@ -72,8 +74,10 @@ func (g *growth) measure(distance func(r estimate, reference results.Number) flo
 	}
 }
 
+// residualPanel draws the residuals around 0, over the band that should hold 95% of them.
 func (g *growth) residualPanel(main *layout.XYPanel, height vg.Length) *layout.Panel {
-	c := &layout.XYPanel{Panel: &layout.Panel{X: main.X, Y: layout.Axis{Label: "ratio − 1", Dense: true}, Height: height, NoLegend: true}}
+	c := &layout.XYPanel{Panel: &layout.Panel{X: main.X, Y: layout.Axis{Label: "ratio − 1", Dense: true},
+		Height: height, NoLegend: true}}
 	if c.Y.Include(0); !g.relative {
 		c.Y.Label, c.Y.Integer = "residual / SE", true
 		c.Y.Include(-3, 3)
@@ -86,12 +90,14 @@ func (g *growth) residualPanel(main *layout.XYPanel, height vg.Length) *layout.P
 	c.Y.Pad(0.1, 0.1)
 
 	if !g.relative {
-		shade, z := layout.Pen{Colour: layout.Rgb(0x909090)}, distuv.UnitNormal.Quantile((1+numeric.Level)/2)
-		band := shade.Area(plotter.XYs{{X: c.X.Min, Y: -z}, {X: c.X.Max, Y: -z}, {X: c.X.Max, Y: z}, {X: c.X.Min, Y: z}})
+		shade, z := layout.Pen{Colour: layout.RGB(0x909090)}, distuv.UnitNormal.Quantile((1+numeric.Level)/2)
+		band := shade.Area(plotter.XYs{{X: c.X.Min, Y: -z}, {X: c.X.Max, Y: -z},
+			{X: c.X.Max, Y: z}, {X: c.X.Min, Y: z}})
 		c.Marks = []plot.Plotter{band}
 		main.AddKey(layout.BandRank, numeric.LevelText+" normal band", band)
 	}
-	c.Marks = append(c.Marks, layout.Pen{Colour: layout.KeyGrey}.Line(plotter.XYs{{X: c.X.Min}, {X: c.X.Max}}, layout.Hairline))
+	c.Marks = append(c.Marks,
+		layout.Pen{Colour: layout.KeyGrey}.Line(plotter.XYs{{X: c.X.Min}, {X: c.X.Max}}, layout.Hairline))
 	for _, tr := range g.series {
 		residuals := tr.values(func(r estimate) results.Number { return r.residual })
 		markers := tr.Filled(c.Points(residuals))

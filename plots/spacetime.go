@@ -23,9 +23,10 @@ import (
 // A space-time diagram samples a longer trace or a larger ring down to this size.
 const maxSteps, maxProcesses, maxVariables = 300, 128, 4
 
-// history is a trace as a field over steps and processes, or rounds and players.
+// history is a trace in one form for rings and games: a value for each step and process, or for each round and
+// player.
 type history struct {
-	time, space   string // the nouns
+	time, space   string // what the axes count, such as "step" and "process"
 	firstTime     int
 	steps, actors int
 	variables     []string
@@ -38,7 +39,8 @@ type history struct {
 }
 
 func ringHistory(trace *results.Trace) history {
-	h := history{time: "step", space: "process", steps: len(trace.Steps), variables: trace.Variables, labels: trace.Labels, hollowName: "privileged", filledName: "fires"}
+	h := history{time: "step", space: "process", steps: len(trace.Steps), variables: trace.Variables,
+		labels: trace.Labels, hollowName: "privileged", filledName: "fires"}
 	if len(trace.Steps) > 0 && len(trace.Variables) > 0 {
 		h.actors = len(trace.Steps[0].State) / len(trace.Variables)
 	}
@@ -59,7 +61,8 @@ func ringHistory(trace *results.Trace) history {
 }
 
 func gameHistory(trace *results.Trace) history {
-	h := history{time: "round", space: "player", firstTime: 1, steps: len(trace.Rounds), variables: []string{"hand"}, hands: trace.Hands, filledName: "leaves"}
+	h := history{time: "round", space: "player", firstTime: 1, steps: len(trace.Rounds),
+		variables: []string{"hand"}, hands: trace.Hands, filledName: "leaves"}
 	if len(trace.Rounds) > 0 {
 		h.actors = len(trace.Rounds[0].Throws)
 	}
@@ -74,6 +77,7 @@ func gameHistory(trace *results.Trace) history {
 	return h
 }
 
+// spaceTimeChart draws a trace with time along x and processes or players along y, in a panel for each variable.
 func spaceTimeChart(t layout.Theme, figure results.Figure) (chart, error) {
 	trace := cmp.Or(figure.Trace, &results.Trace{})
 	h := ringHistory(trace)
@@ -83,7 +87,8 @@ func spaceTimeChart(t layout.Theme, figure results.Figure) (chart, error) {
 	shown := indices(min(len(h.variables), maxVariables))
 	if figure.Y != "" && figure.Trace != nil {
 		if shown = []int{slices.Index(h.variables, figure.Y)}; shown[0] < 0 {
-			return chart{}, &results.FieldError{Key: "y", Cause: fmt.Sprintf("is %q, but must be one of %v", figure.Y, h.variables)}
+			return chart{}, &results.FieldError{Key: "y",
+				Cause: fmt.Sprintf("is %q, but must be one of %v", figure.Y, h.variables)}
 		}
 	}
 	c := chart{trace: trace, note: results.Point{Model: trace.Model, Params: trace.Params}.String()}
@@ -97,7 +102,8 @@ func spaceTimeChart(t layout.Theme, figure results.Figure) (chart, error) {
 	}
 
 	steps, actors := series.Spaced(indices(h.steps), maxSteps), series.Spaced(indices(h.actors), maxProcesses)
-	height := numeric.Clamp(vg.Length(len(actors))*1.15*t.Em(), 5*t.Em(), max(5*t.Em(), 1.4*t.PanelHeight()/vg.Length(len(shown))))
+	height := numeric.Clamp(vg.Length(len(actors))*1.15*t.Em(), 5*t.Em(),
+		max(5*t.Em(), 1.4*t.PanelHeight()/vg.Length(len(shown))))
 	cell := min(0.75*t.Width()/vg.Length(len(steps)), height/vg.Length(len(actors)))
 	marks, key := h.marks(steps, actors, numeric.Clamp(0.3*cell, 0.35, layout.MarkerRadius))
 	var stack []*layout.Panel
@@ -123,9 +129,11 @@ func spaceTimeChart(t layout.Theme, figure results.Figure) (chart, error) {
 
 // countingAxis has a slot for each of count whole numbers from first.
 func countingAxis(label string, first, count int) layout.Axis {
-	return layout.Axis{Label: label, Integer: true, Dense: count < 20, Min: float64(first) - 0.5, Max: float64(first+count) - 0.5, HasRange: true}
+	return layout.Axis{Label: label, Integer: true, Dense: count < 20, Min: float64(first) - 0.5,
+		Max: float64(first+count) - 0.5, HasRange: true}
 }
 
+// grid colours one variable at the given steps and actors. A variable with few values gets a named colour for each.
 func (h history) grid(steps, actors []int, variable int, colours layout.Ramp) *layout.Grid {
 	g := &layout.Grid{Ramp: colours, Scale: layout.Axis{Label: series.ParamLabel(h.variables[variable]), Integer: true}}
 	for _, actor := range actors {
@@ -145,7 +153,8 @@ func (h history) grid(steps, actors []int, variable int, colours layout.Ramp) *l
 		for i := range int(g.Scale.Max-lowest) + 1 {
 			value := lowest + float64(i)
 			names = append(names, typeset.Minus(strconv.FormatFloat(value, 'f', 0, 64)))
-			if labels := h.labels[h.variables[variable]]; value >= 0 && value < float64(len(labels)) && isLatin(labels[int(value)]) {
+			if labels := h.labels[h.variables[variable]]; value >= 0 && value < float64(len(labels)) &&
+				isLatin(labels[int(value)]) {
 				names[i] = typeset.Literal(labels[int(value)])
 			}
 		}
@@ -161,6 +170,7 @@ func (h history) grid(steps, actors []int, variable int, colours layout.Ramp) *l
 	return g
 }
 
+// marks returns the markers for who is privileged and who fires or leaves, with their legend.
 func (h history) marks(steps, actors []int, radius vg.Length) (marks []plot.Plotter, key layout.Legend) {
 	places := func(marked func(int) []int) (points plotter.XYs) {
 		for i, step := range steps {
@@ -195,7 +205,7 @@ func (h history) marks(steps, actors []int, radius vg.Length) (marks []plot.Plot
 	return marks, key
 }
 
-// isLatin reports whether every font can draw a name.
+// isLatin reports whether a name is all Latin-1, which the built-in fonts can always draw.
 func isLatin(name string) bool {
 	return !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxLatin1 })
 }

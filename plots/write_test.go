@@ -49,7 +49,8 @@ func written(t *testing.T, report results.Report) map[string]string {
 func TestStoredReportGivesTheSameBytes(t *testing.T) {
 	report := results.Report{
 		Title: "All kinds", Version: "v1", Seed: 7, Command: "settle study", Points: sweep(), Figures: everyKind(),
-		Claims: []results.Claim{{Name: "c", Statement: "It grows.", Outcome: results.Confirmed, Evidence: results.RunTable(sweep())}},
+		Claims: []results.Claim{{Name: "c", Statement: "It grows.", Outcome: results.Confirmed,
+			Evidence: results.RunTable(sweep())}},
 	}
 	stored, err := json.Marshal(report)
 	if err != nil {
@@ -67,7 +68,8 @@ func TestStoredReportGivesTheSameBytes(t *testing.T) {
 		t.Errorf("want %d files, got %v", want, slices.Sorted(maps.Keys(files)))
 	}
 	rest := files["out/report.html"]
-	for _, part := range []string{"1 confirmed", "24 agree", "It grows.", "data:image/svg", "Every simulated point", "v1", ">7<", "settle study"} {
+	for _, part := range []string{"1 confirmed", "24 agree", "It grows.", "data:image/svg",
+		"Every simulated point", "v1", ">7<", "settle study"} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, part); !found {
 			t.Fatalf("the report lacks %q, or has it too early", part)
@@ -76,7 +78,8 @@ func TestStoredReportGivesTheSameBytes(t *testing.T) {
 }
 
 func TestNamesStayInTheFolderAndApart(t *testing.T) {
-	names := []string{"../up", "/abs", `..\win`, "", ".", "a b", "a-b", "A-B", "a-b-2", "CON", "results", "グー", strings.Repeat("é", 300)}
+	names := []string{"../up", "/abs", `..\win`, "", ".", "a b", "a-b", "A-B", "a-b-2",
+		"CON", "results", "グー", strings.Repeat("é", 300)}
 	report := results.Report{Points: sweep()[:1]}
 	for _, name := range names {
 		report.Tables = append(report.Tables, results.Table{Name: name})
@@ -84,7 +87,8 @@ func TestNamesStayInTheFolderAndApart(t *testing.T) {
 	report.Figures = []results.Figure{{Name: "../f"}, {Name: "F"}}
 	folded := map[string]bool{}
 	for name := range written(t, report) {
-		if folded[strings.ToLower(name)] = true; !strings.HasPrefix(name, "out/") || strings.Count(name, ".") != 1 || strings.HasPrefix(name, "out/tables/CON.") {
+		if folded[strings.ToLower(name)] = true; !strings.HasPrefix(name, "out/") ||
+			strings.Count(name, ".") != 1 || strings.HasPrefix(name, "out/tables/CON.") {
 			t.Errorf("wrote %q", name)
 		}
 	}
@@ -97,14 +101,19 @@ func TestUsersTextStaysText(t *testing.T) {
 	text := strings.Join(awkward, " ")
 	point := withModel(text, geometric("n=2", 2, 10))
 	point.Comparison.Warnings, point.Comparison.Verdict = []string{text}, results.Differs
-	table := results.Table{Name: "t", Caption: text, Columns: []results.Column{{Name: text, Group: text}}, Rows: [][]results.Cell{{results.TextCell(text)}}, Notes: []string{text}}
+	table := results.Table{Name: "t", Caption: text, Columns: []results.Column{{Name: text, Group: text}},
+		Rows: [][]results.Cell{{results.TextCell(text)}}, Notes: []string{text}}
 	files := written(t, results.Report{
-		Title: text, Summary: text, Version: text, Command: text, Points: []results.Point{point}, Tables: []results.Table{table},
-		Claims:  []results.Claim{{Name: text, Statement: text, Source: text, Method: text, Finding: text, Outcome: results.Outcome(text), Evidence: table}},
-		Figures: []results.Figure{{Name: "f", Title: typeset.Literal(text), Caption: text, Points: []results.Point{point}}},
+		Title: text, Summary: text, Version: text, Command: text, Points: []results.Point{point},
+		Tables: []results.Table{table},
+		Claims: []results.Claim{{Name: text, Statement: text, Source: text, Method: text,
+			Finding: text, Outcome: results.Outcome(text), Evidence: table}},
+		Figures: []results.Figure{{Name: "f", Title: typeset.Literal(text), Caption: text,
+			Points: []results.Point{point}}},
 	})
 	for _, name := range []string{"out/report.html", "out/figures/f.svg"} {
-		if strings.Contains(files[name], "<i>") || strings.Contains(files[name], "<script") || !strings.Contains(files[name], "&lt;i&gt;") {
+		if strings.Contains(files[name], "<i>") || strings.Contains(files[name], "<script") ||
+			!strings.Contains(files[name], "&lt;i&gt;") {
 			t.Errorf("%s holds the text as markup, or not at all", name)
 		}
 	}
@@ -113,7 +122,8 @@ func TestUsersTextStaysText(t *testing.T) {
 			Text string `xml:"aria-label,attr"`
 		} `xml:"g"`
 	}
-	if err := xml.Unmarshal([]byte(files["out/figures/f.svg"]), &svg); err != nil || svg.Labels[len(svg.Labels)-1].Text != text {
+	if err := xml.Unmarshal([]byte(files["out/figures/f.svg"]), &svg); err != nil ||
+		svg.Labels[len(svg.Labels)-1].Text != text {
 		t.Errorf("the SVG reads as %v, %v", svg, err)
 	}
 }
@@ -157,7 +167,8 @@ func TestPNGIs300DPI(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if width := picture.Bounds().Dx(); width != pixels || !bytes.Contains(file, []byte("pHYs\x00\x00\x2e\x23\x00\x00\x2e\x23\x01")) {
+		if width := picture.Bounds().Dx(); width != pixels ||
+			!bytes.Contains(file, []byte("pHYs\x00\x00\x2e\x23\x00\x00\x2e\x23\x01")) {
 			t.Errorf("%d columns: %d pixels wide, or not 11811 to the metre", columns, width)
 		}
 	}
@@ -168,7 +179,8 @@ func TestPDFKeepsItsText(t *testing.T) {
 		t.Skip("needs poppler's pdftotext")
 	}
 	file := filepath.Join(t.TempDir(), "figure.pdf")
-	if err := mustDraw(t, results.Figure{Title: `(\alpha) ≥ Жé ` + awkward[0], Points: sweep()}).Save(file); err != nil {
+	if err := mustDraw(t,
+		results.Figure{Title: `(\alpha) ≥ Жé ` + awkward[0], Points: sweep()}).Save(file); err != nil {
 		t.Fatal(err)
 	}
 	out, err := exec.Command("pdftotext", "-enc", "UTF-8", file, "-").CombinedOutput()

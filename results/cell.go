@@ -91,6 +91,7 @@ func (c Cell) withDigits(digits int) Cell {
 	return c
 }
 
+// csv returns the cell as a CSV field. A lower bound is left empty, so that no script takes it for the value.
 func (c Cell) csv() string {
 	switch c.Kind {
 	case numberKind, percentKind:
@@ -101,8 +102,8 @@ func (c Cell) csv() string {
 	return c.Text
 }
 
-// json writes a number that a float64 cannot hold as a string, since most
-// readers would turn it into an infinity or refuse it.
+// json returns the cell as a JSON value. A number that a float64 cannot hold becomes a string, since most readers
+// would turn it into an infinity or refuse it.
 func (c Cell) json() string {
 	switch c.Kind {
 	case boolKind:

@@ -1,6 +1,6 @@
 package results
 
-// Check is one point held against a claimed value.
+// Check is the comparison of one point with a claimed value.
 type Check struct {
 	Model  string `json:"model"`
 	Params Params `json:"params"`
@@ -32,7 +32,7 @@ type Check struct {
 	Note   string `json:"note,omitzero"`
 }
 
-// Quantity names a figure of a point.
+// Quantity names a statistic of a point's time, such as its mean.
 type Quantity string
 
 // The quantities. The empty one is the mean.

@@ -23,7 +23,9 @@ func CheckTable(checks []Check) Table {
 	)
 	for _, q := range []Quantity{Variance, MaxMean, WorstCase} {
 		if slices.ContainsFunc(checks, func(c Check) bool { return c.Of == q }) {
-			fields = append(fields, shown(string(q), func(c Check) Cell { return cellIf(c.Of == q, c.exactCell(c.Value)) }))
+			fields = append(fields, shown(string(q), func(c Check) Cell {
+				return cellIf(c.Of == q, c.exactCell(c.Value))
+			}))
 		}
 	}
 	t := pointTable(checks, append(fields,
@@ -54,14 +56,17 @@ func VerifyTable(verifications []Verification) Table {
 		shown("configurations", func(v Verification) Cell { return bigCountCell(v.Configurations) }),
 		shown("legitimate", func(v Verification) Cell { return bigCountCell(v.Legitimate) }),
 		shown("deadlocks", func(v Verification) Cell { return bigCountCell(v.Deadlocks) }),
-		shown("closed", func(v Verification) Cell { return cellIf(v.Closed != nil, BoolCell(v.Closed != nil && *v.Closed)) }),
+		shown("closed", func(v Verification) Cell {
+			return cellIf(v.Closed != nil, BoolCell(v.Closed != nil && *v.Closed))
+		}),
 		shown("converges", func(v Verification) Cell { return TextCell(string(v.Converges)) }),
 		shown("placements_reached", func(v Verification) Cell { return bigCountCell(v.PlacementsReached) }),
 		shown("placements", func(v Verification) Cell { return bigCountCell(v.Placements) }),
 		shown("unknown", func(v Verification) Cell { return TextCell(strings.Join(v.unknown(), " ")) }),
 	)
 	for _, v := range verifications {
-		t.noteIf(v.unknown() != nil, "What is named under unknown was not verified: it needs more states than the limit.")
+		t.noteIf(v.unknown() != nil,
+			"What is named under unknown was not verified: it needs more states than the limit.")
 	}
 	return t
 }

@@ -25,8 +25,8 @@ const (
 	Log    Scale = "log"
 )
 
-// Fit is the law fitted to a growth curve. The empty one fits the better of
-// the two to each series that has points with no exact value.
+// Fit is the form of the function fitted to a growth curve. The empty one fits the better of the two forms to each
+// series that has points with no exact value.
 type Fit string
 
 // The fits.
@@ -47,8 +47,9 @@ type Figure struct {
 	Title   string     `toml:"title" json:"title,omitzero"`     // drawn above it; papers seldom want one
 	Caption string     `toml:"caption" json:"caption,omitzero"` // for the report and LaTeX
 
-	X  string   `toml:"x" json:"x,omitzero"`   // the parameter along the x axis; by default the one that varies most
-	Y  string   `toml:"y" json:"y,omitzero"`   // a heat map's second parameter, or the variable that a space-time diagram shows
+	X string `toml:"x" json:"x,omitzero"` // the parameter along the x axis; by default the one that varies most
+	// a heat map's second parameter, or the variable that a space-time diagram shows
+	Y  string   `toml:"y" json:"y,omitzero"`
 	Of Quantity `toml:"of" json:"of,omitzero"` // what a growth curve or heat map shows
 
 	XLabel string `toml:"x_label" json:"x_label,omitzero"`

@@ -1,7 +1,6 @@
 package results
 
-// Law is the exact distribution of a trial's time. Figures that were not
-// computed are absent.
+// Law is the exact probability distribution of a trial's time. Values that were not computed are absent.
 type Law struct {
 	Mean     Number `json:"mean"`              // inf where Never > 0
 	Variance Number `json:"variance,omitzero"` // inf where Never > 0

@@ -26,21 +26,19 @@ func (l TableLayout) Validate() error {
 	return errors.Join(err, within("digits", float64(l.Digits), 1, maxDigits, "digits"))
 }
 
+// fields returns the columns that the layout picks, or an error for a name that is unknown or repeated.
 func (l TableLayout) fields(points []Point) ([]field[Point], error) {
 	names := l.Columns
 	if len(names) == 0 {
 		names = []string{"trials", "mean", "stderr", "exact_mean", "verdict"}
 	}
 	known := append(runFields(points), exactFields()[1:]...) // the exact mean is there already
-	var knownNames []string
-	for _, f := range known {
-		knownNames = append(knownNames, f.Name)
-	}
 	var fields []field[Point]
 	for i, name := range names {
-		k := slices.Index(knownNames, name)
+		k := slices.IndexFunc(known, func(f field[Point]) bool { return f.Name == name })
 		if k < 0 || slices.Contains(names[:i], name) {
-			return nil, &FieldError{"columns", fmt.Sprintf("has %q, but each must be a different one of %s", name, listed(knownNames))}
+			all := joined(known, ", ", func(f field[Point]) string { return f.Name })
+			return nil, &FieldError{"columns", fmt.Sprintf("has %q, but each must be a different one of %s", name, all)}
 		}
 		fields = append(fields, field[Point]{
 			Column{Name: name, Setting: known[k].Setting},
@@ -50,6 +48,7 @@ func (l TableLayout) fields(points []Point) ([]field[Point], error) {
 	return fields, nil
 }
 
+// roundExact applies the layout's Digits to the columns that hold exact values.
 func (l TableLayout) roundExact(name string, cell Cell) Cell {
 	switch {
 	case name == "exact_mean" && l.Digits > 0:
@@ -68,24 +67,28 @@ func (l TableLayout) Build(points []Point) (Table, error) {
 	fields, _ := l.fields(points)
 	// What every point shares, such as its trials, stands once however many groups there are.
 	shared := func(f field[Point]) bool {
-		return l.Across != "" && f.Setting && !slices.ContainsFunc(points, func(p Point) bool { return f.cell(p) != f.cell(points[0]) })
+		return l.Across != "" && f.Setting && !slices.ContainsFunc(points, func(p Point) bool {
+			return f.cell(p) != f.cell(points[0])
+		})
 	}
 	repeated := slices.DeleteFunc(slices.Clone(fields), shared)
 	once := slices.DeleteFunc(fields, func(f field[Point]) bool { return !shared(f) })
 	t := pointTable(points, append(once, repeated...)...)
 	if l.Across != "" {
 		if names := paramNames(points); !slices.Contains(names, l.Across) && l.Across != "model" {
-			return Table{}, &FieldError{"across", fmt.Sprintf("is %q, but must be model or one of %s", l.Across, listed(names))}
+			return Table{}, &FieldError{"across",
+				fmt.Sprintf("is %q, but must be model or one of %s", l.Across, listed(names))}
 		}
-		t = t.pivot(slices.Index(append([]string{"model"}, paramNames(points)...), l.Across), len(t.Columns)-len(repeated))
+		t = t.pivot(slices.Index(append([]string{"model"}, paramNames(points)...), l.Across),
+			len(t.Columns)-len(repeated))
 	}
 	t.Name, t.Caption = l.Name, l.Caption
 	t.noteSampling(points, slices.Contains(l.Columns, "ci_low") || slices.Contains(l.Columns, "ci_high"))
 	return t, nil
 }
 
-// pivot sets the values of the column at index across side by side. The first
-// keys columns, that one among them, identify a row.
+// pivot turns a long table into a wide one. Each value of the column at index across gets its own copy of the
+// columns from index keys on. The other columns before keys identify a row.
 func (t Table) pivot(across, keys int) Table {
 	var groups []Cell
 	for _, row := range t.Rows {

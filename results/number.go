@@ -161,7 +161,8 @@ func (n Number) Text(digits int) string {
 	return Rounded{Digits: trimZeros(mantissa), Power: power}.String()
 }
 
-// statistic rounds a p-value, an interval's end or the like to the digits that tables give.
+// statistic rounds a p-value, the end of an interval or the like to statisticDigits, so that tables are the same on
+// every processor.
 func (n Number) statistic() Number {
 	if rounded, err := ParseNumber(n.Text(statisticDigits)); err == nil {
 		return rounded

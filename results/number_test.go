@@ -38,7 +38,8 @@ func TestNumberString(t *testing.T) {
 
 func TestNumberPastFloat64(t *testing.T) {
 	n := Rat(new(big.Rat).SetInt(new(big.Int).Exp(big.NewInt(10), big.NewInt(1760), nil)))
-	if math.Abs(n.Log10()-1760) > 1e-9 || !n.IsFinite() || n.Cmp(Inf()) >= 0 || n.Cmp(Float(math.MaxFloat64)) <= 0 || BigFloat(n.Big()) != n {
+	if math.Abs(n.Log10()-1760) > 1e-9 || !n.IsFinite() || n.Cmp(Inf()) >= 0 ||
+		n.Cmp(Float(math.MaxFloat64)) <= 0 || BigFloat(n.Big()) != n {
 		t.Errorf("10^1760 is %v, with logarithm %v", n, n.Log10())
 	}
 }
@@ -53,7 +54,8 @@ func survivesJSON(t *testing.T, n Number) {
 }
 
 func TestNumberSurvivesJSON(t *testing.T) {
-	for _, n := range []Number{{}, Inf(), Float(math.Inf(-1)), Float(0), Float(math.MaxFloat64), Float(5e-324), Float(1e23), Ldexp(1, 1024)} {
+	for _, n := range []Number{{}, Inf(), Float(math.Inf(-1)), Float(0), Float(math.MaxFloat64),
+		Float(5e-324), Float(1e23), Ldexp(1, 1024)} {
 		survivesJSON(t, n)
 	}
 	random := rand.New(rand.NewPCG(1, 1))

@@ -43,11 +43,7 @@ func (ps Params) Number(name string) Number {
 
 // String returns the parameters as "hands=3 n=10".
 func (ps Params) String() string {
-	words := make([]string, len(ps))
-	for i, p := range ps {
-		words[i] = p.Name + "=" + p.Value
-	}
-	return strings.Join(words, " ")
+	return joined(ps, " ", func(p Param) string { return p.Name + "=" + p.Value })
 }
 
 // Point is one model with every parameter bound, and what is known of it.
@@ -67,7 +63,7 @@ type Point struct {
 // String returns the point as the command line names it: "janken hands=3 n=10".
 func (p Point) String() string { return strings.TrimSpace(p.Model + " " + p.Params.String()) }
 
-// Verdict is the outcome of holding a measurement against a law or a claimed value.
+// Verdict is the outcome of comparing a measurement with the exact distribution or a claimed value.
 type Verdict string
 
 // The verdicts.
@@ -75,7 +71,7 @@ const (
 	Agrees       Verdict = "agrees"
 	Differs      Verdict = "differs"
 	Inconclusive Verdict = "inconclusive" // unfinished trials, or too few
-	NoExact      Verdict = "no-exact"     // no law to hold it against
+	NoExact      Verdict = "no-exact"     // no exact distribution to compare it with
 )
 
 // Interval is a confidence interval. An end that the trials do not fix is absent.
@@ -91,7 +87,7 @@ func (i Interval) Description() string {
 	return strings.TrimSuffix(Float(100*i.Level).Text(defaultDigits)+"% CI, "+i.Method, ", ")
 }
 
-// Comparison sums up a point's trials and holds them against its law.
+// Comparison summarizes a point's trials and compares them with its exact distribution.
 type Comparison struct {
 	Trials     uint64 `json:"trials"`
 	Unfinished uint64 `json:"unfinished"` // capped or deadlocked

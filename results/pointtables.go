@@ -22,15 +22,18 @@ func RunTable(points []Point) Table {
 	return t
 }
 
+// noteSampling adds the notes that explain the points' confidence intervals and lower bounds.
 func (t *Table) noteSampling(points []Point, intervals bool) {
 	for _, p := range points {
 		if c := p.Comparison; c != nil {
-			t.noteIf(intervals && c.Unfinished == 0 && c.Interval.Low.Exists(), "Interval of the mean: "+c.Interval.Description()+".")
+			t.noteIf(intervals && c.Unfinished == 0 && c.Interval.Low.Exists(),
+				"Interval of the mean: "+c.Interval.Description()+".")
 			t.noteIf(c.Unfinished > 0, lowerBoundNote)
 		}
 	}
 }
 
+// runFields returns the columns of RunTable that follow the parameters.
 func runFields(points []Point) []field[Point] {
 	of := func(cell func(*Comparison) Cell) func(Point) Cell {
 		return func(p Point) Cell {
@@ -44,7 +47,9 @@ func runFields(points []Point) []field[Point] {
 		return of(func(c *Comparison) Cell { return cellIf(c.Unfinished == 0, cell(c)) })
 	}
 	deadlocked := shown("deadlocked", of(func(c *Comparison) Cell { return CountCell(c.Deadlocked) }))
-	deadlocked.Detail = !slices.ContainsFunc(points, func(p Point) bool { return p.Comparison != nil && p.Comparison.Deadlocked > 0 })
+	deadlocked.Detail = !slices.ContainsFunc(points, func(p Point) bool {
+		return p.Comparison != nil && p.Comparison.Deadlocked > 0
+	})
 	return []field[Point]{
 		setting("trials", of(func(c *Comparison) Cell { return CountCell(c.Trials) })),
 		setting("unfinished", of(func(c *Comparison) Cell { return CountCell(c.Unfinished) })),
@@ -52,17 +57,23 @@ func runFields(points []Point) []field[Point] {
 		shown("mean", of(func(c *Comparison) Cell { return meanCell(c.Mean, c.StdErr, c.Unfinished > 0) })),
 		shown("stderr", whole(func(c *Comparison) Cell { return estimateCell(c.StdErr, c.StdErr) })),
 		shown("ci_low", whole(func(c *Comparison) Cell { return estimateCell(c.Interval.Low.statistic(), c.StdErr) })),
-		shown("ci_high", whole(func(c *Comparison) Cell { return estimateCell(c.Interval.High.statistic(), c.StdErr) })),
+		shown("ci_high", whole(func(c *Comparison) Cell {
+			return estimateCell(c.Interval.High.statistic(), c.StdErr)
+		})),
 		shown("median", of(func(c *Comparison) Cell { return NumberCell(c.Median) })),
 		shown("p99", of(func(c *Comparison) Cell { return NumberCell(c.P99) })),
 		shown("max", of(func(c *Comparison) Cell { return NumberCell(c.Max) })),
 		shown("exact_mean", exactMeanCell),
 		shown("z", of(func(c *Comparison) Cell { return estimateCell(c.Z.statistic(), Float(0.1)) })),
 		shown("verdict", of(func(c *Comparison) Cell { return TextCell(string(c.Verdict)) })),
-		shown("detectable", of(func(c *Comparison) Cell { return NumberCell(c.Detectable.statistic()).as(percentKind) })),
+		shown("detectable", of(func(c *Comparison) Cell {
+			return NumberCell(c.Detectable.statistic()).as(percentKind)
+		})),
 		detail("mean_at_least", of(func(c *Comparison) Cell { return cellIf(c.Unfinished > 0, NumberCell(c.Mean)) })),
 		detail("mean_p", of(func(c *Comparison) Cell { return NumberCell(c.MeanP.statistic()).withDigits(2) })),
-		detail("distribution_p", of(func(c *Comparison) Cell { return NumberCell(c.DistributionP.statistic()).withDigits(2) })),
+		detail("distribution_p", of(func(c *Comparison) Cell {
+			return NumberCell(c.DistributionP.statistic()).withDigits(2)
+		})),
 		detail("warnings", of(func(c *Comparison) Cell { return TextCell(strings.Join(c.Warnings, "; ")) })),
 	}
 }
@@ -75,6 +86,7 @@ func exactMeanCell(p Point) Cell {
 	return NumberCell(Mean.Of(p.Law))
 }
 
+// meanCell holds a simulated mean, marked as a lower bound if some trials are unfinished.
 func meanCell(mean, stderr Number, lowerBound bool) Cell {
 	if lowerBound {
 		return estimateCell(mean, stderr).as(atLeastKind).withDigits(3)
@@ -93,6 +105,7 @@ func cellIf(condition bool, cell Cell) Cell {
 // see twelve digits, or as many as the solver proved.
 func ExactTable(points []Point) Table { return pointTable(points, exactFields()...) }
 
+// exactFields returns the columns of ExactTable that follow the parameters.
 func exactFields() []field[Point] {
 	law := func(p Point) *Law { return cmp.Or(p.Law, &Law{}) }
 	proved := func(q Quantity) field[Point] {

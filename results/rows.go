@@ -2,23 +2,26 @@ package results
 
 import "slices"
 
-// field is a column with the way to fill it from a record.
+// field is a column of a table, with the function that takes its cell from a record.
 type field[R any] struct {
 	Column
 	cell func(R) Cell
 }
 
+// shown returns a column that every format has.
 func shown[R any](name string, cell func(R) Cell) field[R] { return field[R]{Column{Name: name}, cell} }
 
+// detail returns a column that only CSV and JSON have.
 func detail[R any](name string, cell func(R) Cell) field[R] {
 	return field[R]{Column{Name: name, Detail: true}, cell}
 }
 
+// setting returns a column that is stated once, as a heading, if all rows have the same value.
 func setting[R any](name string, cell func(R) Cell) field[R] {
 	return field[R]{Column{Name: name, Setting: true}, cell}
 }
 
-// pointRecord is a record about one model with bound parameters.
+// pointRecord is a record about one point: a model with a value for each parameter.
 type pointRecord interface{ subject() (string, Params) }
 
 func (p Point) subject() (string, Params)        { return p.Model, p.Params }
@@ -49,7 +52,10 @@ func pointTable[R pointRecord](records []R, fields ...field[R]) Table {
 		for slices.ContainsFunc(slices.Concat(all, fields), func(f field[R]) bool { return f.Name == heading }) {
 			heading = "param_" + heading
 		}
-		all = append(all, setting(heading, func(r R) Cell { _, params := r.subject(); return ValueCell(params.Get(name)) }))
+		all = append(all, setting(heading, func(r R) Cell {
+			_, params := r.subject()
+			return ValueCell(params.Get(name))
+		}))
 	}
 	return tableOf(records, append(all, fields...)...)
 }

@@ -80,6 +80,8 @@ func (t Table) Write(w io.Writer, format Format) error {
 	return out.Flush()
 }
 
+// view rounds the table for people to read. It leaves out details and blank columns, and moves the settings that
+// all rows share into a heading. It always keeps at least one column.
 func (t Table) view() tablefmt.View {
 	v := tablefmt.View{Caption: tablefmt.Printable(t.Caption), Rows: len(t.Rows)}
 	for _, note := range t.Notes {
@@ -107,8 +109,10 @@ func (t Table) view() tablefmt.View {
 	return v
 }
 
+// addColumn rounds a column's cells and appends it to a view.
 func addColumn(v *tablefmt.View, column Column, cells []Cell) {
-	shown := tablefmt.Column{Name: tablefmt.Printable(column.Name), Group: tablefmt.Printable(column.Group), Cells: make([]tablefmt.Cell, len(cells))}
+	shown := tablefmt.Column{Name: tablefmt.Printable(column.Name), Group: tablefmt.Printable(column.Group),
+		Cells: make([]tablefmt.Cell, len(cells))}
 	for r, cell := range cells {
 		switch cell.Kind {
 		case "", textKind, boolKind:
@@ -121,7 +125,8 @@ func addColumn(v *tablefmt.View, column Column, cells []Cell) {
 				value, _ := ParseNumber(cell.Text)
 				cell = NumberCell(value)
 			}
-			shown.Cells[r] = tablefmt.Cell{Number: cell.rounded(), AtLeast: cell.Kind == atLeastKind, Percent: cell.Kind == percentKind}
+			shown.Cells[r] = tablefmt.Cell{Number: cell.rounded(), AtLeast: cell.Kind == atLeastKind,
+				Percent: cell.Kind == percentKind}
 			shown.Numeric, shown.Decimals = true, max(shown.Decimals, shown.Cells[r].Decimals())
 		}
 	}

@@ -84,17 +84,14 @@ func gameTraceTable(trace Trace) Table {
 		if len(round.Left) == 0 {
 			left = TextCell("nobody")
 		}
-		t.Rows = append(t.Rows, []Cell{CountCell(uint64(i + 1)), CountCell(uint64(len(throws))), TextCell(strings.Join(throws, " ")), left})
+		t.Rows = append(t.Rows,
+			[]Cell{CountCell(uint64(i + 1)), CountCell(uint64(len(throws))), TextCell(strings.Join(throws, " ")), left})
 	}
 	return t
 }
 
 func listCell[T any](items []T, spell func(T) string) Cell {
-	words := make([]string, len(items))
-	for i, item := range items {
-		words[i] = spell(item)
-	}
-	return TextCell(strings.Join(words, " "))
+	return TextCell(joined(items, " ", spell))
 }
 
 func counted(n int, noun string) string {

@@ -14,6 +14,7 @@ type FieldError struct {
 
 func (e *FieldError) Error() string { return e.Key + " " + e.Cause }
 
+// oneOf returns a FieldError unless the value is unset or allowed.
 func oneOf[T comparable](key string, value T, allowed ...T) error {
 	var unset T
 	if value == unset || slices.Contains(allowed, value) {
@@ -22,14 +23,20 @@ func oneOf[T comparable](key string, value T, allowed ...T) error {
 	return &FieldError{key, fmt.Sprintf("is %#v, but must be one of %s", value, listed(allowed))}
 }
 
-func listed[T comparable](values []T) string {
-	words := make([]string, len(values))
-	for i, value := range values {
-		words[i] = fmt.Sprint(value)
+// joined spells each item, and joins the words with a separator.
+func joined[T any](items []T, separator string, spell func(T) string) string {
+	words := make([]string, len(items))
+	for i, item := range items {
+		words[i] = spell(item)
 	}
-	return strings.Join(words, ", ")
+	return strings.Join(words, separator)
 }
 
+func listed[T comparable](values []T) string {
+	return joined(values, ", ", func(value T) string { return fmt.Sprint(value) })
+}
+
+// within returns a FieldError unless the value is unset or lies from low to high.
 func within(key string, value, low, high float64, unit string) error {
 	if value == 0 || value >= low && value <= high {
 		return nil

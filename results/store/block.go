@@ -9,9 +9,9 @@ import (
 	"example.org/settle/sim"
 )
 
-// block is the tally of 2^k chunks, from a multiple of 2^k on. Two such blocks are
-// either apart or one inside the other. So however the work of several processes
-// overlaps, the outermost blocks hold every chunk that was played, once each.
+// block is the tally of 2^k consecutive chunks of trials, starting at a multiple of 2^k. Two such blocks are either
+// disjoint or nested. So however the work of several processes overlaps, the outermost blocks count each chunk
+// exactly once.
 type block struct {
 	First  uint64 `json:"first"`
 	Chunks uint64 `json:"chunks"`
@@ -43,9 +43,9 @@ func (b block) addTo(total *sim.Tally) error {
 	return nil
 }
 
-// cover returns the outermost of the blocks that fit a point, and the chunks that they leave out.
-// A block fits if it has just the trials that the point needs in those chunks; a
-// short last chunk is no part of a longer one.
+// cover picks the outermost blocks that a point can use, and returns them with the chunks that are still missing. A
+// block is usable only if it has exactly the trials that the point needs in those chunks, so the short last chunk
+// of a smaller run is not reused.
 func cover(point Point, blocks []block) (used []block, gaps []sim.Span) {
 	chunking := point.chunking()
 	blocks = slices.SortedFunc(slices.Values(blocks), func(a, b block) int {
@@ -68,8 +68,8 @@ func cover(point Point, blocks []block) (used []block, gaps []sim.Span) {
 	return used, gaps
 }
 
-// accumulator gathers the chunks of one point into blocks as they end. It joins them as a
-// binary counter carries, so that c chunks make about 2 log2(c) blocks.
+// accumulator merges the finished chunks of one point into blocks. Two sibling blocks join into one of twice the
+// size, like a carry in a binary counter, so c chunks make about 2 log2(c) blocks.
 type accumulator struct {
 	point   Point
 	tallies map[sim.Span]*sim.Tally
@@ -99,7 +99,8 @@ func (p *accumulator) blocks() []block {
 	var blocks []block
 	for span, tally := range p.tallies {
 		text, _ := tally.MarshalText() // never fails
-		blocks = append(blocks, block{First: span.First, Chunks: span.End - span.First, Trials: tally.Trials(), Tally: string(text)})
+		blocks = append(blocks,
+			block{First: span.First, Chunks: span.End - span.First, Trials: tally.Trials(), Tally: string(text)})
 	}
 	slices.SortFunc(blocks, func(a, b block) int { return cmp.Compare(a.First, b.First) })
 	return blocks

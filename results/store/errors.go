@@ -23,8 +23,8 @@ type VersionError struct {
 }
 
 func (e *VersionError) Error() string {
-	return fmt.Sprintf("%s is in version %d of the stored format, and this settle reads up to version %d; use a newer settle",
-		e.Path, e.Version, Version)
+	return fmt.Sprintf("%s is in version %d of the stored format, and this settle reads up to version %d; "+
+		"use a newer settle", e.Path, e.Version, Version)
 }
 
 // DamagedError reports a file that is not as it was written.
@@ -34,7 +34,8 @@ type DamagedError struct {
 }
 
 func (e *DamagedError) Error() string {
-	return fmt.Sprintf("%s is damaged (%v); restore it, or delete it and repeat the run's command to redo what it held", e.Path, e.Err)
+	return fmt.Sprintf("%s is damaged (%v); restore it, or delete it and repeat the run's command to redo what it held",
+		e.Path, e.Err)
 }
 
 // Unwrap returns what is wrong with the file.
@@ -50,14 +51,15 @@ type IncompleteError struct {
 
 func (e *IncompleteError) Error() string {
 	if len(e.Missing) == 0 {
-		return fmt.Sprintf("the run in %s is not finished (points that lack trials: %d); repeat its command to finish it", e.Folder, e.Points)
+		return fmt.Sprintf("the run in %s is not finished (points that lack trials: %d); "+
+			"repeat its command to finish it", e.Folder, e.Points)
 	}
 	shards := "shards %s are"
 	if len(e.Missing) == 1 {
 		shards = "shard %s is"
 	}
-	return fmt.Sprintf("the run in %s is not finished: "+shards+" missing; run what is missing, or the same command without Runner.Shard",
-		e.Folder, e.shardList())
+	return fmt.Sprintf("the run in %s is not finished: "+shards+" missing; "+
+		"run what is missing, or the same command without Runner.Shard", e.Folder, e.shardList())
 }
 
 // shardList names the missing shards as i/N, with long stretches as ranges.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
@@ -42,6 +43,7 @@ func encode[T body](content T) ([]byte, error) {
 	return fmt.Appendf(nil, `{"version":%d,"sha256":"%s","body":%s}`+"\n", Version, digest(text), text), nil
 }
 
+// decode checks a file's version and checksum, and returns its body.
 func decode[T body](path string, text []byte) (content T, err error) {
 	var file struct {
 		Version int             `json:"version"`
@@ -80,7 +82,7 @@ func readFile[T body](path string) (content T, err error) {
 	return decode[T](path, text)
 }
 
-// writeFile replaces a file whole or not at all.
+// writeFile replaces a file atomically, by writing a temporary file and renaming it.
 func writeFile[T body](path string, content T) error {
 	text, err := encode(content)
 	if err != nil {
@@ -92,7 +94,8 @@ func writeFile[T body](path string, content T) error {
 	}
 	if err != nil {
 		os.Remove(temporary)
-		return fmt.Errorf("cannot store the results: %w; what was stored before is intact, and the same command will go on from there", err)
+		return fmt.Errorf("cannot store the results: %w; "+
+			"what was stored before is intact, and the same command will go on from there", err)
 	}
 	return nil
 }
@@ -108,17 +111,15 @@ func writeSynced(path string, text []byte) error {
 	if _, err = file.Write(text); err == nil {
 		err = file.Sync() // NFS may report a full disk only now
 	}
-	if closeErr := file.Close(); err == nil {
-		err = closeErr
-	}
-	return err
+	return cmp.Or(err, file.Close())
 }
 
-// retry rides out a clash with another process. A read fails on NFS if the file is
-// replaced meanwhile, and on Windows a file cannot be replaced while it is read.
+// retry repeats an operation for about a quarter of a second, in case it clashed with another process. A read fails
+// on NFS if the file is replaced meanwhile, and on Windows a file cannot be replaced while it is read.
 func retry(do func() error) error {
 	err := do()
-	for pause := time.Millisecond; err != nil && !errors.Is(err, fs.ErrNotExist) && pause < 200*time.Millisecond; pause *= 2 {
+	const longest = 200 * time.Millisecond
+	for pause := time.Millisecond; err != nil && !errors.Is(err, fs.ErrNotExist) && pause < longest; pause *= 2 {
 		time.Sleep(pause)
 		err = do()
 	}

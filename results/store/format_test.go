@@ -15,7 +15,8 @@ func TestVersion1Opens(t *testing.T) {
 	plan := planOf(41, 3)
 	expectUnbroken(t, frozen, plan)
 	s := must(Open(frozen))
-	if got := must(s.Latest()); got.Seed != 1 || got.Models["die"] != "six faces" || string(got.Request) != `{"title":"a test"}` {
+	if got := must(s.Latest()); got.Seed != 1 || got.Models["die"] != "six faces" ||
+		string(got.Request) != `{"title":"a test"}` {
 		t.Errorf("the plan is %+v", got)
 	}
 	if left := s.Remaining(plan, Shard{}); left[0]+left[1] != 0 {

@@ -14,7 +14,7 @@ import (
 const (
 	// flushDelay is how long finished work waits for the disk.
 	flushDelay = 750 * time.Millisecond
-	// fileBytes is how much settled work a file takes before the next is begun. It
+	// fileBytes is how much committed work a file takes before the next is begun. It
 	// bounds what a flush has to write again, however long the run.
 	fileBytes = 256 << 10
 )
@@ -36,19 +36,20 @@ func (w work) validate() error {
 	return nil
 }
 
-// journal is the work file that a Store is writing. But for writing, its fields are guarded by Store.mu.
+// journal is the work file that a Store is writing. Store.mu guards all its fields except writing.
 type journal struct {
 	writing sync.Mutex // held through a flush, and taken before Store.mu
 
 	name         string
 	committed    work            // what will not change again
-	size         int             // of settled, roughly, in bytes
+	size         int             // of committed, roughly, in bytes
 	written      map[string]bool // the paths of this file and the earlier ones
 	accumulators map[*accumulator]struct{}
 	timer        *time.Timer // not nil while some work is not on the disk
 	err          error       // the first failure to write
 }
 
+// reset starts a new, empty work file under a random name.
 func (j *journal) reset() {
 	j.name = workPrefix + rand.Text() + ".json"
 	j.committed, j.size = work{map[string][]block{}, map[string]json.RawMessage{}}, 0
@@ -110,8 +111,8 @@ func (s *Store) Flush() error {
 	return err
 }
 
-// Withdraw ends the use of a Store whose request was refused. If no plan was begun, it takes back
-// what [Put] stored, and so leaves the folder as it was. Otherwise it is [Store.Flush].
+// Withdraw closes a Store whose request was refused. If no plan was begun, it removes what [Put] stored, and so
+// leaves the folder as it was. Otherwise it only flushes.
 func (s *Store) Withdraw() error {
 	if err := s.Flush(); err != nil {
 		return err

@@ -21,7 +21,7 @@ type Origin struct {
 	Models map[string]string `json:"models"`
 }
 
-// Plan is one request: the trials that it needs, and what its maker needs to report on them.
+// Plan is one request: the trials that it needs, and what the caller needs to report on them later.
 type Plan struct {
 	Origin
 	// Engines maps each engine that the plan uses to the version of its random streams.
@@ -47,7 +47,8 @@ type Point struct {
 // NewPlan describes a request for the trials of some jobs. Trials that were stored under
 // another version of a job's engine, or another chunk size, are not mixed with the new ones.
 func NewPlan(origin Origin, request json.RawMessage, jobs []sim.Job) *Plan {
-	plan := &Plan{Origin: origin, Engines: map[string]int{}, Sampler: 1, Request: request, Points: make([]Point, len(jobs)), jobs: jobs}
+	plan := &Plan{Origin: origin, Engines: map[string]int{}, Sampler: 1, Request: request,
+		Points: make([]Point, len(jobs)), jobs: jobs}
 	for i, job := range jobs {
 		size := job.Source.ChunkTrials()
 		stream := digest(fmt.Appendf(nil, "%d %d %d %s", job.Engine.Version, size, job.Seed, job.ID))
@@ -61,14 +62,15 @@ func (p Plan) EngineOf(name string) sim.Engine {
 	return sim.Engine{Name: name, Version: cmp.Or(p.Engines[name], p.Sampler)}
 }
 
-// OtherEngine says, if it is so, that the folder holds a model under
-// another version of the given engine. Those trials cannot serve the engine's own.
+// OtherEngine returns a message if the folder holds trials of the model from another version of the engine, and ""
+// otherwise. Such trials cannot be reused.
 func (s *Store) OtherEngine(model string, engine sim.Engine) string {
 	for _, plan := range s.Plans() {
-		if _, has := plan.Models[model]; has && len(plan.Points) > 0 && (plan.Engines == nil || plan.Engines[engine.Name] > 0) {
+		if _, has := plan.Models[model]; has && len(plan.Points) > 0 &&
+			(plan.Engines == nil || plan.Engines[engine.Name] > 0) {
 			if stored := plan.EngineOf(engine.Name); stored != engine {
-				return fmt.Sprintf("%s holds trials from version %d of the engine for %s, which cannot be mixed with those of version %d",
-					s.folder(), stored.Version, engine.Name, engine.Version)
+				return fmt.Sprintf("%s holds trials from version %d of the engine for %s, which cannot be mixed "+
+					"with those of version %d", s.folder(), stored.Version, engine.Name, engine.Version)
 			}
 		}
 	}

@@ -45,24 +45,24 @@ func (s *Store) Run(ctx context.Context, pool sim.Pool, plan *Plan, shard Shard)
 		return fmt.Errorf("there is no shard %v", shard)
 	}
 	left := s.Remaining(plan, shard)
-	piles := map[int]*accumulator{}
+	accumulators := map[int]*accumulator{}
 	err := pool.Play(ctx, plan.jobs, s.missing(plan, shard), func(job int, chunk uint64, tally *sim.Tally) error {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if piles[job] == nil {
-			piles[job] = &accumulator{plan.Points[job], map[sim.Span]*sim.Tally{}}
-			s.journal.accumulators[piles[job]] = struct{}{}
+		if accumulators[job] == nil {
+			accumulators[job] = &accumulator{plan.Points[job], map[sim.Span]*sim.Tally{}}
+			s.journal.accumulators[accumulators[job]] = struct{}{}
 		}
-		piles[job].add(chunk, tally)
+		accumulators[job].add(chunk, tally)
 		if left[job] -= tally.Trials(); left[job] == 0 {
-			s.commit(piles[job])
-			delete(piles, job)
+			s.commit(accumulators[job])
+			delete(accumulators, job)
 		}
 		s.flushSoon()
 		return s.journal.err
 	})
 	s.mu.Lock()
-	for _, p := range piles {
+	for _, p := range accumulators {
 		s.commit(p)
 	}
 	s.mu.Unlock()
@@ -72,7 +72,7 @@ func (s *Store) Run(ctx context.Context, pool sim.Pool, plan *Plan, shard Shard)
 	return err
 }
 
-// commit turns a pile that will get no more chunks into stored blocks. The caller holds s.mu.
+// commit turns an accumulator that will get no more chunks into stored blocks. The caller holds s.mu.
 func (s *Store) commit(p *accumulator) {
 	blocks, stream := p.blocks(), p.point.Stream
 	s.blocks[stream] = append(s.blocks[stream], blocks...)
@@ -99,6 +99,8 @@ func (s *Store) Tallies(plan *Plan) ([]sim.Tally, error) {
 	return tallies, nil
 }
 
+// incomplete returns the error that counts the points with missing trials, and names the shards that should run
+// them.
 func (s *Store) incomplete(plan *Plan, parts []sim.Part) *IncompleteError {
 	points := map[int]bool{}
 	unfinished := make([]bool, plan.shards)

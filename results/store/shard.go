@@ -21,7 +21,8 @@ func ParseShard(text string) (Shard, error) {
 	i, indexErr := strconv.Atoi(strings.TrimSpace(index))
 	n, countErr := strconv.Atoi(strings.TrimSpace(count))
 	if indexErr != nil || countErr != nil || !(Shard{i, n}).valid() {
-		return Shard{}, fmt.Errorf("%q is not a shard: write i/N, with i from 1 to N and N at most %d, such as 2/8", text, MaxShards)
+		return Shard{}, fmt.Errorf("%q is not a shard: write i/N, with i from 1 to N and N at most %d, such as 2/8",
+			text, MaxShards)
 	}
 	return Shard{i, n}, nil
 }
@@ -30,9 +31,9 @@ func (s Shard) valid() bool { return 1 <= s.Index && s.Index <= s.Count && s.Cou
 
 func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }
 
-// span returns the shard's chunks of the plan's point at the given place. Each point is cut into
-// Count even stretches, and each deals them out from one shard further on than the
-// point before, so that points of a single chunk are spread over the shards too.
+// span returns the chunks that the shard runs of the point at index place in the plan. Each point is cut into Count
+// even ranges, one for each shard. The assignment rotates by one shard from point to point, so that points of a
+// single chunk are spread over the shards too.
 func (s Shard) span(place int, chunks uint64) sim.Span {
 	if s.Count == 0 {
 		return sim.Span{End: chunks}

@@ -59,6 +59,7 @@ func Open(folder string) (*Store, error) {
 	return s, nil
 }
 
+// load reads one file of the store, and ignores files of other names.
 func (s *Store) load(name string) error {
 	path := filepath.Join(s.dir, name)
 	switch {

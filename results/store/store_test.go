@@ -37,7 +37,8 @@ var origin = Origin{Seed: 1, Models: map[string]string{"die": "six faces"}}
 func planOf(trials ...uint64) *Plan {
 	var jobs []sim.Job
 	for i, count := range trials {
-		jobs = append(jobs, sim.Job{ID: fmt.Sprint("point ", i), Seed: origin.Seed, Engine: sim.FuncEngine, Source: source{spread, 4}, Trials: count})
+		jobs = append(jobs, sim.Job{ID: fmt.Sprint("point ", i), Seed: origin.Seed,
+			Engine: sim.FuncEngine, Source: source{spread, 4}, Trials: count})
 	}
 	return NewPlan(origin, json.RawMessage(`{"title":"a test"}`), jobs)
 }
@@ -49,7 +50,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// run does what one process would, and returns how many trials it played. It is interrupted after that many chunks, if not 0.
+// run does what one process would, and returns how many trials it played. It is interrupted after that many chunks,
+// if not 0.
 func run(t rapid.TB, s *Store, plan *Plan, shard Shard, interruptAfter int) (played uint64) {
 	t.Helper()
 	ctx, interrupt := context.WithCancel(context.Background())
@@ -60,7 +62,8 @@ func run(t rapid.TB, s *Store, plan *Plan, shard Shard, interruptAfter int) (pla
 			interrupt()
 		}
 	}}
-	if err := errors.Join(s.Begin(plan, shard.Count), s.Run(ctx, pool, plan, shard), s.Flush()); err != nil && !errors.Is(err, context.Canceled) {
+	if err := errors.Join(s.Begin(plan, shard.Count), s.Run(ctx, pool, plan, shard), s.Flush()); err != nil &&
+		!errors.Is(err, context.Canceled) {
 		t.Errorf("%v", err)
 	}
 	return played
@@ -136,10 +139,12 @@ func TestOtherStreamsAreNotMixedIn(t *testing.T) {
 	otherChunks[0].Source = source{spread, 8}
 	otherEngine := slices.Clone(first.jobs)
 	otherEngine[0].Engine.Version++
-	if s := must(Open(folder)); s.OtherEngine("die", sim.FuncEngine) != "" || !strings.Contains(s.OtherEngine("die", otherEngine[0].Engine), "version 1 of") {
+	if s := must(Open(folder)); s.OtherEngine("die", sim.FuncEngine) != "" ||
+		!strings.Contains(s.OtherEngine("die", otherEngine[0].Engine), "version 1 of") {
 		t.Error("the other version of the engine is not named, or the same one is")
 	}
-	for what, plan := range map[string]*Plan{"sampler": NewPlan(origin, nil, otherEngine), "chunk size": NewPlan(origin, nil, otherChunks)} {
+	for what, plan := range map[string]*Plan{"sampler": NewPlan(origin, nil, otherEngine),
+		"chunk size": NewPlan(origin, nil, otherChunks)} {
 		if played := run(t, must(Open(folder)), plan, Shard{}, 0); played != 64 {
 			t.Errorf("another %s played %d of 64 trials", what, played)
 		}

@@ -14,9 +14,12 @@ import (
 // fileNames hands out names that are safe and distinct on Linux, macOS and Windows, and in \includegraphics.
 type fileNames map[string]bool
 
-var windowsDevice = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)$`) })
+var windowsDevice = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)$`)
+})
 
-// take returns a name, without extension, that is as near to the wanted one as can be.
+// take returns an unused name, without extension, as close to the wanted one as is safe. If nothing of that is
+// left, it starts from otherwise.
 func (taken fileNames) take(wanted, otherwise string) string {
 	const longest = 50 // characters, of up to four bytes
 	words := strings.FieldsFunc(norm.NFKC.String(wanted), func(r rune) bool {

@@ -1,3 +1,5 @@
+// Package htmlreport writes report.html, one self-contained page with the claims, figures and tables of a report.
+// It also names the files that the page links to.
 package htmlreport
 
 import (
@@ -20,7 +22,7 @@ import (
 //go:embed report.html
 var reportTemplate string
 
-// A page shows this many rows of a table and warnings at most. The files have the rest.
+// MaxRows and maxWarnings limit what the page shows of a table and of the warnings. The table files hold the rest.
 const MaxRows, maxWarnings = 1000, 50
 
 // Page is a report as report.html shows it.
@@ -42,6 +44,7 @@ type claimView struct {
 	Evidence TableView
 }
 
+// FigureView is a figure as the page shows it. File is the path of its files, without an extension.
 type FigureView struct {
 	File, Caption, Note, Alt string
 	Image                    template.URL
@@ -49,6 +52,7 @@ type FigureView struct {
 	Wide                     bool
 }
 
+// TableView is a table with the path of its files.
 type TableView struct {
 	results.Table
 	File string // without extension
@@ -71,6 +75,8 @@ func (c count) Words() string {
 	return c.Outcome
 }
 
+// NewPage arranges a report for the template, and gives each figure and table its file name. The caller then draws
+// the figures and passes each to [FigureView.Show].
 func NewPage(report results.Report) *Page {
 	p := &Page{Report: report}
 	p.Title = cmp.Or(p.Title, "settle report")
@@ -78,7 +84,8 @@ func NewPage(report results.Report) *Page {
 	for _, figure := range report.Figures {
 		file := path.Join(figuresDir, figureNames.take(figure.Name, "figure"))
 		p.Figures = append(p.Figures, FigureView{
-			File: file, Caption: figure.Caption, Alt: cmp.Or(figure.Caption, figure.Name), Wide: cmp.Or(figure.Columns, report.Style.Columns) == 2,
+			File: file, Caption: figure.Caption, Alt: cmp.Or(figure.Caption, figure.Name),
+			Wide: cmp.Or(figure.Columns, report.Style.Columns) == 2,
 		})
 	}
 	view := func(table results.Table, name, caption string) TableView {
@@ -110,11 +117,14 @@ func NewPage(report results.Report) *Page {
 	return p
 }
 
+// sumUp counts the outcomes of the claims and the verdicts of the points, and collects the warnings.
 func (p *Page) sumUp(simulated []results.Point) {
 	p.ClaimCounts = counts(p.Claims, func(c results.Claim) results.Outcome { return c.Outcome }, results.Outcomes()...)
 	verdict := func(p results.Point) results.Verdict { return p.Comparison.Verdict }
 	p.PointCounts = counts(simulated, verdict, results.Agrees, results.Differs, results.Inconclusive, results.NoExact)
-	p.Differing.Table = results.RunTable(series.Filter(simulated, func(p results.Point) bool { return verdict(p) == results.Differs }))
+	p.Differing.Table = results.RunTable(series.Filter(simulated, func(p results.Point) bool {
+		return verdict(p) == results.Differs
+	}))
 	for _, point := range simulated {
 		for _, warning := range point.Comparison.Warnings {
 			p.Warnings = append(p.Warnings, point.String()+": "+warning)
@@ -125,6 +135,7 @@ func (p *Page) sumUp(simulated []results.Point) {
 	}
 }
 
+// counts returns how many items have each outcome, in the given order, leaving out those that none has.
 func counts[T any, O ~string](items []T, outcome func(T) O, order ...O) (found []count) {
 	numbers := map[O]int{}
 	for _, item := range items {
@@ -138,6 +149,7 @@ func counts[T any, O ~string](items []T, outcome func(T) O, order ...O) (found [
 	return found
 }
 
+// AllTables returns every table that is written as files.
 func (p *Page) AllTables() []TableView {
 	tables := slices.Concat(p.Tables, p.Appendix, p.claimTable)
 	for _, claim := range p.ClaimViews {
@@ -148,10 +160,12 @@ func (p *Page) AllTables() []TableView {
 	return tables
 }
 
+// Show embeds a picture in the page as SVG, so that report.html needs no other file. The note follows the caption.
 func (f *FigureView) Show(d *picture.Picture, note string) {
 	const pixelsPerPoint = 1.85 // makes the type about as large as the page's
 	f.Image = template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(d.SVG()))
-	f.Width, f.Height = int(math.Round(pixelsPerPoint*d.Width.Points())), int(math.Round(pixelsPerPoint*d.Height.Points()))
+	f.Width, f.Height = int(math.Round(pixelsPerPoint*d.Width.Points())),
+		int(math.Round(pixelsPerPoint*d.Height.Points()))
 	f.Note = note
 }
 
@@ -167,6 +181,7 @@ func (t TableView) HTML() (template.HTML, error) {
 	return template.HTML(html.String()), err
 }
 
+// HTML returns the text of report.html.
 func (p *Page) HTML() ([]byte, error) {
 	functions := template.FuncMap{"next": func(i int) int { return i + 1 }}
 	parsed, err := template.New(FileName).Funcs(functions).Parse(reportTemplate)

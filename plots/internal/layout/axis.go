@@ -8,8 +8,8 @@ import (
 	"example.org/settle/results"
 )
 
-// Axis is a scale with its range. A log axis holds decimal logarithms, so
-// values past float64 have a place on it.
+// Axis is a linear, logarithmic or nominal scale with its range. A value's "place" is its coordinate on the axis:
+// on a log axis that is its decimal logarithm, so that values too large for a float64 can be drawn.
 type Axis struct {
 	Label    string // markup
 	Log      bool
@@ -17,18 +17,21 @@ type Axis struct {
 	Dense    bool     // the labels of a vertical axis may stand as close as lines of text
 	Names    []string // markup; if set, the values are indices in it
 	Min, Max float64
-	HasRange bool // min and max hold something
+	HasRange bool // Min and Max have been set
 }
 
 // Values of greater magnitude than 10^linearLimit have no place on a linear axis.
 const linearLimit = 100
 
 // An axis left to choose is logarithmic where its values span more than these multiples.
-const LogYMultiple, LogXMultiple = 25, 200
+const (
+	LogYMultiple = 25
+	LogXMultiple = 200
+)
 
-// UseLog chooses the scale for some values. Left to itself it takes the logarithm
-// where all are positive and the largest is over the given multiple of the smallest. A 0,
-// which then needs an arrow, gives way only to values that a linear scale would flatten.
+// UseLog reports whether an axis for these values should be logarithmic. If no scale is asked for, it is so when
+// the largest value is more than the given multiple of the smallest. A log axis cannot show 0, so where a value is
+// 0 or less the others must also span 2.5 decades.
 func UseLog(scale results.Scale, values []results.Number, multiple float64) bool {
 	var logs Axis
 	positive := true
@@ -60,9 +63,10 @@ func (a *Axis) Place(n results.Number) float64 {
 	return x
 }
 
+// PlaceFloat is Place for a float64.
 func (a *Axis) PlaceFloat(x float64) float64 { return a.Place(results.Float(x)) }
 
-// Include widens the range to hold the finite ones among some places.
+// Include widens the range to hold the given places. It ignores those that are not finite.
 func (a *Axis) Include(places ...float64) {
 	for _, x := range places {
 		if !numeric.Finite(x) {
@@ -75,7 +79,7 @@ func (a *Axis) Include(places ...float64) {
 	}
 }
 
-// Pad adds shares of the range below and above it, and gives an empty range a width.
+// Pad widens the range at each end by a fraction of its length. A range of one value is first given a width.
 func (a *Axis) Pad(below, above float64) {
 	size := max(math.Abs(a.Min), math.Abs(a.Max))
 	if span := a.Max - a.Min; span <= 1e-9*size || span < math.Pow10(-linearLimit) || a.Log && span < 1e-9 {
@@ -92,8 +96,7 @@ func (a *Axis) Pad(below, above float64) {
 	a.Min, a.Max = a.Min-below*span, a.Max+above*span
 }
 
-// HorizontalAxis holds the given values. It is never
-// logarithmic if that would lose one of them.
+// HorizontalAxis returns an x axis that holds the given values. It is never logarithmic if one is 0 or less.
 func HorizontalAxis(label string, scale results.Scale, xs []float64, multiple float64) Axis {
 	a := Axis{Label: label, Integer: true}
 	var numbers []results.Number
@@ -109,8 +112,9 @@ func HorizontalAxis(label string, scale results.Scale, xs []float64, multiple fl
 	return a
 }
 
-// VerticalAxis takes its scale from the values, and holds the extremes too. It leaves
-// room for the arrows of values off the scale, and for others above if asked.
+// VerticalAxis returns a y axis whose scale suits the values, and whose range also holds the extremes, such as the
+// ends of error bars. It leaves room for the arrows that mark values off the scale, and for arrows at the top if
+// arrowsAbove is set.
 func VerticalAxis(label string, scale results.Scale, values, extremes []results.Number, arrowsAbove bool) Axis {
 	const plain, roomForArrow = 0.06, 0.16
 	a := Axis{Label: label, Log: UseLog(scale, values, LogYMultiple)}
@@ -130,9 +134,11 @@ func VerticalAxis(label string, scale results.Scale, values, extremes []results.
 	return a
 }
 
-// NominalAxis has a slot for each name.
+// NominalAxis returns an axis with one slot for each name.
 func NominalAxis(label string, names []string) Axis {
-	return Axis{Label: label, Names: names, Integer: true, Dense: true, Min: -0.5, Max: float64(max(len(names), 1)) - 0.5, HasRange: true}
+	return Axis{Label: label, Names: names, Integer: true, Dense: true, Min: -0.5,
+		Max: float64(max(len(names), 1)) - 0.5, HasRange: true}
 }
 
+// fraction returns how far along the axis a place lies, from 0 to 1.
 func (a *Axis) fraction(place float64) float64 { return (place - a.Min) / (a.Max - a.Min) }

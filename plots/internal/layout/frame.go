@@ -23,7 +23,8 @@ type frame struct {
 	occupied                 *occupancy // nil where no legend may stand
 }
 
-// placeStack hangs panels from y = 0 with their frames aligned, and returns the lowest y that they use.
+// placeStack places panels one under another from y = 0, between left and right, with their frames aligned. It
+// returns the lowest y that they use.
 func (s *sheet) placeStack(panels []*Panel, left, right vg.Length) (frames []*frame, bottom vg.Length) {
 	var leftRoom, rightRoom vg.Length
 	for _, p := range panels {
@@ -65,6 +66,7 @@ func (s *sheet) placeStack(panels []*Panel, left, right vg.Length) (frames []*fr
 	return frames, bottom
 }
 
+// drawFrame draws one panel: its cells or grid lines, then its marks, and then its border and axes.
 func (s *sheet) drawFrame(f *frame) {
 	middle := (f.area.Min.Y + f.area.Max.Y) / 2
 	s.writeUpward(f.yRuler.title, f.left, middle)

@@ -20,19 +20,20 @@ type Grid struct {
 	Signs []plot.Plotter
 }
 
+// GridCell is one cell of a Grid.
 type GridCell struct {
 	Value float64 // a place on the scale; NaN leaves the cell blank
 	Text  string  // markup, written if the text of every cell fits
 }
 
-// colour returns the colour of a place on the scale. Names take the ramp's ends, and steps between.
+// colour returns the colour of a place on the scale. On a nominal scale the names are spread evenly over the ramp.
 func (g *Grid) colour(place float64) color.NRGBA {
 	// A place off the scale has a colour off the ramp.
 	switch {
 	case math.IsInf(place, 1) && g.Grey:
-		return Rgb(0xfafafa)
+		return RGB(0xfafafa)
 	case math.IsInf(place, 1):
-		return Rgb(0xcc3311)
+		return RGB(0xcc3311)
 	case math.IsInf(place, -1) && g.Grey:
 		return Black
 	case math.IsInf(place, -1):
@@ -51,7 +52,8 @@ func (g *Grid) Swatch(place float64) plot.Thumbnailer {
 // bleed is how far a cell runs under its neighbours, so that no viewer shows a seam.
 const bleed = 0.2
 
-// drawCells reports whether the cells' text was written.
+// drawCells fills the cells, joining equal neighbours to keep the file small, and writes their text at the largest
+// size that fits. It reports whether the text fitted.
 func (s *sheet) drawCells(g *Grid, area vg.Rectangle) bool {
 	c := s.within(area)
 	height := area.Size().Y / vg.Length(len(g.Rows))
@@ -71,7 +73,8 @@ func (s *sheet) drawCells(g *Grid, area vg.Rectangle) bool {
 			if paths[colour] == nil {
 				colours = append(colours, colour)
 			}
-			run := Rectangle(c.Min.X+vg.Length(start)*width, bottom, c.Min.X+vg.Length(end)*width+bleed, bottom+height+bleed)
+			run := Rectangle(c.Min.X+vg.Length(start)*width, bottom, c.Min.X+vg.Length(end)*width+bleed,
+				bottom+height+bleed)
 			paths[colour] = append(paths[colour], run.Path()...)
 		}
 	}
@@ -101,12 +104,14 @@ func (s *sheet) writeCells(g *Grid, origin, cell vg.Point, size vg.Length) bool 
 			if !math.IsNaN(c.Value) && color.GrayModel.Convert(g.colour(c.Value)).(color.Gray).Y < 125 {
 				colour = White
 			}
-			s.writeIn(colour, text, origin.Add(vg.Point{X: (vg.Length(i)+0.5)*cell.X - text.Width/2, Y: (vg.Length(r)+0.5)*cell.Y - text.Middle}))
+			s.writeIn(colour, text, origin.Add(vg.Point{X: (vg.Length(i)+0.5)*cell.X - text.Width/2,
+				Y: (vg.Length(r)+0.5)*cell.Y - text.Middle}))
 		}
 	}
 	return true
 }
 
+// drawColourBar draws the scale of a grid to the right of its frame.
 func (s *sheet) drawColourBar(f *frame) {
 	area := Rectangle(f.area.Max.X+barGap, f.area.Min.Y, f.area.Max.X+barGap+barWidth, f.area.Max.Y)
 	c, scale, bands := s.within(area), f.Grid.Scale, rampLevels
@@ -115,7 +120,8 @@ func (s *sheet) drawColourBar(f *frame) {
 	}
 	for i := range bands {
 		middle := scale.Min + (float64(i)+0.5)/float64(bands)*(scale.Max-scale.Min)
-		s.fill(f.Grid.colour(middle), Rectangle(c.Min.X, c.Y(float64(i)/float64(bands)), c.Max.X, c.Y(float64(i+1)/float64(bands))+bleed))
+		s.fill(f.Grid.colour(middle),
+			Rectangle(c.Min.X, c.Y(float64(i)/float64(bands)), c.Max.X, c.Y(float64(i+1)/float64(bands))+bleed))
 	}
 	s.stroke(Black, area.Path())
 	s.drawVertical(f.barRuler, area, 1)

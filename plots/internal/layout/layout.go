@@ -1,3 +1,6 @@
+// Package layout places the panels, axes, legends and marks of a chart on a page. It measures every label, so that
+// none overlaps another or is cut off, and it knows nothing of the kinds of figure. Its result is a
+// [picture.Picture].
 package layout
 
 import (
@@ -16,8 +19,8 @@ import (
 // Chart is the panels and legends of a figure, before anything has a place on the page.
 type Chart struct {
 	Stacks   [][]*Panel // side by side; each from top to bottom
-	Names    Legend     // of the series
-	Key      Legend     // to the kinds of mark
+	Names    Legend     // names the series
+	Key      Legend     // explains the kinds of mark
 	KeyAbove bool       // the key serves several panels, so it stands in none
 }
 
@@ -28,11 +31,11 @@ type Panel struct {
 	SharesX  bool // the panel beneath labels the x axis
 	Marks    []plot.Plotter
 	Grid     *Grid  // cells that fill the panel, with a colour bar beside it
-	Message  string // said in place of marks
+	Message  string // shown instead of marks
 	NoLegend bool
 }
 
-// sheet gathers shapes and labels.
+// sheet is the page while it is being drawn: it collects shapes and labels.
 type sheet struct {
 	*typeset.Typesetter
 	canvas      *recorder.Canvas
@@ -43,6 +46,8 @@ type sheet struct {
 // edge is the blank border of a figure.
 const edge = 1.5
 
+// LayOut places a chart's panels, legends and title on a page. The second result is the first character that no
+// font could draw, or nil.
 func (t Theme) LayOut(title string, c Chart) (*picture.Picture, *typeset.GlyphError) {
 	size := t.Em()
 	s := &sheet{Typesetter: typeset.New(t.Fonts), canvas: new(recorder.Canvas), size: size, small: size * 8 / 9}
@@ -71,7 +76,8 @@ func (t Theme) LayOut(title string, c Chart) (*picture.Picture, *typeset.GlyphEr
 		top += heading.Height() + 0.1*size
 	}
 
-	d := &picture.Picture{Width: width, Height: top - bottom + 2*edge, Shapes: picture.ShapesOf(s.canvas), Labels: s.labels}
+	d := &picture.Picture{Width: width, Height: top - bottom + 2*edge, Shapes: picture.ShapesOf(s.canvas),
+		Labels: s.labels}
 	d.MoveDown(top + edge)
 	return d, s.Missing
 }
@@ -84,10 +90,12 @@ func (s *sheet) writeIn(colour color.NRGBA, b typeset.Block, origin vg.Point) {
 	}
 }
 
-// writeUpward centres turned text on a height, with its top at left.
+// writeUpward writes text rotated to read upward, with the tops of its letters at x = left and its middle at y =
+// centre.
 func (s *sheet) writeUpward(b typeset.Block, left, centre vg.Length) {
 	if len(b.Glyphs) > 0 {
-		s.labels = append(s.labels, picture.Label{Block: b, Origin: vg.Point{X: left + b.Top, Y: centre - b.Width/2}, Rotated: true, Colour: Black})
+		s.labels = append(s.labels, picture.Label{Block: b, Origin: vg.Point{X: left + b.Top, Y: centre - b.Width/2},
+			Rotated: true, Colour: Black})
 	}
 }
 
@@ -108,6 +116,7 @@ func (s *sheet) stroke(colour color.NRGBA, path vg.Path) {
 	s.canvas.Stroke(path)
 }
 
+// Rectangle returns the rectangle with the given sides.
 func Rectangle(left, bottom, right, top vg.Length) vg.Rectangle {
 	return vg.Rectangle{Min: vg.Point{X: left, Y: bottom}, Max: vg.Point{X: right, Y: top}}
 }

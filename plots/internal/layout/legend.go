@@ -23,6 +23,7 @@ const (
 // Legend is a list of entries that stay together.
 type Legend []Entry
 
+// Entry is one line of a legend: a label, and the sample marks drawn before it.
 type Entry struct {
 	Label    string // markup
 	Swatches []plot.Thumbnailer
@@ -72,6 +73,7 @@ func (s *sheet) placeLegends(c Chart, frames []*frame, left, width, top vg.Lengt
 	return top
 }
 
+// shortened cuts a long legend to maxEntries, the last of which counts the rest.
 func (l Legend) shortened() Legend {
 	if len(l) <= maxEntries {
 		return l
@@ -106,6 +108,8 @@ func (s *sheet) flowLegend(l Legend, width vg.Length) (rows []legendBox) {
 	return rows
 }
 
+// placeInside draws a legend in the first corner or side of a frame that has no marks, and reports whether there
+// was one.
 func (s *sheet) placeInside(l Legend, f *frame) bool {
 	if f.occupied == nil {
 		return false
@@ -121,11 +125,12 @@ func (s *sheet) placeInside(l Legend, f *frame) bool {
 			slack := room.Sub(box.size)
 			for _, anchor := range anchors {
 				corner := f.area.Min.Add(vg.Point{X: inset + anchor.X*slack.X, Y: inset + anchor.Y*slack.Y})
-				blank := Rectangle(corner.X-legendMargin, corner.Y-legendMargin, corner.X+box.size.X+legendMargin, corner.Y+box.size.Y+legendMargin)
+				blank := Rectangle(corner.X-legendMargin, corner.Y-legendMargin,
+					corner.X+box.size.X+legendMargin, corner.Y+box.size.Y+legendMargin)
 				if slack.X >= 0 && slack.Y >= 0 && f.occupied.reserve(blank) {
 					backing := Rectangle(blank.Min.X+1, blank.Min.Y+1, blank.Max.X-1, blank.Max.Y-1)
 					s.fill(White, backing)
-					s.stroke(Rgb(0xd0d0d0), backing.Path())
+					s.stroke(RGB(0xd0d0d0), backing.Path())
 					s.drawLegend(box, corner.Add(vg.Point{Y: box.size.Y}))
 					return true
 				}
@@ -135,7 +140,7 @@ func (s *sheet) placeInside(l Legend, f *frame) bool {
 	return false
 }
 
-// setLegend fills columns from top to bottom. No entry is wider than width.
+// setLegend arranges a legend in columns, each filled from top to bottom. No entry is wider than width.
 func (s *sheet) setLegend(l Legend, columns int, width vg.Length) legendBox {
 	box := legendBox{entries: l}
 	rows := (len(l) + columns - 1) / columns
@@ -176,7 +181,7 @@ func (s *sheet) drawLegend(box legendBox, topLeft vg.Point) {
 	}
 }
 
-// occupancy is a picture of a panel's marks, a pixel to the point.
+// occupancy is a bitmap of a panel's marks, at one pixel per point. It shows where a legend would hide nothing.
 type occupancy struct {
 	bitmap *image.RGBA
 	area   vg.Rectangle

@@ -31,12 +31,13 @@ var (
 	FormulaDashes = [][]vg.Length{{4, 2}, {5, 1.5, 1, 1.5}, {2.2, 1.6}, {8, 2.5}, {5, 1.3, 1, 1.3, 1, 1.3}}
 )
 
-// Pen is how the marks of one series are drawn.
+// Pen is the colour and marker symbol of one series.
 type Pen struct {
 	Colour color.NRGBA
 	Symbol Symbol
 }
 
+// Line returns a line through the points, which is solid unless dashes are given.
 func (l Pen) Line(points plotter.XYs, width vg.Length, dashes ...vg.Length) *plotter.Line {
 	return &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: l.Colour, Width: width, Dashes: dashes}}
 }
@@ -51,10 +52,12 @@ func (l Pen) Filled(points plotter.XYs) *plotter.Scatter {
 	return l.Scatter(points, Marker{l.Symbol, false}, DotRadius)
 }
 
+// Crosses returns markers in the shape of ×.
 func (l Pen) Crosses(points plotter.XYs) *plotter.Scatter {
 	return l.Scatter(points, draw.CrossGlyph{}, 1.9*MarkerRadius)
 }
 
+// Scatter returns the given marker at each point.
 func (l Pen) Scatter(points plotter.XYs, glyph draw.GlyphDrawer, radius vg.Length) *plotter.Scatter {
 	return &plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: l.Colour, Radius: radius, Shape: glyph}}
 }
@@ -65,14 +68,16 @@ func (l Pen) Area(outline plotter.XYs) *plotter.Polygon {
 	return &plotter.Polygon{XYs: []plotter.XYs{outline}, Color: l.Colour, LineStyle: draw.LineStyle{Color: l.Colour}}
 }
 
-// ErrorBars are intervals. Those that a marker hides are left out.
+// ErrorBars draws confidence intervals. It leaves out those that are small enough to hide behind a marker.
 type ErrorBars struct {
 	Pen
 	Bars []ErrorBar
 }
 
+// ErrorBar is one interval, as places on the axes.
 type ErrorBar struct{ X, Low, High float64 }
 
+// Plot implements [plot.Plotter].
 func (e ErrorBars) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
 	for _, bar := range e.Bars {
@@ -83,6 +88,7 @@ func (e ErrorBars) Plot(c draw.Canvas, p *plot.Plot) {
 	}
 }
 
+// Thumbnail implements [plot.Thumbnailer].
 func (e ErrorBars) Thumbnail(c *draw.Canvas) { e.stroke(*c, c.Center().X, c.Min.Y, c.Max.Y) }
 
 func (e ErrorBars) stroke(c draw.Canvas, x, low, high vg.Length) {
@@ -118,7 +124,8 @@ func (s Symbol) path(at vg.Point, radius vg.Length) (path vg.Path) {
 	return path
 }
 
-// circle is four Bézier arcs.
+// circle approximates a circle by four cubic Bézier arcs, since PDF has no arcs of circles. Control points at 4(√2
+// − 1)/3 of the radius put the middle of each arc on the circle.
 func circle(at vg.Point, radius vg.Length) (path vg.Path) {
 	const handle = 4 * (math.Sqrt2 - 1) / 3
 	from := vg.Point{X: radius}
@@ -132,11 +139,13 @@ func circle(at vg.Point, radius vg.Length) (path vg.Path) {
 	return path
 }
 
+// Marker draws a symbol, hollow or filled.
 type Marker struct {
 	Symbol Symbol
 	Hollow bool
 }
 
+// DrawGlyph implements [draw.GlyphDrawer].
 func (m Marker) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
 	path := m.Symbol.path(at, style.Radius)
 	if !m.Hollow {
@@ -153,8 +162,10 @@ func (m Marker) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
 // Arrow marks a value that lies further up (+1) or down (-1) than it is drawn.
 type Arrow vg.Length
 
+// ArrowLength is the length of an [Arrow], in points.
 const ArrowLength = 7
 
+// DrawGlyph implements [draw.GlyphDrawer].
 func (a Arrow) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
 	tip := at.Add(vg.Point{Y: vg.Length(a) * ArrowLength})
 	base := tip.Y - vg.Length(a)*3
@@ -162,11 +173,13 @@ func (a Arrow) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
 	c.FillPolygon(style.Color, []vg.Point{tip, {X: at.X - 1.5, Y: base}, {X: at.X + 1.5, Y: base}})
 }
 
-// Dash is a short level line.
+// Dash is a marker in the shape of a short horizontal line.
 type Dash struct{}
 
+// DrawGlyph implements [draw.GlyphDrawer].
 func (Dash) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
-	c.StrokeLine2(draw.LineStyle{Color: style.Color, Width: ThinLine}, at.X-2*style.Radius, at.Y, at.X+2*style.Radius, at.Y)
+	c.StrokeLine2(draw.LineStyle{Color: style.Color, Width: ThinLine},
+		at.X-2*style.Radius, at.Y, at.X+2*style.Radius, at.Y)
 }
 
 // ShrinkIfCrowded shrinks markers that are too many to stand apart.
@@ -176,9 +189,10 @@ func ShrinkIfCrowded(markers *plotter.Scatter) *plotter.Scatter {
 	return markers
 }
 
-// Swatch draws any thumbnail in a legend.
+// Swatch is a function that draws a sample mark in a legend.
 type Swatch func(*draw.Canvas)
 
+// Thumbnail implements [plot.Thumbnailer].
 func (s Swatch) Thumbnail(c *draw.Canvas) { s(c) }
 
 // Overlay draws thumbnails over each other.

@@ -16,7 +16,7 @@ const (
 	labelGap  = 2
 )
 
-// ruler is an axis with its ticks chosen and its text set.
+// ruler is an axis made ready to draw: its ticks are chosen and its text is typeset.
 type ruler struct {
 	ticks   []setTick
 	title   typeset.Block
@@ -24,13 +24,14 @@ type ruler struct {
 	depth   vg.Length // of the tick labels, away from the frame
 }
 
+// setTick is a tick with its label typeset.
 type setTick struct {
 	fraction vg.Length // of the way along the axis
 	minor    bool
 	label    typeset.Block
 }
 
-// verticalRuler may take up to the given width for each tick label.
+// verticalRuler chooses the ticks of a vertical axis of the given length. No label is wider than width.
 func (s *sheet) verticalRuler(a *Axis, length, width vg.Length) ruler {
 	spacing := 1.75 * s.small
 	if a.Dense {
@@ -44,14 +45,17 @@ func (s *sheet) verticalRuler(a *Axis, length, width vg.Length) ruler {
 	return r
 }
 
-// horizontalRuler wraps names that are too long for their slots, or else turns them.
+// horizontalRuler chooses the ticks of a horizontal axis. Names that are too long for their slots are wrapped, or
+// rotated if the slots are narrow.
 func (s *sheet) horizontalRuler(a *Axis, length vg.Length) ruler {
 	gap, width, lines := 1.1*s.small, length/2, 1
 	if a.Names != nil {
 		gap = 0.4 * s.small
 	}
 	slot := length/vg.Length(max(len(a.Names), 1)) - gap
-	long := slices.ContainsFunc(a.Names, func(name string) bool { return s.Set(name, s.small, length, 1, 0).Width > max(slot, 3*s.small) })
+	long := slices.ContainsFunc(a.Names, func(name string) bool {
+		return s.Set(name, s.small, length, 1, 0).Width > max(slot, 3*s.small)
+	})
 	apart := func(a, b typeset.Block) vg.Length { return (a.Width+b.Width)/2 + gap }
 	turned := long && slot < 6*s.small
 	switch {
@@ -82,7 +86,8 @@ func (s *sheet) tickBaseline(r ruler) (depth vg.Length) {
 }
 
 // chooseTicks takes the densest ticks whose labels stand as far apart as asked.
-func (s *sheet) chooseTicks(a *Axis, length, width vg.Length, lines int, apart func(a, b typeset.Block) vg.Length) ruler {
+func (s *sheet) chooseTicks(a *Axis, length, width vg.Length, lines int,
+	apart func(a, b typeset.Block) vg.Length) ruler {
 	var crowded ruler // the sparsest that had two labels or more
 	for ticks := range a.tickChoices() {
 		r, labelled := s.setTicks(a, ticks, width, lines)
@@ -91,7 +96,8 @@ func (s *sheet) chooseTicks(a *Axis, length, width vg.Length, lines int, apart f
 		}
 		fits := len(labelled) > 0
 		for i := 1; i < len(labelled); i++ {
-			fits = fits && (labelled[i].fraction-labelled[i-1].fraction)*length >= apart(labelled[i-1].label, labelled[i].label)
+			before, next := labelled[i-1], labelled[i]
+			fits = fits && (next.fraction-before.fraction)*length >= apart(before.label, next.label)
 		}
 		if fits {
 			return r
@@ -112,6 +118,7 @@ func (s *sheet) chooseTicks(a *Axis, length, width vg.Length, lines int, apart f
 	return crowded
 }
 
+// setTicks typesets the labels of some ticks. It returns all the ticks as a ruler, and the major ones separately.
 func (s *sheet) setTicks(a *Axis, ticks []plot.Tick, width vg.Length, lines int) (r ruler, labelled []setTick) {
 	for _, tick := range ticks {
 		t := setTick{vg.Length(a.fraction(tick.Value)), tick.IsMinor(), s.Set(tick.Label, s.small, width, lines, 0.5)}
@@ -171,7 +178,8 @@ func (s *sheet) drawHorizontal(r ruler, area vg.Rectangle, labelled bool) {
 	s.stroke(Black, marks)
 	if labelled {
 		centre := (area.Min.X + area.Max.X) / 2
-		s.write(r.title, vg.Point{X: centre - r.title.Width/2, Y: area.Min.Y - r.reach() - r.titleRoom() - r.title.Bottom})
+		s.write(r.title, vg.Point{X: centre - r.title.Width/2,
+			Y: area.Min.Y - r.reach() - r.titleRoom() - r.title.Bottom})
 	}
 }
 

@@ -13,24 +13,27 @@ import (
 	"example.org/settle/results"
 )
 
+// These colours are the same in every palette.
 var (
 	Black     = color.NRGBA{A: 255}
-	White     = Rgb(0xffffff)
-	KeyGrey   = Rgb(0x404040) // of the legend entries that hold for every series
-	gridGrey  = Rgb(0xe8e8e8)
-	faintGrey = Rgb(0xb0b0b0)
+	White     = RGB(0xffffff)
+	KeyGrey   = RGB(0x404040) // of the legend entries that hold for every series
+	gridGrey  = RGB(0xe8e8e8)
+	faintGrey = RGB(0xb0b0b0)
 )
 
-func Rgb(hex uint32) color.NRGBA {
+// RGB returns the opaque colour 0xRRGGBB.
+func RGB(hex uint32) color.NRGBA {
 	return color.NRGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 255}
 }
 
-// Theme is a style made ready to draw with.
+// Theme is a [results.Style] with its defaults filled in and its fonts loaded.
 type Theme struct {
 	results.Style
 	Fonts typeset.Fonts
 }
 
+// NewTheme checks a style and loads its fonts.
 func NewTheme(style results.Style) (Theme, error) {
 	if err := style.Validate(); err != nil {
 		return Theme{}, err
@@ -39,6 +42,7 @@ func NewTheme(style results.Style) (Theme, error) {
 	return Theme{style.WithDefaults(), fonts}, err
 }
 
+// Width is the width of the figure: one column of the paper, or both.
 func (t Theme) Width() vg.Length {
 	if t.Columns == 2 {
 		return vg.Length(t.TextWidth) * vg.Millimeter
@@ -54,18 +58,20 @@ func (t Theme) PanelHeight() vg.Length {
 	return 0.58 * t.Width()
 }
 
+// Em is the size of the type, the unit for lengths that should grow with the text.
 func (t Theme) Em() vg.Length { return vg.Length(t.FontSize) }
 
+// IsGrey reports whether the figure is drawn in shades of grey.
 func (t Theme) IsGrey() bool { return t.Palette == "grey" || t.Palette == "gray" }
 
-// Pen returns the look of the i-th series of count. Neighbouring colours differ in
-// lightness as well as hue, and the marker alone tells twelve series apart.
+// Pen returns the pen of the i-th of count series. Neighbouring colours differ in lightness as well as hue, so they
+// stay distinct in grey print, and the marker alone tells twelve series apart.
 func (t Theme) Pen(i, count int) Pen {
 	colours := []uint32{0x004488, 0xd55e00, 0x56b4e9, 0x000000, 0x009e73, 0xe69f00, 0xaa3377, 0x888888}
 	if t.IsGrey() {
 		colours = []uint32{0x000000, 0x666666, 0x999999}
 	}
-	l := Pen{Colour: Rgb(colours[i%len(colours)]), Symbol: Symbol(i % symbolCount)}
+	l := Pen{Colour: RGB(colours[i%len(colours)]), Symbol: Symbol(i % symbolCount)}
 	if count > len(colours) && !t.IsGrey() {
 		l.Colour = t.HeatRamp().at(0.85 * float64(i) / float64(count-1))
 	}
@@ -81,7 +87,7 @@ const rampLevels = 64
 func newRamp(darkToLight ...uint32) Ramp {
 	var controls []color.Color
 	for _, hex := range darkToLight {
-		controls = append(controls, Rgb(hex))
+		controls = append(controls, RGB(hex))
 	}
 	colours, err := moreland.NewLuminance(controls)
 	if err != nil {

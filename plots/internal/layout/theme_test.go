@@ -19,7 +19,8 @@ func TestColoursReadInGrey(t *testing.T) {
 		}
 		for i := range 8 {
 			from, to := float64(i)/8, float64(i+1)/8
-			if lightness(th.HeatRamp().at(from)) >= lightness(th.HeatRamp().at(to)) || lightness(th.StateRamp().at(from)) <= lightness(th.StateRamp().at(to)) {
+			if lightness(th.HeatRamp().at(from)) >= lightness(th.HeatRamp().at(to)) ||
+				lightness(th.StateRamp().at(from)) <= lightness(th.StateRamp().at(to)) {
 				t.Errorf("%s: a ramp turns back at %v", palette, from)
 			}
 		}

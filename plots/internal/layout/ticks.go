@@ -14,30 +14,21 @@ import (
 	"example.org/settle/results"
 )
 
-// Ticks are offered at most this dense, and then ever sparser until their labels fit.
+// maxTicks is the most steps that an axis is divided into. Sparser ticks are tried until their labels fit.
 const maxTicks = 12
 
 // tickChoices yields sets of ticks for the axis, densest first. Labels are
 // markup, and a tick with none is a minor one.
 func (a *Axis) tickChoices() iter.Seq[[]plot.Tick] {
-	return func(yield func([]plot.Tick) bool) {
-		choices := []iter.Seq[[]plot.Tick]{a.linearTicks}
-		switch {
-		case a.Names != nil:
-			choices = []iter.Seq[[]plot.Tick]{a.nominalTicks}
-		case a.Log && a.Max-a.Min < 0.65:
-			choices = []iter.Seq[[]plot.Tick]{a.narrowLogTicks}
-		case a.Log:
-			choices = []iter.Seq[[]plot.Tick]{a.multipleTicks, a.powerTicks}
-		}
-		for _, choice := range choices {
-			for ticks := range choice {
-				if !yield(ticks) {
-					return
-				}
-			}
-		}
+	switch {
+	case a.Names != nil:
+		return a.nominalTicks
+	case a.Log && a.Max-a.Min < 0.65:
+		return a.narrowLogTicks
+	case a.Log:
+		return a.logTicks
 	}
+	return a.linearTicks
 }
 
 // roundSteps yields 1, 2 and 5 times powers of ten, from the first that is at least low until one passes high.
@@ -84,7 +75,7 @@ func (a *Axis) linearTicks(yield func([]plot.Tick) bool) {
 	evenTicks(a.Min, a.Max, finest, 0)(yield)
 }
 
-// narrowLogTicks serves a range too short for powers of ten.
+// narrowLogTicks puts ticks at round numbers on a log axis that is too short to hold powers of ten.
 func (a *Axis) narrowLogTicks(yield func([]plot.Tick) bool) {
 	power, finest := math.Floor(a.Min), 0.0
 	if a.Integer {
@@ -95,21 +86,6 @@ func (a *Axis) narrowLogTicks(yield func([]plot.Tick) bool) {
 			ticks[i].Value = math.Log10(ticks[i].Value) + power
 		}
 		if !yield(ticks) {
-			return
-		}
-	}
-}
-
-// multipleTicks labels some multiples of each power of ten, where there are few powers.
-func (a *Axis) multipleTicks(yield func([]plot.Tick) bool) {
-	if a.Max-a.Min > 3 {
-		return
-	}
-	for _, labelled := range []string{"12357", "125", "13"} {
-		if labelled == "12357" && a.Max-a.Min > 1.1 {
-			continue
-		}
-		if !yield(a.decadeTicks(labelled)) {
 			return
 		}
 	}
@@ -132,9 +108,14 @@ func (a *Axis) decadeTicks(labelled string) (ticks []plot.Tick) {
 	return ticks
 }
 
-func (a *Axis) powerTicks(yield func([]plot.Tick) bool) {
-	if a.Max-a.Min < 7.5 && !yield(a.decadeTicks("1")) {
-		return
+// logTicks labels some multiples of each power of ten while the axis spans few decades, and then only powers.
+func (a *Axis) logTicks(yield func([]plot.Tick) bool) {
+	decades := a.Max - a.Min
+	for _, digits := range []string{"12357", "125", "13", "1"} {
+		suits := decades <= 1.1 || decades <= 3 && digits != "12357" || decades < 7.5 && digits == "1"
+		if suits && !yield(a.decadeTicks(digits)) {
+			return
+		}
 	}
 	for step := range roundSteps(max(1, (a.Max-a.Min)/maxTicks), a.Max-a.Min) {
 		var ticks []plot.Tick
@@ -147,6 +128,7 @@ func (a *Axis) powerTicks(yield func([]plot.Tick) bool) {
 	}
 }
 
+// nominalTicks labels every name, then every second one, and so on.
 func (a *Axis) nominalTicks(yield func([]plot.Tick) bool) {
 	const mostNames = 64
 	for stride := 1 + len(a.Names)/mostNames; stride <= len(a.Names); stride += 1 + stride/4 {
@@ -181,5 +163,6 @@ func tickLabel(value, step, largest float64, power int) string {
 		return typeset.Minus(strconv.FormatFloat(value*math.Pow10(power), 'f', max(0, -decade(step)-power), 64))
 	}
 	own := decade(math.Abs(value))
-	return typeset.NumberMarkup(results.Rounded{Digits: picture.Decimal(value/math.Pow10(own), own-decade(step)), Power: own + power})
+	return typeset.NumberMarkup(results.Rounded{Digits: picture.Decimal(value/math.Pow10(own), own-decade(step)),
+		Power: own + power})
 }

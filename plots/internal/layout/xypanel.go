@@ -13,18 +13,19 @@ import (
 	"example.org/settle/results"
 )
 
-// XYPanel puts values on a panel whose axes are set, and keeps a key to the kinds of mark used.
+// XYPanel draws curves on a panel whose axes are already set, and collects a key to the kinds of mark that it used.
 type XYPanel struct {
 	*Panel
 	Key []RankedEntry
 }
 
+// RankedEntry is an entry of the key. Lower ranks come first.
 type RankedEntry struct {
 	Entry
 	Rank int
 }
 
-// The order of the key.
+// These ranks give the order of the entries in the key.
 const (
 	SimulatedRank = iota
 	ExactRank
@@ -34,7 +35,7 @@ const (
 	BandRank
 )
 
-// AddKey adds an entry to the key. Swatches of new types, given under the same label, join it.
+// AddKey adds an entry to the key. If the label is there already, only swatches of a new type are added to it.
 func (p *XYPanel) AddKey(rank int, label string, swatches ...plot.Thumbnailer) {
 	i := slices.IndexFunc(p.Key, func(e RankedEntry) bool { return e.Label == label })
 	if i < 0 {
@@ -42,12 +43,14 @@ func (p *XYPanel) AddKey(rank int, label string, swatches ...plot.Thumbnailer) {
 		return
 	}
 	for _, swatch := range swatches {
-		if !slices.ContainsFunc(p.Key[i].Swatches, func(s plot.Thumbnailer) bool { return reflect.TypeOf(s) == reflect.TypeOf(swatch) }) {
+		sameType := func(s plot.Thumbnailer) bool { return reflect.TypeOf(s) == reflect.TypeOf(swatch) }
+		if !slices.ContainsFunc(p.Key[i].Swatches, sameType) {
 			p.Key[i].Swatches = append(p.Key[i].Swatches, swatch)
 		}
 	}
 }
 
+// SortedKey returns the key as a legend, in order of rank.
 func (p *XYPanel) SortedKey() (l Legend) {
 	slices.SortStableFunc(p.Key, func(a, b RankedEntry) int { return a.Rank - b.Rank })
 	for _, e := range p.Key {
@@ -71,12 +74,14 @@ func (p *XYPanel) Points(values []results.XY) (points plotter.XYs) {
 	return points
 }
 
-// Thin thins markers that only tell one curve from another, to stand a share of the panel apart.
+// Thin returns the places of some of the values, at least the fraction gap of the panel apart. It suits markers
+// whose only job is to tell one curve from another.
 func (p *XYPanel) Thin(values []results.XY, gap float64) (kept plotter.XYs) {
 	for _, at := range p.Points(values) {
 		if len(kept) > 0 {
 			last := kept[len(kept)-1]
-			if math.Hypot(p.X.fraction(at.X)-p.X.fraction(last.X), 0.6*(p.Y.fraction(at.Y)-p.Y.fraction(last.Y))) < gap {
+			dx, dy := p.X.fraction(at.X)-p.X.fraction(last.X), p.Y.fraction(at.Y)-p.Y.fraction(last.Y)
+			if math.Hypot(dx, 0.6*dy) < gap {
 				continue
 			}
 		}
@@ -85,7 +90,7 @@ func (p *XYPanel) Thin(values []results.XY, gap float64) (kept plotter.XYs) {
 	return kept
 }
 
-// MarkerPoints returns every value of a short curve, and some of a long one.
+// MarkerPoints returns where a curve gets markers: at every value of a short curve, and at some of a long one.
 func (p *XYPanel) MarkerPoints(values []results.XY) plotter.XYs {
 	if len(values) <= MaxMarkers {
 		return p.Points(values)
@@ -117,7 +122,7 @@ func (p *XYPanel) Line(l Pen, values []results.XY, width vg.Length, dashes ...vg
 	}
 }
 
-// Isolated returns the values that no line shows.
+// Isolated returns the values that have no neighbour to be joined to, and so need a marker to be seen.
 func (p *XYPanel) Isolated(values []results.XY) (alone []results.XY) {
 	for _, stretch := range p.segments(values) {
 		if stretch[0].X == stretch[len(stretch)-1].X {

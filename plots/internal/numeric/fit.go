@@ -48,9 +48,9 @@ func BestFit(law results.Fit, observations []Observation) *Fit {
 	return power
 }
 
-// GrowthFit fits the larger half of the observations, which rise in x, and at least five.
-// Terms of lower order bend the small sizes, so a line through all would misstate the growth.
-// All of them still choose the law, which a short range tells poorly.
+// GrowthFit fits the larger half of the observations, and at least five; they must rise in x. Terms of lower order
+// bend the curve at small sizes, so a line through all of them would misstate the growth. The choice between a
+// power law and an exponential still uses all, since a short range hardly tells them apart.
 func GrowthFit(law results.Fit, observations []Observation) *Fit {
 	const fewest = 5
 	whole := BestFit(law, observations)
@@ -61,12 +61,16 @@ func GrowthFit(law results.Fit, observations []Observation) *Fit {
 	return cmp.Or(newFit(whole.Form, observations[skipped:]), whole)
 }
 
-// newFit weighs all observations alike, since a law misses its data by far more than
-// sampling does. The interval comes from that scatter, and is never narrower than sampling alone gives.
+// newFit fits by ordinary least squares. It weights all observations alike, because a growth law misses the data by
+// far more than the sampling error. The exponent's interval is Student's t interval from the residuals, widened if
+// need be to what the sampling error alone would give.
 func newFit(law results.Fit, observations []Observation) *Fit {
 	f := &Fit{Form: law}
-	observations = slices.DeleteFunc(slices.Clone(observations), func(o Observation) bool { return !Finite(f.abscissa(o.X)) })
-	if law == results.NoFit || len(series.Distinct(observations, func(o Observation) float64 { return o.X })) < MinFitPoints {
+	observations = slices.DeleteFunc(slices.Clone(observations), func(o Observation) bool {
+		return !Finite(f.abscissa(o.X))
+	})
+	xs := series.Distinct(observations, func(o Observation) float64 { return o.X })
+	if law == results.NoFit || len(xs) < MinFitPoints {
 		return nil
 	}
 	f.From = observations[0].X
@@ -92,6 +96,7 @@ func newFit(law results.Fit, observations []Observation) *Fit {
 	return f
 }
 
+// abscissa returns u, the variable in which the fit is a straight line.
 func (f *Fit) abscissa(x float64) float64 {
 	if f.Form == results.PowerLaw {
 		return math.Log(x)

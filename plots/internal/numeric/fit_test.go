@@ -17,7 +17,8 @@ func observe(logY func(x float64) float64, stderr float64) (observations []Obser
 
 func TestFitFindsTheLaw(t *testing.T) {
 	power := BestFit("", observe(func(x float64) float64 { return math.Log(3 * x * x) }, 0))
-	if power.Form != results.PowerLaw || math.Abs(power.Exponent-2) > 1e-12 || math.Abs(power.At(10).Float64()-300) > 1e-9 {
+	if power.Form != results.PowerLaw || math.Abs(power.Exponent-2) > 1e-12 ||
+		math.Abs(power.At(10).Float64()-300) > 1e-9 {
 		t.Errorf("3x² gives %+v", power)
 	}
 	exponential := BestFit("", observe(func(x float64) float64 { return x * math.Ln10 }, 0))
@@ -32,7 +33,8 @@ func TestFitFindsTheLaw(t *testing.T) {
 // By hand: slope 1/2, residual variance 3/2, Sxx 2, and t(0.975; 1) = tan(0.475π).
 func TestFitInterval(t *testing.T) {
 	f := BestFit(results.Exponential, []Observation{{X: 0}, {X: 1, LogY: 2}, {X: 2, LogY: 1}})
-	if want := math.Tan(0.475*math.Pi) * math.Sqrt(0.75); math.Abs(f.Exponent-0.5) > 1e-12 || math.Abs(f.Margin-want) > 1e-9 {
+	if want := math.Tan(0.475*math.Pi) * math.Sqrt(0.75); math.Abs(f.Exponent-0.5) > 1e-12 ||
+		math.Abs(f.Margin-want) > 1e-9 {
 		t.Errorf("got %v ± %v, want 0.5 ± %v", f.Exponent, f.Margin, want)
 	}
 }
@@ -43,7 +45,9 @@ func TestFitIntervalCovers(t *testing.T) {
 	for _, stated := range []float64{0, noise} {
 		covered := 0.0
 		for range runs {
-			f := BestFit(results.PowerLaw, observe(func(x float64) float64 { return 2*math.Log(x) + noise*random.NormFloat64() }, stated))
+			f := BestFit(results.PowerLaw, observe(func(x float64) float64 {
+				return 2*math.Log(x) + noise*random.NormFloat64()
+			}, stated))
 			if math.Abs(f.Exponent-2) <= f.Margin {
 				covered++
 			}

@@ -1,3 +1,5 @@
+// Package numeric computes what figures show beyond the stored results: fitted growth rates, survival functions and
+// their confidence intervals. It draws nothing.
 package numeric
 
 import (
@@ -5,6 +7,8 @@ import (
 	"math"
 )
 
+// Finite reports whether x is neither NaN nor an infinity.
 func Finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
 
+// Clamp returns the value nearest to x from low to high.
 func Clamp[T cmp.Ordered](x, low, high T) T { return max(low, min(x, high)) }

@@ -9,25 +9,27 @@ import (
 	"example.org/settle/results"
 )
 
-// Times is the distribution of one point's time, simulated and exact.
+// Times is the distribution of one point's time as two survival functions P(time > t), one simulated and one exact.
 type Times struct {
 	Trials     uint64
 	Unfinished uint64
 	Bins       []TallyBin
-	// Horizon is the last time up to which the trials fix the distribution.
+	// Horizon is the lowest cap that stopped a trial; past it the simulated distribution is unknown.
 	Horizon float64
-	// exactBeyond[t] is P(time > t).
+	// Survivals[t] is P(time > t).
 	Survivals []float64
 	never     float64
-	// farTail goes on from there, at some times only.
+	// farTail continues Survivals, at selected times only.
 	farTail []results.Survivors
 }
 
+// TallyBin is a range of times that the tally counts together.
 type TallyBin struct {
 	low, high float64
 	survivors uint64 // the trials that had not settled by high
 }
 
+// TimesOf reads the survival functions from a point's tally and its exact distribution. Either may be missing.
 func TimesOf(p results.Point) (d Times) {
 	if p.Tally != nil {
 		d.Trials, d.Unfinished, d.Horizon = p.Tally.Trials(), p.Tally.Unfinished(), math.Inf(1)
@@ -60,11 +62,12 @@ func (d Times) binsUpTo(t float64) int {
 	return sort.Search(len(d.Bins), func(i int) bool { return d.Bins[i].low > t })
 }
 
-// snap moves a time to the end of the tally's bin that holds it, where counts are known.
-// With no trials it moves it to a time of the far tail, if one is near.
+// snap moves a time up to one where the survival function is known without interpolation: the end of the tally's
+// bin that holds it or, if there are no trials, a nearby time of the far tail.
 func (d Times) snap(t float64) float64 {
 	const near = 1.02
-	if i := d.farIndex(t); d.Trials == 0 && t >= float64(len(d.Survivals)) && i < len(d.farTail) && d.farTail[i].Time < near*t {
+	if i := d.farIndex(t); d.Trials == 0 && t >= float64(len(d.Survivals)) && i < len(d.farTail) &&
+		d.farTail[i].Time < near*t {
 		return d.farTail[i].Time
 	}
 	if i := d.binsUpTo(t); i > 0 {
@@ -94,7 +97,7 @@ func (d Times) Exact(t float64) float64 {
 		return 1
 	case t <= float64(last):
 		return d.Survivals[int(t)]
-	case d.Survivals[last] <= d.never*(1+1e-9): // all that can settle has
+	case d.Survivals[last] <= d.never*(1+1e-9): // every trial that can settle has done so
 		return d.Survivals[last]
 	}
 	i := d.farIndex(t)
@@ -116,18 +119,20 @@ func (d Times) farIndex(t float64) int {
 	return sort.Search(len(d.farTail), func(i int) bool { return d.farTail[i].Time >= t })
 }
 
-// Quantile returns the time by which all but a share of the known mass has settled:
-// of the trials if any finished, and else of the law.
+// Quantile returns the time that only the given share of the finished trials exceeds. If no trial finished, it uses
+// the exact distribution.
 func (d Times) Quantile(share float64) float64 {
 	if len(d.Bins) == 0 {
 		return d.exactQuantile(share)
 	}
 	rest := float64(d.Bins[len(d.Bins)-1].survivors)
-	i := sort.Search(len(d.Bins), func(i int) bool { return float64(d.Bins[i].survivors)-rest <= share*(float64(d.Trials)-rest) })
+	i := sort.Search(len(d.Bins), func(i int) bool {
+		return float64(d.Bins[i].survivors)-rest <= share*(float64(d.Trials)-rest)
+	})
 	return d.Bins[i].high
 }
 
-// exactQuantile is 0 where there is no law.
+// exactQuantile is Quantile for the exact distribution. It returns 0 if there is none.
 func (d Times) exactQuantile(share float64) float64 {
 	last := len(d.Survivals) - 1
 	if last < 0 {
@@ -147,7 +152,8 @@ func (d Times) exactQuantile(share float64) float64 {
 // TailCutoff is the share of the longest times that a histogram may leave out.
 const TailCutoff = 0.002
 
-// Bulk returns the times that hold nearly all the trials, and most of the law too.
+// Bulk returns the range of times that a histogram shows: nearly all the trials, and most of the exact
+// distribution.
 func (d Times) Bulk() (first, last float64) {
 	const shortShare, lawShare = 1e-4, 0.01
 	first, last = d.Quantile(1-shortShare), d.Quantile(TailCutoff)
@@ -161,8 +167,8 @@ func (d Times) Bulk() (first, last float64) {
 	return first, last
 }
 
-// BinEdges returns about count rising whole times, from just below first up to last, that
-// bound bins of one width, or of one ratio if geometric.
+// BinEdges returns the whole-number edges of about count bins, from just below first up to last. The bins have
+// equal widths, or equal ratios if geometric is set.
 func (d Times) BinEdges(first, last, count float64, geometric bool) []float64 {
 	width, ratio := math.Ceil((last-first+1)/count), 1.0
 	if geometric {
@@ -182,7 +188,8 @@ func (d Times) BinEdges(first, last, count float64, geometric bool) []float64 {
 	return cuts
 }
 
-// Wilson returns Wilson's score interval of a share of the trials.
+// Wilson returns Wilson's score interval for a proportion of the trials. Unlike the normal approximation, it stays
+// within [0, 1] and has a width even when the proportion is 0.
 func (d Times) Wilson(share float64) (low, high float64) {
 	n, z := float64(d.Trials), distuv.UnitNormal.Quantile((1+Level)/2)
 	centre := share + z*z/(2*n)
@@ -190,10 +197,10 @@ func (d Times) Wilson(share float64) (low, high float64) {
 	return max((centre-margin)/(1+z*z/n), 0), min((centre+margin)/(1+z*z/n), 1)
 }
 
-// MinTail is how far down a law is followed where there are no trials.
+// MinTail is the smallest probability that an exact survival curve is drawn down to, where there are no trials.
 const MinTail = 1e-6
 
-// LastTime is where the survival curve ends its fall, as far as that is known.
+// LastTime returns the time at which the survival curve stops falling, as far as that is known.
 func (d Times) LastTime() float64 {
 	switch {
 	case d.Trials == 0:

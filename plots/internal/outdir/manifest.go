@@ -35,7 +35,8 @@ func readManifest(dir string) (manifest, error) {
 		}
 	}
 	if len(m) == 0 && len(text) > 0 {
-		return nil, fmt.Errorf("%s is not settle's list of the files that it wrote; move it, or use another folder", name)
+		return nil, fmt.Errorf("%s is not settle's list of the files that it wrote; move it, or use another folder",
+			name)
 	}
 	return m, nil
 }
@@ -58,8 +59,9 @@ func (m manifest) appendTo(dir string) error {
 	return cmp.Or(err, file.Close())
 }
 
-// Unhashed reports whether a file has settle's mark, in a folder whose manifest lists no file of its type.
-// Release 0.1.0 left its report so, and nothing shows whether that has been edited since.
+// Unhashed reports whether a file was written by release 0.1.0, which recorded no hash for its report, so that
+// edits cannot be detected. Such a file contains the given mark, in a folder whose manifest lists no file of its
+// type.
 func (d *Dir) Unhashed(file, mark string) bool {
 	for other := range d.listed {
 		if filepath.Ext(other) == filepath.Ext(file) {

@@ -116,13 +116,14 @@ func (d *Dir) Finish() error {
 	return Replace(filepath.Join(d.path, manifestFile), kept.text())
 }
 
+// holds reports whether a file already has exactly this content.
 func holds(name string, data []byte) bool {
 	old, err := os.ReadFile(name)
 	return err == nil && bytes.Equal(old, data)
 }
 
-// Replace leaves the old file or the whole new one, whatever stops it. The draft's
-// name is fixed, so that the next run takes over one that a kill left behind.
+// Replace writes a file atomically: whatever stops it, the old file or the whole new one remains. The temporary
+// file has a fixed name, so that the next run overwrites one that a killed run left behind.
 func Replace(name string, data []byte) error {
 	if holds(name, data) {
 		return nil

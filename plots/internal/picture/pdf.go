@@ -2,9 +2,14 @@ package picture
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"hash/crc32"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"codeberg.org/go-pdf/fpdf"
@@ -14,10 +19,11 @@ import (
 	"example.org/settle/plots/internal/typeset"
 )
 
-// PDF goes to fpdf itself, since gonum's vgpdf garbles all text but ASCII. Labels
-// stay searchable text, in embedded subsets of their fonts.
+// PDF encodes the picture with its labels as searchable text, in embedded subsets of their fonts. It uses fpdf
+// directly, because gonum's vgpdf garbles all text but ASCII. The dates are fixed so that the bytes repeat.
 func (d *Picture) PDF() ([]byte, error) {
-	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: fpdf.SizeType{Wd: d.Width.Points(), Ht: d.Height.Points()}})
+	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt",
+		Size: fpdf.SizeType{Wd: d.Width.Points(), Ht: d.Height.Points()}})
 	doc.SetCreationDate(time.Unix(0, 0).UTC())
 	doc.SetModificationDate(time.Unix(0, 0).UTC())
 	doc.SetCatalogSort(true)
@@ -45,13 +51,15 @@ func (d *Picture) PDF() ([]byte, error) {
 	return withStandardFonts(out.Bytes(), names, unicodeMap(chars))
 }
 
+// pdfPage is a PDF being written, with the name under which fpdf knows each face.
 type pdfPage struct {
 	*fpdf.Fpdf
 	families map[*typeset.Face]string
 }
 
-// embed adds the labels' fonts. It returns what turns fpdf's names for them into their own, and the characters used.
-// A subset's tag follows from its characters, since programs that rewrite a PDF take subsets of one name for the same font.
+// embed adds the labels' fonts to the file. It returns a replacer from fpdf's names for them to their standard
+// names, and the characters used. Each subset's tag is a checksum of its characters, because programs that rewrite
+// a PDF assume that two subsets with one name are the same.
 func (p pdfPage) embed(labels []Label) (names *strings.Replacer, chars []rune, err error) {
 	var faces []*typeset.Face
 	used := map[*typeset.Face][]rune{}
@@ -72,7 +80,8 @@ func (p pdfPage) embed(labels []Label) (names *strings.Replacer, chars []rune, e
 		subset := slices.Compact(slices.Sorted(slices.Values(used[font])))
 		p.families[font], chars = "face"+font.Name, append(chars, subset...)
 		p.AddUTF8FontFromBytes(p.families[font], "", slices.Clone(font.Ttf)) // fpdf pads its tables in place
-		pairs = append(pairs, "/utf8"+p.families[font], "/"+subsetTag(crc32.ChecksumIEEE([]byte(name+string(subset))))+name)
+		pairs = append(pairs, "/utf8"+p.families[font],
+			"/"+subsetTag(crc32.ChecksumIEEE([]byte(name+string(subset))))+name)
 	}
 	return strings.NewReplacer(pairs...), chars, nil
 }
@@ -110,7 +119,8 @@ func (p pdfPage) shape(s Shape) {
 		case vg.CurveComp:
 			first, second := c.Control[0], c.Control[len(c.Control)-1]
 			if len(c.Control) == 1 { // PDF has no quadratic curve
-				first, second = s.Path[i-1].Pos.Add(first.Scale(2)).Scale(1.0/3), c.Pos.Add(second.Scale(2)).Scale(1.0/3)
+				first, second = s.Path[i-1].Pos.Add(first.Scale(2)).Scale(1.0/3),
+					c.Pos.Add(second.Scale(2)).Scale(1.0/3)
 			}
 			x1, y1 := downward(first)
 			x2, y2 := downward(second)
@@ -123,6 +133,7 @@ func (p pdfPage) shape(s Shape) {
 	p.DrawPath(operator)
 }
 
+// text writes a run of glyphs. The user's fallback font is not embedded, so its glyphs are drawn as outlines.
 func (p pdfPage) text(l Label, run []typeset.Glyph) {
 	font := run[0].Face
 	if font.Ttf == nil {
@@ -145,4 +156,78 @@ func (p pdfPage) text(l Label, run []typeset.Glyph) {
 		defer p.TransformEnd()
 	}
 	p.Text(x, y, string(chars))
+}
+
+// subsetTag returns the six capitals and the plus sign that start the name of a font's subset (ISO 32000, 9.6.4).
+func subsetTag(sum uint32) string {
+	tag := []byte("AAAAAA+")
+	for i := range 6 {
+		tag[i], sum = 'A'+byte(sum%26), sum/26
+	}
+	return string(tag)
+}
+
+// unicodeMap returns the ToUnicode stream of fonts whose codes are the characters themselves (ISO 32000, 9.10.3).
+// A range may vary in its last byte only, so each character has an entry of its own.
+func unicodeMap(chars []rune) string {
+	const mostInBlock = 100
+	var cmap strings.Builder
+	cmap.WriteString("/CIDInit /ProcSet findresource begin\n12 dict begin\nbegincmap\n" +
+		"/CIDSystemInfo <</Registry (Adobe) /Ordering (UCS) /Supplement 0>> def\n" +
+		"/CMapName /Adobe-Identity-UCS def\n/CMapType 2 def\n1 begincodespacerange\n<0000> <FFFF>\nendcodespacerange\n")
+	for block := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(chars))), mostInBlock) {
+		fmt.Fprintf(&cmap, "%d beginbfchar\n", len(block))
+		for _, char := range block {
+			fmt.Fprintf(&cmap, "<%04X> <%04[1]X>\n", char)
+		}
+		cmap.WriteString("endbfchar\n")
+	}
+	cmap.WriteString("endcmap\nCMapName currentdict /CMap defineresource pop\nend\nend")
+	return fmt.Sprintf("<</Length %d>>\nstream\n%s\nendstream", cmap.Len(), cmap.String())
+}
+
+var (
+	// fpdfUnicodeMap matches the ToUnicode stream that fpdf gives every font.
+	fpdfUnicodeMap = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?s)<</Length \d+>>\nstream\n/CIDInit .*\nendstream`)
+	})
+	// xrefEntry matches an object's entry in the cross-reference table, which starts with its offset.
+	xrefEntry = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d{10} 00000 n`) })
+)
+
+// withStandardFonts renames the fonts of a file by fpdf, and gives them a ToUnicode stream. fpdf has no setting for
+// either.
+func withStandardFonts(file []byte, names *strings.Replacer, toUnicode string) ([]byte, error) {
+	return editObjects(file, func(object []byte) []byte {
+		if !bytes.Contains(object, []byte("\nstream\n")) {
+			return []byte(names.Replace(string(object)))
+		}
+		return fpdfUnicodeMap().ReplaceAllLiteral(object, []byte(toUnicode))
+	})
+}
+
+// editObjects passes each object of a PDF through edit, and corrects the cross-reference table (ISO 32000, 7.5.4).
+func editObjects(file []byte, edit func(object []byte) []byte) ([]byte, error) {
+	table, end := bytes.LastIndex(file, []byte("\nxref\n"))+1, bytes.LastIndex(file, []byte("startxref"))
+	offsetOf := func(entry []byte) int {
+		offset, _ := strconv.Atoi(string(entry[:10])) // these are digits
+		return offset
+	}
+	if table == 0 || end < table {
+		return nil, errors.New("the PDF has no cross-reference table")
+	}
+	bounds := []int{0, table} // the header comes before the first object
+	for _, entry := range xrefEntry().FindAll(file[table:end], -1) {
+		bounds = append(bounds, offsetOf(entry))
+	}
+	slices.Sort(bounds)
+	var out []byte
+	moved := map[int]int{}
+	for i, next := range bounds[1:] {
+		moved[bounds[i]], out = len(out), append(out, edit(file[bounds[i]:next])...)
+	}
+	trailer := xrefEntry().ReplaceAllFunc(file[table:end], func(entry []byte) []byte {
+		return fmt.Appendf(nil, "%010d 00000 n", moved[offsetOf(entry)])
+	})
+	return fmt.Appendf(out, "%sstartxref\n%d\n%%%%EOF\n", trailer, len(out)), nil
 }

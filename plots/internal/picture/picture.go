@@ -1,3 +1,5 @@
+// Package picture holds a finished figure as shapes and labels, and encodes it as PDF, SVG or PNG. All three are
+// written from the same list, so they look alike.
 package picture
 
 import (
@@ -57,7 +59,7 @@ func ShapesOf(canvas *recorder.Canvas) (shapes []Shape) {
 	return slices.DeleteFunc(shapes, func(s Shape) bool { return len(s.Path) < 2 })
 }
 
-// thinned drops the inner vertices that lie too near the last one to show.
+// thinned drops the vertices of a polyline that lie too close to the previous one to be seen, to keep files small.
 func thinned(path vg.Path) vg.Path {
 	const finest = 0.15 // points; under a pixel at 300 dpi
 	kept := make(vg.Path, 0, len(path))
@@ -83,36 +85,38 @@ func (l Label) OnPage(p vg.Point) vg.Point {
 // outline returns a glyph of the label as a shape.
 func (l Label) outline(g typeset.Glyph) Shape {
 	place := func(p vg.Point) vg.Point { return l.OnPage(g.At.Add(p.Scale(g.Size))) }
-	path := slices.Clone(g.Outline)
+	return Shape{Path: transformed(g.Outline, place), Colour: l.Colour}
+}
+
+// transformed returns a copy of a path with every point moved, control points included.
+// It must copy, since glyphs and markers share their control points.
+func transformed(path vg.Path, move func(vg.Point) vg.Point) vg.Path {
+	moved := make(vg.Path, len(path))
 	for i, c := range path {
-		path[i].Pos, path[i].Control = place(c.Pos), nil
+		moved[i] = vg.PathComp{Type: c.Type, Pos: move(c.Pos)}
 		for _, control := range c.Control {
-			path[i].Control = append(path[i].Control, place(control))
+			moved[i].Control = append(moved[i].Control, move(control))
 		}
 	}
-	return Shape{Path: path, Colour: l.Colour}
+	return moved
 }
 
 // runs splits the label's glyphs where the face, size or baseline changes.
 func (l Label) runs() (runs [][]typeset.Glyph) {
 	start := 0
 	for i := 1; i <= len(l.Glyphs); i++ {
-		if first := l.Glyphs[start]; i == len(l.Glyphs) || l.Glyphs[i].Face != first.Face || l.Glyphs[i].Size != first.Size || l.Glyphs[i].At.Y != first.At.Y {
+		if first := l.Glyphs[start]; i == len(l.Glyphs) || l.Glyphs[i].Face != first.Face ||
+			l.Glyphs[i].Size != first.Size || l.Glyphs[i].At.Y != first.At.Y {
 			runs, start = append(runs, l.Glyphs[start:i]), i
 		}
 	}
 	return runs
 }
 
+// MoveDown moves every shape and label down the page.
 func (d *Picture) MoveDown(by vg.Length) {
-	for _, s := range d.Shapes {
-		for i, c := range s.Path {
-			s.Path[i].Pos.Y -= by
-			s.Path[i].Control = nil // a marker's fill and outline share theirs
-			for _, control := range c.Control {
-				s.Path[i].Control = append(s.Path[i].Control, vg.Point{X: control.X, Y: control.Y - by})
-			}
-		}
+	for i, s := range d.Shapes {
+		d.Shapes[i].Path = transformed(s.Path, func(p vg.Point) vg.Point { return p.Sub(vg.Point{Y: by}) })
 	}
 	for i := range d.Labels {
 		d.Labels[i].Origin.Y -= by

@@ -18,6 +18,7 @@ import (
 
 const printDPI = 300
 
+// PNG encodes the picture at 300 dpi, with a palette of 256 colours.
 func (d *Picture) PNG() ([]byte, error) {
 	shapes := slices.Clone(d.Shapes)
 	for _, l := range d.Labels {
@@ -63,13 +64,15 @@ func eachRun(img *image.RGBA, visit func(pixel uint32, start, end int)) {
 	}
 }
 
-// paletted keeps 256 common colours, which more than halves the file. A figure has
-// fewer flat colours than that, so only the shades of smoothed edges move.
+// paletted reduces an image to its 256 commonest colours, which more than halves the file. A figure has fewer flat
+// colours than that, so only the shades of anti-aliased edges change.
 func paletted(img *image.RGBA) *image.Paletted {
 	const similar = 0x00f8f8f8 // colours that agree in these bits compete for one entry
 	counts := map[uint32]int{}
 	eachRun(img, func(pixel uint32, start, end int) { counts[pixel] += end - start })
-	commonest := slices.SortedFunc(maps.Keys(counts), func(a, b uint32) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	commonest := slices.SortedFunc(maps.Keys(counts), func(a, b uint32) int {
+		return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b))
+	})
 
 	var palette color.Palette
 	index := map[uint32]uint8{}

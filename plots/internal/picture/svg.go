@@ -17,8 +17,8 @@ import (
 // svgEm is the size at which a glyph is defined, so that its coordinates are short.
 const svgEm = 1000
 
-// SVG defines each glyph's outline once and then refers to it. The file needs no
-// font, and is a fraction of the size that gonum's vgsvg gives for outlines.
+// SVG encodes the picture with each glyph's outline defined once and then reused. The file needs no font, and is a
+// fraction of the size that gonum's vgsvg gives for outlines.
 func (d *Picture) SVG() []byte {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" `+
@@ -45,6 +45,7 @@ func (d *Picture) SVG() []byte {
 	return out.Bytes()
 }
 
+// writeSVGLabel writes a label's glyphs, with its plain text as an aria-label for screen readers.
 func writeSVGLabel(out *bytes.Buffer, l Label, ids map[*typeset.Character]int) {
 	out.WriteString(`<g role="img" aria-label="`)
 	_ = xml.EscapeText(out, []byte(l.Text)) // a buffer cannot fail
@@ -55,10 +56,12 @@ func writeSVGLabel(out *bytes.Buffer, l Label, ids map[*typeset.Character]int) {
 		if l.Rotated {
 			turn = " rotate(-90)"
 		}
-		fmt.Fprintf(out, `<g transform="translate(%s %s)%s scale(%s)">`, Decimal(x, 2), Decimal(y, 2), turn, Decimal(scale, 6))
+		fmt.Fprintf(out, `<g transform="translate(%s %s)%s scale(%s)">`, Decimal(x, 2),
+			Decimal(y, 2), turn, Decimal(scale, 6))
 		for _, g := range run {
 			if len(g.Outline) > 0 {
-				fmt.Fprintf(out, `<use xlink:href="#g%d" x="%s"/>`, ids[g.Character], Decimal((g.At.X-run[0].At.X).Points()/scale, 0))
+				fmt.Fprintf(out, `<use xlink:href="#g%d" x="%s"/>`, ids[g.Character],
+					Decimal((g.At.X-run[0].At.X).Points()/scale, 0))
 			}
 		}
 		out.WriteString("</g>")
@@ -66,6 +69,7 @@ func writeSVGLabel(out *bytes.Buffer, l Label, ids map[*typeset.Character]int) {
 	out.WriteString("</g>\n")
 }
 
+// svgPath returns a path in the syntax of SVG's d attribute.
 func svgPath(path vg.Path, scale vg.Length, decimals int) string {
 	var out strings.Builder
 	point := func(prefix string, p vg.Point) {

@@ -1,3 +1,5 @@
+// Package series groups the points of a sweep into the series of a figure, chooses the parameters for its axes, and
+// names both.
 package series
 
 import (
@@ -12,9 +14,10 @@ import (
 	"example.org/settle/results"
 )
 
-// ModelParam names the model where a parameter is expected.
+// ModelParam is the name under which a point's model can be used like a parameter, as in x = "model".
 const ModelParam = "model"
 
+// Value returns a point's value of a parameter, as the user typed it.
 func Value(p results.Point, param string) string {
 	if param == ModelParam {
 		return p.Model
@@ -51,10 +54,12 @@ func Filter(points []results.Point, keep func(results.Point) bool) []results.Poi
 	return slices.DeleteFunc(slices.Clone(points), func(p results.Point) bool { return !keep(p) })
 }
 
+// Values returns the different values of a parameter, in the order in which they first occur.
 func Values(points []results.Point, param string) []string {
 	return Distinct(points, func(p results.Point) string { return Value(p, param) })
 }
 
+// params returns the names of all the points' parameters, in the order in which they first occur.
 func params(points []results.Point) []string {
 	var all results.Params
 	for _, p := range points {
@@ -63,6 +68,7 @@ func params(points []results.Point) []string {
 	return Distinct(all, func(p results.Param) string { return p.Name })
 }
 
+// IsNumeric reports whether a parameter is a finite number at every point.
 func IsNumeric(points []results.Point, param string) bool {
 	return !slices.ContainsFunc(points, func(p results.Point) bool { return !p.Params.Number(param).IsFinite() })
 }
@@ -85,7 +91,8 @@ func SweptParams(points []results.Point) []string {
 	return swept
 }
 
-// AxisParam returns the parameter that a description names, or else the best one.
+// AxisParam returns the parameter for an axis: the named one, or the best of SweptParams if named is "". Key is the
+// figure's setting that an error blames.
 func AxisParam(points []results.Point, key, named string) (string, *results.FieldError) {
 	known := append(params(points), ModelParam)
 	if named != "" && len(points) > 0 && !slices.Contains(known, named) {
@@ -103,23 +110,25 @@ func AxisParam(points []results.Point, key, named string) (string, *results.Fiel
 // Series is the points that differ only along the x axis.
 type Series struct {
 	Points         []results.Point
-	Distinguishing results.Params // what sets it apart from the others
+	Distinguishing results.Params // the parameters in which it differs from the other series
 }
 
-// Split groups points by all but the parameter x, which may be "".
+// Split groups points into series: those that differ only in the parameter x, or in parameters that follow it. If x
+// is "", each different point is a series of its own.
 func Split(points []results.Point, x string) []Series {
 	follows := map[string][]string{}
 	for _, group := range GroupBy(points, func(p results.Point) string { return p.Model }) {
 		follows[group[0].Model] = covarying(group, x)
 	}
 	identity := func(p results.Point) results.Params {
-		return slices.DeleteFunc(append(results.Params{{Name: ModelParam, Value: p.Model}}, p.Params...), func(param results.Param) bool {
+		all := append(results.Params{{Name: ModelParam, Value: p.Model}}, p.Params...)
+		return slices.DeleteFunc(all, func(param results.Param) bool {
 			return param.Name == x || slices.Contains(follows[p.Model], param.Name)
 		})
 	}
 	groups := GroupBy(points, func(p results.Point) string { return fmt.Sprintf("%q", []results.Param(identity(p))) })
 
-	// A value is a trait if it varies within its model, or if most series lack it.
+	// A value distinguishes a series if it varies within its model, or if most series lack it.
 	type place struct{ model, param string }
 	holders, first, varies := map[results.Param]int{}, map[place]string{}, map[place]bool{}
 	for _, group := range groups {
@@ -149,12 +158,12 @@ func covarying(points []results.Point, x string) []string {
 	})
 }
 
-// Name is the series in a table of data: "hands=3".
+// Name returns the series as a table of data names it: "hands=3".
 func (s Series) Name() string {
 	return strings.TrimPrefix(s.Distinguishing.String(), ModelParam+"=")
 }
 
-// Label is the series in a legend: "hands = 3".
+// Label returns the series as a legend names it, in markup: "hands = 3".
 func (s Series) Label() string {
 	var words []string
 	for _, trait := range s.Distinguishing {
@@ -171,7 +180,7 @@ func (s Series) Label() string {
 	return strings.Join(words, ", ")
 }
 
-// ParamLabel sets a name of one letter in italics.
+// ParamLabel returns a parameter's name as markup, in italics if it is one letter.
 func ParamLabel(name string) string {
 	if r, size := utf8.DecodeRuneInString(name); size == len(name) && unicode.IsLetter(r) {
 		return "$" + name + "$"
@@ -187,6 +196,7 @@ func TimeLabel(noun string, points []results.Point) string {
 	return noun
 }
 
+// QuantityLabel returns the axis label for a quantity, such as "mean time (rounds)".
 func QuantityLabel(of results.Quantity, points []results.Point) string {
 	switch of {
 	case results.Variance:
@@ -226,7 +236,8 @@ func SharedNote(points []results.Point) string {
 	return strings.Join(sentences, " ")
 }
 
-// DataColumns heads a figure's data. A parameter gives way to a fixed name that it shares.
+// DataColumns returns the columns of a figure's data: the parameters, and then the fixed names. A parameter whose
+// name is already taken gets the prefix "param_".
 func DataColumns(params []string, fixed ...string) []results.Column {
 	names := slices.Clone(params)
 	for i := range names {
@@ -237,8 +248,8 @@ func DataColumns(params []string, fixed ...string) []results.Column {
 	return results.Columns(append(names, fixed...)...)
 }
 
-// Merge joins a point that several sweeps share, so that one does not hide another.
-// Where their trials differ they stay apart, and the number of trials and the cap become parameters.
+// Merge combines the copies of a point that several sweeps share, so that one is not drawn over another. Copies
+// with different numbers of trials or caps stay separate, and get those as extra parameters.
 func Merge(points []results.Point) (joined []results.Point) {
 	effort := func(p results.Point) [2]uint64 { return [2]uint64{p.Tally.Trials(), p.MaxSteps} }
 	for _, same := range GroupBy(points, results.Point.String) {
@@ -248,7 +259,8 @@ func Merge(points []results.Point) (joined []results.Point) {
 			if law == nil || p.Law != nil && completeness(p.Law) > completeness(law) {
 				law = p.Law
 			}
-			if p.Tally != nil && !slices.ContainsFunc(runs, func(run results.Point) bool { return effort(run) == effort(p) }) {
+			sameRun := func(run results.Point) bool { return effort(run) == effort(p) }
+			if p.Tally != nil && !slices.ContainsFunc(runs, sameRun) {
 				runs = append(runs, p)
 			}
 		}
@@ -258,7 +270,8 @@ func Merge(points []results.Point) (joined []results.Point) {
 		for _, p := range runs {
 			if p.Law = law; len(runs) > 1 {
 				p.Params = append(slices.Clone(p.Params),
-					results.Param{Name: "trials", Value: fmt.Sprint(p.Tally.Trials())}, results.Param{Name: "max_steps", Value: fmt.Sprint(p.MaxSteps)})
+					results.Param{Name: "trials", Value: fmt.Sprint(p.Tally.Trials())},
+					results.Param{Name: "max_steps", Value: fmt.Sprint(p.MaxSteps)})
 			}
 			joined = append(joined, p)
 		}
@@ -266,7 +279,7 @@ func Merge(points []results.Point) (joined []results.Point) {
 	return joined
 }
 
-// completeness ranks the laws of one point by how much they hold.
+// completeness scores how much of an exact distribution was computed, so that Merge can keep the fullest.
 func completeness(law *results.Law) int {
 	known := len(law.PMF) + len(law.Survival)
 	if law.WorstCase.Exists() {
@@ -275,16 +288,17 @@ func completeness(law *results.Law) int {
 	return known
 }
 
-// SizeParam counts the processes or players.
+// SizeParam is the parameter that counts the processes or players.
 const SizeParam = "n"
 
-// SortedValues returns numbers in rising order, and words as they come.
-func SortedValues(points []results.Point, param string) []string {
-	points = slices.Clone(points)
-	slices.SortStableFunc(points, func(a, b results.Point) int { return a.Params.Number(param).Cmp(b.Params.Number(param)) })
-	return Values(points, param)
+// Sorted returns the points in rising order of a numeric parameter. Points whose value is a word keep their order.
+func Sorted(points []results.Point, param string) []results.Point {
+	return slices.SortedStableFunc(slices.Values(points), func(a, b results.Point) int {
+		return a.Params.Number(param).Cmp(b.Params.Number(param))
+	})
 }
 
+// WordLabels returns markup that draws each word as it stands, and "none" for an empty one.
 func WordLabels(words []string) []string {
 	labels := make([]string, len(words))
 	for i, word := range words {

@@ -22,8 +22,10 @@ type GlyphError struct {
 	Text string // the label
 }
 
+// Error names the character and says how to supply it.
 func (e *GlyphError) Error() string {
-	return fmt.Sprintf("the font has no glyph for %#U in %q: name a font file that has it as fallback_font in the study's style", e.Char, e.Text)
+	return fmt.Sprintf("the font has no glyph for %#U in %q: name a font file that has it as fallback_font in the "+
+		"study's style", e.Char, e.Text)
 }
 
 // unitsPerEm is the grid on which glyphs are measured.
@@ -42,6 +44,7 @@ type Fonts struct {
 	fallback        *Face // may be nil
 }
 
+// LoadFonts returns the built-in Liberation fonts that a style asks for, and its fallback font if it names one.
 func LoadFonts(style results.Style) (f Fonts, err error) {
 	upright, italic := liberationserifregular.TTF, liberationserifitalic.TTF
 	if style.Font == "sans" {
@@ -58,7 +61,8 @@ func LoadFonts(style results.Style) (f Fonts, err error) {
 		f.fallback, err = parseFace("f", data)
 	}
 	if err != nil {
-		return f, &results.FieldError{Key: "fallback_font", Cause: fmt.Sprintf("%q is no TrueType or OpenType font: %v", style.FallbackFont, err)}
+		return f, &results.FieldError{Key: "fallback_font",
+			Cause: fmt.Sprintf("%q is no TrueType or OpenType font: %v", style.FallbackFont, err)}
 	}
 	f.fallback.Ttf = nil
 	return f, nil
@@ -81,7 +85,7 @@ type Character struct {
 	Outline vg.Path
 }
 
-// load returns nil if the face cannot draw the character.
+// load reads a character's width and outline. It returns nil if the face is nil or lacks the character.
 func (f *Face) load(buffer *sfnt.Buffer, char rune) *Character {
 	if f == nil {
 		return nil
@@ -101,6 +105,7 @@ func (f *Face) load(buffer *sfnt.Buffer, char rune) *Character {
 	return &Character{char, f, vg.Length(advance) / unitsPerEm, outlineOf(segments)}
 }
 
+// outlineOf converts a glyph's outline to a path at a size of 1, with y rising upward.
 func outlineOf(segments sfnt.Segments) (path vg.Path) {
 	point := func(p fixed.Point26_6) vg.Point {
 		return vg.Point{X: vg.Length(p.X) / unitsPerEm, Y: -vg.Length(p.Y) / unitsPerEm}

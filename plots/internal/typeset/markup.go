@@ -33,20 +33,23 @@ const (
 	longestCommand = 32
 )
 
-// symbols maps the commands that a label takes to their text.
+// symbols maps each TeX command that a label accepts, such as alpha, to the text that it draws.
 var symbols = sync.OnceValue(func() map[string]string {
 	table := map[string]string{
 		"times": "×", "cdot": "·", "pm": "±", "le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠",
 		"approx": "≈", "sim": "~", "infty": "∞", "to": "→", "sqrt": "√", "sum": "∑", "ell": "ℓ",
-		"varepsilon": "ε", "varphi": "φ", "vartheta": "ϑ", "equiv": "≡", "div": "÷", "neg": "¬", "cap": "∩", "prod": "∏", "int": "∫",
+		"varepsilon": "ε", "varphi": "φ", "vartheta": "ϑ", "equiv": "≡", "div": "÷",
+		"neg": "¬", "cap": "∩", "prod": "∏", "int": "∫",
 		"partial": "∂", "prime": "′", "mid": "|", "ast": "*", "dots": "…", "ldots": "…", "lt": "<", "gt": ">",
-		"rightarrow": "→", "leftarrow": "←", "leftrightarrow": "↔", "uparrow": "↑", "downarrow": "↓", "quad": "\u00a0\u00a0\u00a0\u00a0",
+		"rightarrow": "→", "leftarrow": "←", "leftrightarrow": "↔", "uparrow": "↑",
+		"downarrow": "↓", "quad": "\u00a0\u00a0\u00a0\u00a0",
 		",": "\u00a0", ";": "\u00a0", " ": " ", "%": "%", "&": "&", "#": "#",
 	}
 	for word := range strings.FieldsSeq("log lg ln exp min max lim sup inf sin cos tan gcd mod Pr") {
 		table[word] = word
 	}
-	greek := "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho varsigma sigma tau upsilon phi chi psi omega"
+	greek := "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho varsigma " +
+		"sigma tau upsilon phi chi psi omega"
 	for i, name := range strings.Fields(greek) {
 		table[name] = string('α' + rune(i))
 		table[strings.ToUpper(name[:1])+name[1:]] = strings.ToUpper(table[name])
@@ -57,24 +60,30 @@ var symbols = sync.OnceValue(func() map[string]string {
 var command = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\\([A-Za-z]+|.)`) })
 
 // arguments holds the commands that take groups in braces, with the number of those.
-var arguments = map[string]int{"mathrm": 1, "text": 1, "textrm": 1, "operatorname": 1, "mathit": 1, "textit": 1, "sqrt": 1, "frac": 2}
+var arguments = map[string]int{"mathrm": 1, "text": 1, "textrm": 1, "operatorname": 1,
+	"mathit": 1, "textit": 1, "sqrt": 1, "frac": 2}
 
-// CheckMarkup returns the mistake in a label that would make it print as typed, or "".
+// CheckMarkup describes the first TeX command in a label that would be drawn as typed, or returns "" if there is
+// none.
 func CheckMarkup(markup string) string {
 	// In TOML's double quotes, \theta is a tab and then "heta".
 	escapes := map[rune]string{'\b': "b", '\t': "t", '\n': "n", '\f': "f", '\r': "r"}
 	for source := []rune(markup); len(source) > 0; source = source[tokenLength(source):] {
 		if letter := escapes[source[0]]; letter != "" {
-			if name := commandAt(append([]rune(`\`+letter), source[1:min(len(source), longestCommand)]...)); isCommand(name) {
-				return fmt.Sprintf(`has a control character where \%s seems to be meant; put the label in single quotes`, name)
+			meant := append([]rune(`\`+letter), source[1:min(len(source), longestCommand)]...)
+			if name := commandAt(meant); isCommand(name) {
+				return fmt.Sprintf(`has a control character where \%s seems to be meant; `+
+					`put the label in single quotes`, name)
 			}
 		}
 		switch name := commandAt(source); {
 		case name == "" || tokenLength(source) > 1:
 		case arguments[name] == 0:
-			return fmt.Sprintf(`has \%s, which is no command of a label; type the character itself, or \\ for a backslash`, name)
+			return fmt.Sprintf(`has \%s, which is no command of a label; `+
+				`type the character itself, or \\ for a backslash`, name)
 		case groupsOf(source) == nil:
-			return fmt.Sprintf(`has \%s, which must be written \%[1]s%s`, name, strings.Repeat("{...}", arguments[name]))
+			return fmt.Sprintf(`has \%s, which must be written \%[1]s%s`, name,
+				strings.Repeat("{...}", arguments[name]))
 		}
 	}
 	return ""
@@ -93,19 +102,23 @@ func commandAt(source []rune) string {
 	return ""
 }
 
-// groupsOf returns the groups, with their braces, of the command that source starts with. It is nil unless all are there.
+// groupsOf returns the groups, with their braces, of the command that source starts with. It is nil unless all are
+// there.
 func groupsOf(source []rune) (groups [][]rune) {
 	name := commandAt(source)
-	for rest := source[1+utf8.RuneCountInString(name):]; len(groups) < arguments[name]; rest = rest[len(groups[len(groups)-1]):] {
+	rest := source[1+utf8.RuneCountInString(name):]
+	for range arguments[name] {
 		if len(rest) == 0 || rest[0] != '{' || closingIndex(rest, '}') == 0 {
 			return nil
 		}
-		groups = append(groups, rest[:closingIndex(rest, '}')+1])
+		end := closingIndex(rest, '}') + 1
+		groups, rest = append(groups, rest[:end]), rest[end:]
 	}
 	return groups
 }
 
-// apply returns the letters of a command with its groups. A root or a fraction stays on the line, in brackets if need be.
+// apply returns the letters of a command with its groups. A root or a fraction stays on the line, in brackets if need
+// be.
 func (l Letter) apply(name string, groups [][]rune, math bool) []Letter {
 	inner := func(i int) []Letter { return parseSpan(groups[i][1:len(groups[i])-1], l, math) }
 	operand := func(i int) []Letter {
@@ -150,6 +163,7 @@ func ParseMarkup(markup string) []Letter {
 	return parseSpan(source[:min(len(source), longestMarkup)], Letter{scale: 1}, false)
 }
 
+// parseSpan turns markup into letters that start from the given style. Math is set between dollar signs.
 func parseSpan(source []rune, style Letter, math bool) (letters []Letter) {
 	for len(source) > 0 {
 		first, length := source[0], tokenLength(source)
@@ -211,6 +225,7 @@ func closingIndex(source []rune, mark rune) int {
 	return 0
 }
 
+// script returns the style of a superscript (mark ^) or a subscript (mark _) of l.
 func (l Letter) script(mark rune) Letter {
 	if mark == '^' {
 		l.rise += superRise * l.scale
@@ -269,6 +284,7 @@ func PlainText(letters []Letter) string {
 	return out.String()
 }
 
+// NumberMarkup writes a number as markup, such as 2.7×10^{12}.
 func NumberMarkup(r results.Rounded) string {
 	digits := Minus(strings.Replace(r.Digits, "inf", "∞", 1))
 	if r.Power == 0 {
@@ -277,4 +293,5 @@ func NumberMarkup(r results.Rounded) string {
 	return fmt.Sprintf("%s×10^{%d}", digits, r.Power)
 }
 
+// Minus replaces each hyphen by a true minus sign.
 func Minus(number string) string { return strings.ReplaceAll(number, "-", "−") }

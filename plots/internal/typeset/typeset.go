@@ -1,3 +1,5 @@
+// Package typeset turns the markup of a label, a small subset of TeX, into glyphs with their places. It reads the
+// fonts itself, so that text has the same size in every format and on every machine.
 package typeset
 
 import (
@@ -33,6 +35,7 @@ type Block struct {
 	Middle      vg.Length // the height that looks like its centre
 }
 
+// Height is the distance from the top of the block's first line to the bottom of its last.
 func (b Block) Height() vg.Length { return b.Top - b.Bottom }
 
 // Typesetter sets the labels of one figure. It is not safe for concurrent use.
@@ -43,10 +46,12 @@ type Typesetter struct {
 	Missing *GlyphError // the first character that no face has
 }
 
+// New returns a typesetter for the given fonts.
 func New(f Fonts) *Typesetter {
 	return &Typesetter{Fonts: f, loaded: map[Letter]*Character{}}
 }
 
+// character returns a letter from the first face that has it, or nil if none does.
 func (t *Typesetter) character(l Letter) *Character {
 	key := Letter{char: l.char, italic: l.italic}
 	found, ok := t.loaded[key]
@@ -83,8 +88,8 @@ func (t *Typesetter) ReplaceMissing(letters []Letter) (out []Letter) {
 	return out
 }
 
-// Set typesets markup in at most maxLines lines of the given width, each moved
-// right by the share align of its slack. Text that does not fit ends in "…".
+// Set typesets markup in at most maxLines lines of the given width. Align is 0 for flush left and 0.5 for centred.
+// Text that does not fit ends in "…".
 func (t *Typesetter) Set(markup string, size, width vg.Length, maxLines int, align vg.Length) Block {
 	letters := ParseMarkup(markup)
 	b := Block{Text: PlainText(letters)}
@@ -132,6 +137,7 @@ func (t *Typesetter) breakLine(letters []Letter, size, width vg.Length, last boo
 	return letters[:fits], letters[fits:]
 }
 
+// setLine places letters on one line, with a little extra space where italics end, since they lean to the right.
 func (t *Typesetter) setLine(letters []Letter, size vg.Length) Block {
 	b := Block{Top: capHeight * size, Bottom: -descender * size}
 	for i, l := range letters {

@@ -8,6 +8,7 @@ import (
 	"strings"
 )
 
+// JSONString returns s as a JSON string.
 func JSONString(s string) string {
 	quoted, _ := json.Marshal(s) // a string cannot fail
 	return string(quoted)
@@ -21,6 +22,7 @@ func EscapeFormula(text string) string {
 	return text
 }
 
+// WriteCSV writes a header of keys and then the rows, with spell giving the text of each cell. W keeps any error.
 func WriteCSV[Cell any](w *bufio.Writer, keys []string, rows [][]Cell, spell func(Cell) string) {
 	out := csv.NewWriter(w)
 	record := make([]string, len(keys))
@@ -37,6 +39,8 @@ func WriteCSV[Cell any](w *bufio.Writer, keys []string, rows [][]Cell, spell fun
 	out.Flush()
 }
 
+// WriteJSON writes an array with an object for each row, with spell giving the JSON of each cell. W keeps any
+// error.
 func WriteJSON[Cell any](w *bufio.Writer, keys []string, rows [][]Cell, spell func(Cell) string) {
 	names := make([]string, len(keys))
 	for i, key := range keys {

@@ -8,7 +8,8 @@ import (
 	"strings"
 )
 
-// WriteHTML uses the classes "text", "long", "differs", "pad" and "notes", for a style sheet to set.
+// WriteHTML writes a table element. It uses the classes "text", "long", "differs", "pad" and "notes", for a style
+// sheet to set.
 func (v View) WriteHTML(w io.Writer) {
 	markup := notation{
 		text:      html.EscapeString,
@@ -35,7 +36,8 @@ func (v View) WriteHTML(w io.Writer) {
 	}
 	fmt.Fprint(w, "</tr></thead>\n<tbody>\n")
 	for row := range v.Rows {
-		if slices.ContainsFunc(v.Columns, func(c Column) bool { return c.Name == "verdict" && c.Cells[row].Text == "differs" }) {
+		differs := func(c Column) bool { return c.Name == "verdict" && c.Cells[row].Text == "differs" }
+		if slices.ContainsFunc(v.Columns, differs) {
 			fmt.Fprint(w, `<tr class="differs">`)
 		} else {
 			fmt.Fprint(w, "<tr>")

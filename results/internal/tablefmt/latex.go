@@ -15,7 +15,8 @@ const shrinkToFit = `\ifdim\wd0>\linewidth\ifdefined\resizebox\sbox0{\resizebox{
 \kern3pt\centerline{\usebox0}
 `
 
-// WriteLaTeX writes no float, so that the paper decides on placement, caption and label.
+// WriteLaTeX writes a booktabs tabular for \input. It writes no table float, so that the paper decides on
+// placement, caption and label.
 func (v View) WriteLaTeX(w io.Writer) {
 	var body strings.Builder
 	cuts := v.pageCuts()
@@ -26,7 +27,8 @@ func (v View) WriteLaTeX(w io.Writer) {
 		}
 	}
 	if notes := v.footnotes(); len(notes) > 0 {
-		fmt.Fprintf(&body, "\\nobreak\\kern3pt{\\footnotesize\\centering %s\\par}\n", latexText(strings.Join(notes, " ")))
+		fmt.Fprintf(&body, "\\nobreak\\kern3pt{\\footnotesize\\centering %s\\par}\n",
+			latexText(strings.Join(notes, " ")))
 	}
 
 	if v.Caption != "" {
@@ -92,6 +94,7 @@ func (v View) writeTabular(w io.Writer, firstRow, endRow int) {
 	fmt.Fprint(w, "\\bottomrule\n\\end{tabular}}%\n", shrinkToFit)
 }
 
+// writeLaTeXGroups writes the headings that span several columns, if there are any.
 func (v View) writeLaTeXGroups(w io.Writer) {
 	var headings []string
 	var rules string

@@ -13,7 +13,8 @@ import (
 // the code point and warns.
 const (
 	unicodeMacro           = `\settlechar`
-	unicodeMacroDefinition = `\providecommand` + unicodeMacro + `[2]{\ifnum0\ifdefined\Umathcode1\fi\ifdefined\kanjiskip1\fi>0 #1\else` +
+	unicodeMacroDefinition = `\providecommand` + unicodeMacro +
+		`[2]{\ifnum0\ifdefined\Umathcode1\fi\ifdefined\kanjiskip1\fi>0 #1\else` +
 		`\GenericWarning{}{Warning: no glyph for U+#2 in pdfLaTeX; use LuaLaTeX}[U+#2]\fi}%` + "\n"
 )
 
@@ -24,9 +25,12 @@ var LatexSpellings = map[rune]string{
 	'#': `\#`, '$': `\$`, '%': `\%`, '&': `\&`, '_': `\_`, '{': `\{`, '}': `\}`,
 	'\\': `\textbackslash{}`, '^': `\textasciicircum{}`, '~': `\textasciitilde{}`,
 	'<': `\textless{}`, '>': `\textgreater{}`, '|': `\textbar{}`,
-	'…': `\dots{}`, '–': `\textendash{}`, '—': `\textemdash{}`, '‘': "{`}", '’': "{'}", '“': "{``}", '”': "{''}", '\u00a0': "~",
-	'ß': `\ss{}`, 'æ': `\ae{}`, 'Æ': `\AE{}`, 'œ': `\oe{}`, 'Œ': `\OE{}`, 'ø': `\o{}`, 'Ø': `\O{}`, 'ł': `\l{}`, 'Ł': `\L{}`,
-	'§': `\S{}`, '¶': `\P{}`, '†': `\dag{}`, '‡': `\ddag{}`, '•': `\textbullet{}`, 'ı': `\i{}`, '¡': `\textexclamdown{}`, '¿': `\textquestiondown{}`,
+	'…': `\dots{}`, '–': `\textendash{}`, '—': `\textemdash{}`, '‘': "{`}", '’': "{'}",
+	'“': "{``}", '”': "{''}", '\u00a0': "~",
+	'ß': `\ss{}`, 'æ': `\ae{}`, 'Æ': `\AE{}`, 'œ': `\oe{}`, 'Œ': `\OE{}`, 'ø': `\o{}`,
+	'Ø': `\O{}`, 'ł': `\l{}`, 'Ł': `\L{}`,
+	'§': `\S{}`, '¶': `\P{}`, '†': `\dag{}`, '‡': `\ddag{}`, '•': `\textbullet{}`, 'ı': `\i{}`,
+	'¡': `\textexclamdown{}`, '¿': `\textquestiondown{}`,
 	'£': `\pounds{}`, '©': `\copyright{}`, '‐': "{-}", '‑': `\mbox{-}`, '\u2009': `\,`, '\u202f': `\,`,
 }
 
@@ -34,20 +38,27 @@ var LatexSpellings = map[rune]string{
 var LatexMath = map[rune]string{
 	'Γ': `\Gamma`, 'Δ': `\Delta`, 'Θ': `\Theta`, 'Λ': `\Lambda`, 'Ξ': `\Xi`, 'Π': `\Pi`, 'Σ': `\Sigma`, 'Υ': `\Upsilon`,
 	'Φ': `\Phi`, 'Ψ': `\Psi`, 'Ω': `\Omega`, '∆': `\Delta`,
-	'Α': `\mathrm{A}`, 'Β': `\mathrm{B}`, 'Ε': `\mathrm{E}`, 'Ζ': `\mathrm{Z}`, 'Η': `\mathrm{H}`, 'Ι': `\mathrm{I}`, 'Κ': `\mathrm{K}`,
+	'Α': `\mathrm{A}`, 'Β': `\mathrm{B}`, 'Ε': `\mathrm{E}`, 'Ζ': `\mathrm{Z}`, 'Η': `\mathrm{H}`,
+	'Ι': `\mathrm{I}`, 'Κ': `\mathrm{K}`,
 	'Μ': `\mathrm{M}`, 'Ν': `\mathrm{N}`, 'Ο': `\mathrm{O}`, 'Ρ': `\mathrm{P}`, 'Τ': `\mathrm{T}`, 'Χ': `\mathrm{X}`,
-	'ϵ': `\epsilon`, 'ϑ': `\vartheta`, 'ϕ': `\phi`, 'ϖ': `\varpi`, 'ϱ': `\varrho`, 'ℓ': `\ell`, 'ℵ': `\aleph`, 'ℏ': `\hbar`,
+	'ϵ': `\epsilon`, 'ϑ': `\vartheta`, 'ϕ': `\phi`, 'ϖ': `\varpi`, 'ϱ': `\varrho`, 'ℓ': `\ell`,
+	'ℵ': `\aleph`, 'ℏ': `\hbar`,
 
-	'−': `-`, '±': `\pm`, '∓': `\mp`, '×': `\times`, '÷': `\div`, '·': `\cdot`, '⋅': `\cdot`, '∙': `\bullet`, '∗': `\ast`, '∘': `\circ`,
+	'−': `-`, '±': `\pm`, '∓': `\mp`, '×': `\times`, '÷': `\div`, '·': `\cdot`, '⋅': `\cdot`,
+	'∙': `\bullet`, '∗': `\ast`, '∘': `\circ`,
 	'⊕': `\oplus`, '⊖': `\ominus`, '⊗': `\otimes`, '⋆': `\star`, '⁄': `/`, '∕': `/`, '°': `^\circ`, '′': `'`, '″': `''`,
 	'≤': `\leq`, '≥': `\geq`, '⩽': `\leq`, '⩾': `\geq`, '≦': `\leq`, '≧': `\geq`, '≠': `\neq`, '≪': `\ll`, '≫': `\gg`,
 	'≈': `\approx`, '∼': `\sim`, '≃': `\simeq`, '≅': `\cong`, '≍': `\asymp`, '≡': `\equiv`, '∝': `\propto`, '≔': `:=`,
-	'≲': `\mathrel{\vcenter{\offinterlineskip\hbox{$<$}\hbox{$\sim$}}}`, '≳': `\mathrel{\vcenter{\offinterlineskip\hbox{$>$}\hbox{$\sim$}}}`,
-	'≺': `\prec`, '≻': `\succ`, '⪯': `\preceq`, '⪰': `\succeq`, '∣': `\mid`, '∥': `\parallel`, '‖': `\|`, '⊥': `\bot`, '⊤': `\top`,
+	'≲': `\mathrel{\vcenter{\offinterlineskip\hbox{$<$}\hbox{$\sim$}}}`,
+	'≳': `\mathrel{\vcenter{\offinterlineskip\hbox{$>$}\hbox{$\sim$}}}`,
+	'≺': `\prec`, '≻': `\succ`, '⪯': `\preceq`, '⪰': `\succeq`, '∣': `\mid`, '∥': `\parallel`,
+	'‖': `\|`, '⊥': `\bot`, '⊤': `\top`,
 	'∈': `\in`, '∉': `\notin`, '∋': `\ni`, '⊂': `\subset`, '⊃': `\supset`, '⊆': `\subseteq`, '⊇': `\supseteq`,
 	'∪': `\cup`, '∩': `\cap`, '∖': `\setminus`, '∅': `\emptyset`,
-	'∀': `\forall`, '∃': `\exists`, '¬': `\neg`, '∧': `\wedge`, '∨': `\vee`, '⊢': `\vdash`, '⊨': `\models`, '◇': `\diamond`, '⋄': `\diamond`,
-	'→': `\to`, '←': `\leftarrow`, '↔': `\leftrightarrow`, '↑': `\uparrow`, '↓': `\downarrow`, '↦': `\mapsto`, '⟶': `\longrightarrow`,
+	'∀': `\forall`, '∃': `\exists`, '¬': `\neg`, '∧': `\wedge`, '∨': `\vee`, '⊢': `\vdash`,
+	'⊨': `\models`, '◇': `\diamond`, '⋄': `\diamond`,
+	'→': `\to`, '←': `\leftarrow`, '↔': `\leftrightarrow`, '↑': `\uparrow`, '↓': `\downarrow`,
+	'↦': `\mapsto`, '⟶': `\longrightarrow`,
 	'⇒': `\Rightarrow`, '⇐': `\Leftarrow`, '⇔': `\Leftrightarrow`, '⟹': `\Longrightarrow`, '⟺': `\Longleftrightarrow`,
 	'∞': `\infty`, '√': `\surd`, '∑': `\sum`, '∏': `\prod`, '∫': `\int`, '∂': `\partial`, '∇': `\nabla`, '⋯': `\cdots`,
 	'⌊': `\lfloor`, '⌋': `\rfloor`, '⌈': `\lceil`, '⌉': `\rceil`, '⟨': `\langle`, '⟩': `\rangle`, '𝒪': `\mathcal{O}`,
@@ -67,7 +78,8 @@ var latexAccents = map[rune]string{
 }
 
 // greekNames holds the commands for α to ω, in the order of Unicode.
-const greekNames = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi mathit{o} pi rho varsigma sigma tau upsilon varphi chi psi omega"
+const greekNames = "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi mathit{o} pi rho " +
+	"varsigma sigma tau upsilon varphi chi psi omega"
 
 // latexText returns LaTeX that prints the text as it stands.
 func latexText(text string) string {
@@ -83,6 +95,8 @@ func latexText(text string) string {
 	return out.String()
 }
 
+// latexCharacter returns LaTeX for one character. It tries a known spelling, a mathematical sign, a letter with an
+// accent and a plainer Unicode equivalent, and falls back on unicodeMacro.
 func latexCharacter(r rune) string {
 	if spelling, ok := LatexSpellings[r]; ok {
 		return spelling

@@ -10,6 +10,7 @@ import (
 
 const columnGap = "  "
 
+// WriteText writes the table as aligned columns for a terminal.
 func (v View) WriteText(w io.Writer) {
 	plain := notation{
 		text:      func(s string) string { return s },

@@ -1,3 +1,5 @@
+// Package tablefmt writes tables: as text, LaTeX and HTML for people, and as CSV and JSON for programs. It knows
+// the syntax of each format and escapes all text for it. The package results decides what a table holds.
 package tablefmt
 
 import (
@@ -7,13 +9,14 @@ import (
 	"unicode"
 )
 
+// These limits keep the columns of a table narrow enough to read.
 const (
 	MaxDigits   = 30 // the most characters of a fraction or count that people see
 	MaxUnbroken = 40 // a typeset column with longer text is set in paragraphs
 )
 
-// View is a table as people read it: rounded, with no column of details or of
-// blanks, and with the settings that all rows share stated once.
+// View is a table as people read it: numbers are rounded, columns that are details or blank are left out, and
+// settings that all rows share are stated once.
 type View struct {
 	Caption  string
 	Settings []string // "janken", "hands=3"
@@ -22,6 +25,7 @@ type View struct {
 	Notes    []string
 }
 
+// Column is one column of a View.
 type Column struct {
 	Name, Group string
 	Numeric     bool // set flush right
@@ -30,6 +34,7 @@ type Column struct {
 	Cells       []Cell
 }
 
+// Cell is text or a rounded number.
 type Cell struct {
 	Text    string // if number has no digits
 	Number  Rounded
@@ -123,7 +128,7 @@ type span struct {
 	first, count int
 }
 
-// spans returns nil if no column is in a group.
+// spans groups neighbouring columns by their shared heading. It returns nil if no column has one.
 func (v View) spans() []span {
 	var spans []span
 	for i, column := range v.Columns {
@@ -150,7 +155,8 @@ func (v View) footnotes() []string {
 	return append([]string{heading + strings.Join(v.Settings, ", ") + "."}, v.Notes...)
 }
 
-// Printable makes text one line of valid UTF-8 that no terminal takes for a command.
+// Printable replaces control characters by spaces and invalid UTF-8 by U+FFFD, so that text stays on one line and
+// cannot send escape sequences to a terminal.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
