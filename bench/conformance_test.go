@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"example.org/settle/bench/internal/study"
 	"example.org/settle/results"
 	"example.org/settle/sim/network"
 )
@@ -28,7 +29,7 @@ func conformanceSweeps(t *testing.T, name string) []Sweep {
 		return []Sweep{base}
 	}
 	starts := base.Model.Choices("start")
-	if _, err := (Sweep{Model: base.Model, Params: base.Params + " start=home faults=1"}).onePoint(t.Context()); err == nil {
+	if _, err := study.OnePoint(t.Context(), Sweep{Model: base.Model, Params: base.Params + " start=home faults=1"}); err == nil {
 		starts = append(starts, "home faults=1")
 	}
 	var sweeps []Sweep
@@ -79,36 +80,6 @@ func checkConforms(t *testing.T, p results.Point) {
 	}
 }
 
-// Traces use the plain evaluator and not the samplers, so their law is tested apart.
-func TestTracesFollowTheLaw(t *testing.T) {
-	const trials = 1500
-	for _, text := range []string{
-		"janken hands=4 n=5", "coin p=0.3 n=4", "israeli-jalfon n=4 daemon=central,round-robin", "herman n=5 p=0.2 measure=moves",
-		"dijkstra n=4 daemon=central,round-robin,distributed,synchronous measure=steps,moves,rounds", "dijkstra3 n=4 start=home faults=2",
-	} {
-		sweep := sweepOf(t, text)
-		laws, err := Runner{}.Solve(t.Context(), sweep)
-		if err != nil {
-			t.Fatal(err)
-		}
-		points, _ := sweep.points(t.Context(), func(string) {})
-		for i, p := range points {
-			total := 0.0
-			for seed := range uint64(trials) {
-				trace, err := p.trace(t.Context(), seed, 0)
-				if err != nil || trace.End != results.Settled {
-					t.Fatalf("%v: %v, %v", p, trace.End, err)
-				}
-				total += float64(timeOf(trace))
-			}
-			law := laws[i].Law
-			if z := (total/trials - law.Mean.Float64()) / math.Sqrt(law.Variance.Float64()/trials); math.Abs(z) > 4.5 {
-				t.Errorf("%v: traces take %v on average, and the law says %v", p, total/trials, law.Mean)
-			}
-		}
-	}
-}
-
 func timeOf(trace results.Trace) uint64 {
 	if len(trace.Steps) == 0 {
 		return uint64(len(trace.Rounds))
@@ -150,10 +121,7 @@ rule = [
 ]`
 
 func TestCounterexamplesReplay(t *testing.T) {
-	model, err := modelOrigin{Kind: rulesKind, Name: "leaky.toml", Text: leaky}.model()
-	if err != nil {
-		t.Fatal(err)
-	}
+	model := modelOf(t, "leaky.toml", leaky)
 	for _, daemon := range model.Choices("daemon") {
 		own, loops := Sweep{Model: model, Params: "n=3 daemon=" + daemon}, sweepOf(t, "herman n=5 daemon="+daemon)
 		for _, c := range []struct {

@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"fmt"
 	"slices"
 
 	"example.org/settle/results"
@@ -22,30 +21,4 @@ type Findings struct {
 func (f Findings) Failed() bool {
 	return slices.ContainsFunc(f.Claims, results.Claim.Unexpected) ||
 		slices.ContainsFunc(f.Points, func(p results.Point) bool { return p.Comparison != nil && p.Comparison.Verdict == results.Differs })
-}
-
-// sumUp counts the outcomes of the claims and the verdicts of the points.
-func (f Findings) sumUp() string {
-	outcomes, unexpected := map[results.Outcome]int{}, 0
-	for _, c := range f.Claims {
-		if outcomes[c.Outcome]++; c.Unexpected() {
-			unexpected++
-		}
-	}
-	text := fmt.Sprintf("%s: %d confirmed, %d consistent, %d refuted, %d inconclusive; %d against expectation.",
-		counted(len(f.Claims), "claim"), outcomes[results.Confirmed], outcomes[results.Consistent],
-		outcomes[results.Refuted], outcomes[results.Undecided], unexpected)
-	verdicts, points, trials := map[results.Verdict]int{}, 0, uint64(0)
-	for _, p := range f.Points {
-		if c := p.Comparison; c != nil {
-			verdicts[c.Verdict]++
-			points, trials = points+1, trials+c.Trials
-		}
-	}
-	if points > 0 {
-		text += fmt.Sprintf("\n%s at %s: %d agree with their exact law, %d differ, %d are inconclusive, %d were not solved.",
-			counted(trials, "trial"), counted(points, "point"),
-			verdicts[results.Agrees], verdicts[results.Differs], verdicts[results.Inconclusive], verdicts[results.NoExact])
-	}
-	return text
 }

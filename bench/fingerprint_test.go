@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"example.org/settle/bench/internal/study"
 )
 
 // A point's ID keys its random streams and its stored work, so a change here changes users' seeded results.
@@ -19,11 +21,11 @@ func TestBuiltinPointsKeepTheirIDs(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		p, err := Sweep{Model: m, Params: "n=7"}.onePoint(t.Context())
+		p, err := study.OnePoint(t.Context(), Sweep{Model: m, Params: "n=7"})
 		if err != nil {
 			t.Fatal(err)
 		}
-		fmt.Fprintln(&got, name, p.id)
+		fmt.Fprintln(&got, name, p.ID)
 	}
 	if got.String() != string(frozen) {
 		t.Errorf("the IDs are\n%s", &got)

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"example.org/settle/bench/verdict"
+	"example.org/settle/bench/internal/verdict"
 	"example.org/settle/exact"
 	"example.org/settle/results"
 	"example.org/settle/sim"

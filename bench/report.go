@@ -3,56 +3,108 @@ package bench
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 
+	"example.org/settle/bench/internal/draw"
+	"example.org/settle/bench/internal/folder"
+	"example.org/settle/bench/internal/judge"
+	"example.org/settle/bench/internal/listing"
+	"example.org/settle/bench/internal/plan"
+	"example.org/settle/bench/internal/refusal"
+	"example.org/settle/bench/internal/sample"
+	"example.org/settle/bench/internal/solve"
 	"example.org/settle/results"
 	"example.org/settle/results/store"
-	"example.org/settle/sim"
 )
 
 // Report makes the findings, figures and tables of the folder Out again from what is stored
 // there, and neither simulates nor solves. It reports on the folder's latest request, or on another
 // study, if that is not nil, whose points are stored. The fields of style that are not zero replace the study's.
 func (r Runner) Report(ctx context.Context, other *Study, style results.Style) (Findings, error) {
-	r.Shard = store.Shard{}
-	folder, err := openFolder(r.Out)
+	r = r.warningOnce()
+	f, err := folder.Open(cmp.Or(r.Out, "."))
 	if err != nil {
 		return Findings{}, err
 	}
-	plan, err := folder.Latest()
+	stored, s, err := f.Latest(other)
 	if err != nil {
 		return Findings{}, err
 	}
-	study := new(Study)
-	if err := json.Unmarshal(plan.Request, study); err != nil {
-		return Findings{}, fmt.Errorf("cannot read the request that %s holds: %s", r.Out, err.Error())
-	}
-	if other != nil {
-		study = study.replacedBy(*other)
-	}
-	study.Style = restyled(study.Style, style)
-	x := r.execution(study)
-	x.store, x.recall, x.plan = folder, true, plan
-	findings, err := x.conduct(ctx)
-	if err != nil && !IsRefusal(err) {
+	s.Style = restyled(s.Style, style)
+	l, w, err := recall(ctx, f, stored, s)
+	if err != nil && (other == nil || !refusal.Is(err)) {
 		// Only the stored plan knows how the run was split.
-		if _, missing := folder.Tallies(plan); is[*store.IncompleteError](missing) {
-			return findings, x.whyIncomplete(missing)
+		if _, missing := f.Store.Tallies(stored); refusal.Has[*store.IncompleteError](missing) {
+			return Findings{}, explainMissing(f, stored, l, missing)
 		}
 	}
-	return findings, err
+	switch {
+	case err != nil && other == nil:
+		l, w, err = recallWithoutTables(ctx, f, stored, s)
+	case err == nil && other != nil:
+		// A folder's own study was checked when it ran. What cannot be obeyed in it is said in the captions.
+		err = draw.CheckKeys(l)
+	}
+	if err != nil {
+		return Findings{}, err
+	}
+	r.warn(l.Warnings)
+	return r.conclude(ctx, l, w)
 }
 
-// replacedBy returns another study with what the command line had given this one.
-func (s *Study) replacedBy(other Study) *Study {
-	other.Sweeps, other.Claims = slices.Clone(other.Sweeps), slices.Clone(other.Claims)
-	other.Seed, other.Command = s.Seed, s.Command
-	if s.Overrides != nil {
-		other.Override(*s.Overrides)
+// recall lists a study, and takes from a folder all that the later stages would work out.
+func recall(ctx context.Context, f *folder.Folder, stored *store.Plan, s *Study) (l *listing.Listing, w worked, err error) {
+	if l, err = listing.Of(ctx, s); err != nil {
+		return nil, w, err
 	}
-	return &other
+	if w.solutions, err = solve.Stored(f, l.Tasks); err != nil {
+		return l, w, err
+	}
+	if w.plan, err = plan.Stored(f, stored, l.Tasks, w.solutions); err != nil {
+		return l, w, err
+	}
+	run, err := sample.New(f, s, w.plan, store.Shard{})
+	if err != nil {
+		return l, w, err
+	}
+	if w.tallies, err = run.Stored(); err != nil {
+		return l, w, err
+	}
+	if w.verifications, err = solve.StoredVerifications(f, l.Claims); err != nil {
+		return l, w, err
+	}
+	w.extras, err = draw.Stored(f, l, solvedRecords(l, w.solutions))
+	return l, w, err
+}
+
+// recallWithoutTables leaves undecided each stored claim whose table the release that stored it
+// read in another way. To repeat that release's verdict would be to repeat its misreading.
+func recallWithoutTables(ctx context.Context, f *folder.Folder, stored *store.Plan, s *Study) (*listing.Listing, worked, error) {
+	var unjudged []results.Claim
+	s.Claims = slices.DeleteFunc(s.Claims, func(c Claim) bool {
+		_, _, err := recall(ctx, f, stored, c.Study(s.Seed))
+		if err == nil || c.Table == "" {
+			return false
+		}
+		finding := fmt.Sprintf("Its table is no longer read as it was when these results were stored: %v.", err)
+		unjudged = append(unjudged, judge.Named(results.Claim{Outcome: results.Undecided, Finding: finding}, c))
+		return true
+	})
+	l, w, err := recall(ctx, f, stored, s)
+	w.unjudged = unjudged
+	return l, w, err
+}
+
+// explainMissing adds to an error that the missing trials may be there under another version of an engine.
+func explainMissing(f *folder.Folder, stored *store.Plan, l *listing.Listing, err error) error {
+	for i := 0; l != nil && i < len(l.Tasks); i++ {
+		t := l.Tasks[i]
+		if other := cmp.Or(f.Store.OtherEngine(t.Name(), t.Engine), f.Store.OtherEngine(t.Name(), stored.EngineOf(t.Engine.Name))); other != "" {
+			return fmt.Errorf("%w. %s, so run every shard with one release", err, other)
+		}
+	}
+	return err
 }
 
 func restyled(s, with results.Style) results.Style {
@@ -61,16 +113,4 @@ func restyled(s, with results.Style) results.Style {
 		Font: cmp.Or(with.Font, s.Font), FontSize: cmp.Or(with.FontSize, s.FontSize), FallbackFont: cmp.Or(with.FallbackFont, s.FallbackFont),
 		Palette: cmp.Or(with.Palette, s.Palette),
 	}
-}
-
-// whyIncomplete adds to an error that the missing trials may be there under another version of an engine.
-func (x *execution) whyIncomplete(err error) error {
-	for _, t := range x.tasks {
-		for _, engine := range []sim.Engine{t.engine, x.engine(t)} {
-			if other := x.store.OtherEngine(t.model.name, engine); other != "" {
-				return fmt.Errorf("%w. %s, so run every shard with one release", err, other)
-			}
-		}
-	}
-	return err
 }

@@ -3,9 +3,13 @@ package bench
 import (
 	"context"
 	"runtime"
+	"slices"
 	"time"
 
-	"example.org/settle/exact"
+	"example.org/settle/bench/internal/prose"
+	"example.org/settle/bench/internal/refusal"
+	"example.org/settle/bench/internal/solve"
+	"example.org/settle/bench/internal/work"
 	"example.org/settle/results"
 	"example.org/settle/results/store"
 )
@@ -41,14 +45,14 @@ func (r Runner) Run(ctx context.Context, sweep Sweep) ([]results.Point, error) {
 	return findings.Points, err
 }
 
-// Solve returns the exact law of each point, with its fraction and worst case, or refuses if one is too large.
+// Solve returns the exact distribution of each point, with its fraction and worst case, or refuses if one is too large.
 func (r Runner) Solve(ctx context.Context, sweep Sweep) ([]results.Point, error) {
-	return r.solve(ctx, sweep, wholeLaw)
+	return r.solve(ctx, sweep, 0)
 }
 
-// Distribution returns the exact law of each point, with P(time = t) for t from 0 to the horizon.
+// Distribution returns the exact distribution of each point, with P(time = t) for t from 0 to the horizon.
 func (r Runner) Distribution(ctx context.Context, sweep Sweep, horizon int) ([]results.Point, error) {
-	points, err := r.solve(ctx, sweep, demand{Options: exact.Options{MaxStates: exact.DefaultMaxStates, Horizon: max(1, horizon)}})
+	points, err := r.solve(ctx, sweep, max(1, horizon))
 	for _, p := range points {
 		if horizon < 1 && len(p.Law.PMF) > 1 {
 			p.Law.PMF, p.Law.Tail = p.Law.PMF[:1], 1-p.Law.PMF[0]
@@ -57,24 +61,22 @@ func (r Runner) Distribution(ctx context.Context, sweep Sweep, horizon int) ([]r
 	return points, err
 }
 
-func (r Runner) solve(ctx context.Context, sweep Sweep, want demand) ([]results.Point, error) {
+func (r Runner) solve(ctx context.Context, sweep Sweep, horizon int) ([]results.Point, error) {
 	sweep.NoExact, sweep.NoSimulation = false, true
-	x := r.execution(&Study{})
-	points, err := sweep.points(ctx, x.warn)
+	r = r.withoutFolder()
+	f, l, err := r.list(ctx, sweep.Study(r.Seed))
 	if err != nil {
 		return nil, err
 	}
-	if len(points)*want.Horizon > maxProbabilities {
-		return nil, refuse("listing %s up to time %d is past the limit of %d probabilities", counted(len(points), "point"), want.Horizon, maxProbabilities)
+	if len(l.Tasks)*horizon > maxProbabilities {
+		return nil, refusal.Errorf("listing %s up to time %d is past the limit of %d probabilities",
+			prose.Count(len(l.Tasks), "point"), horizon, maxProbabilities)
 	}
-	tasks := x.enlist(points, sweep, want, never)
-	if err := x.bind(ctx); err != nil {
+	solutions, err := solve.Solver{Team: r.team(), Folder: f, Horizon: horizon}.Laws(ctx, l.Tasks)
+	if err != nil {
 		return nil, err
 	}
-	if err := x.solve(ctx); err != nil {
-		return nil, err
-	}
-	return records(tasks), nil
+	return solvedRecords(l, solutions), nil
 }
 
 // Check tests a claim. It returns the outcome, and the check of each point where the claim is about values.
@@ -86,9 +88,59 @@ func (r Runner) Check(ctx context.Context, claim Claim) (results.Claim, []result
 	return findings.Claims[0], findings.Checks, err
 }
 
-func (r Runner) workers() int {
-	if r.Workers > 0 {
-		return r.Workers
+// Verify checks deadlock, closure and convergence at each point of a sweep of a protocol,
+// over every configuration and every choice of the daemon, and counts the placements.
+func (r Runner) Verify(ctx context.Context, sweep Sweep) ([]results.Verification, error) {
+	r = r.withoutFolder()
+	f, l, err := r.list(ctx, Claim{Sweep: sweep, Property: Converges}.Study(r.Seed))
+	if err != nil {
+		return nil, err
 	}
-	return runtime.GOMAXPROCS(0)
+	verifications, err := solve.Solver{Team: r.team(), Folder: f}.Verifications(ctx, l.Claims)
+	if err != nil {
+		return nil, err
+	}
+	return verifications[0], nil
+}
+
+// Stabilizes reports whether a verification found nothing against self-stabilization: the legitimate
+// set is closed, and can be reached from every configuration.
+func Stabilizes(v results.Verification) bool {
+	return v.Converges != results.NotConvergent && (v.Closed == nil || *v.Closed)
+}
+
+// IsRefusal reports whether the request caused the error: it is malformed, is past a
+// limit, or conflicts with the folder. Other errors are failures, such as a full disk.
+func IsRefusal(err error) bool { return refusal.Is(err) }
+
+func (r Runner) team() work.Team {
+	if r.Workers <= 0 {
+		r.Workers = runtime.GOMAXPROCS(0)
+	}
+	return work.Team{Workers: r.Workers, Progress: r.Progress}
+}
+
+func (r Runner) withoutFolder() Runner {
+	r.Out, r.Shard = "", store.Shard{}
+	return r
+}
+
+// warningOnce returns a runner that gives each warning once.
+func (r Runner) warningOnce() Runner {
+	warn, given := r.Warn, map[string]bool{}
+	r.Warn = func(message string) {
+		if warn != nil && !given[message] {
+			given[message] = true
+			warn(message)
+		}
+	}
+	return r
+}
+
+func (r Runner) warn(messages ...[]string) {
+	for _, message := range slices.Concat(messages...) {
+		if r.Warn != nil {
+			r.Warn(message)
+		}
+	}
 }

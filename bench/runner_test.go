@@ -59,14 +59,16 @@ func TestDefaultTrialsAndCaps(t *testing.T) {
 	} {
 		sweep := sweepOf(t, c.sweep)
 		sweep.NoExact = c.noExact
-		x := Runner{}.execution(sweep.Study(1))
-		_, listing := x.list(t.Context())
-		schedule, err := x.prepare(t.Context())
-		if listing != nil || err != nil {
-			t.Fatal(listing, err)
+		f, l, err := Runner{}.list(t.Context(), sweep.Study(1))
+		if err != nil {
+			t.Fatal(err)
 		}
-		got := schedule.tasks[0][0].sizing
-		if (got.MaxSteps > 0) != c.capped || c.trials > 0 && got.Trials != c.trials || got.Trials > fewestTrials && float64(got.Trials)*got.Steps > 1.05*stepBudget {
+		w, _, err := Runner{}.prepare(t.Context(), f, l)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := w.plan.Loads[0].Sizing
+		if (got.MaxSteps > 0) != c.capped || c.trials > 0 && got.Trials != c.trials || got.Trials > 1000 && float64(got.Trials)*got.Steps > 1.05e9 {
 			t.Errorf("%+v is sized %+v", c, got)
 		}
 	}

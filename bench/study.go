@@ -1,128 +1,90 @@
 package bench
 
 import (
-	"cmp"
+	_ "embed"
 
-	"example.org/settle/results"
-	"example.org/settle/results/store"
+	"example.org/settle/bench/internal/study"
+	"example.org/settle/bench/internal/studyfile"
 )
 
-// Study is a whole experiment. [LoadStudy] reads one from a file, and docs/studies.md
-// explains the fields. A run is a study of one sweep, and a check a study of one claim.
-type Study struct {
-	Title   string        `json:"title"`
-	Summary string        `json:"summary,omitzero"`
-	Seed    uint64        `json:"seed,string"`
-	Style   results.Style `json:"style,omitzero"`
-	// Command is the command line that the report gives to reproduce it.
-	Command string `json:"command,omitzero"`
+type (
+	// Sweep names some points of a model, and says how to sample and solve them. It needs a Model, and Params
+	// as the command line gives them: "hands=3,4,5 n=2..20". Its other fields take their defaults if left zero:
+	// Name, From, Unchecked, Trials, Precision, MaxSteps, MaxStates, NoExact and NoSimulation.
+	Sweep = study.Sweep
 
-	Sweeps []Sweep `json:"sweeps,omitempty"`
-	Claims []Claim `json:"claims,omitempty"`
-	// Without Figures, each sweep gets the usual ones. The points and each claim get a table besides Tables.
-	Figures []Figure `json:"figures,omitempty"`
-	Tables  []Table  `json:"tables,omitempty"`
+	// Claim is a statement about the points of its Sweep. It has at most one of Formula, Table, Than and Property.
+	// With none, it is that the closed forms in the model's rule file hold. Of, Relation and Along say what is
+	// claimed of the values. Name, Statement, Source and ExpectRefuted are for a report.
+	Claim = study.Claim
 
-	// Overrides records what [Study.Override] was given, so that a report can give it to another study file.
-	Overrides *Sweep `json:"overrides,omitempty"`
-	// ListChecks makes the table of the findings list the check of each point, and not the claims.
-	ListChecks bool `json:"list_checks,omitzero"`
+	// Study is a whole experiment: Sweeps, Claims, Figures and Tables, with a Title, Summary, Seed and Style.
+	// A run is a study of one sweep, and a check a study of one claim. docs/studies.md explains the fields.
+	Study = study.Study
+
+	// Figure is a figure of a study: a [results.Figure] and a [Selection], with Formulas to draw over it.
+	// A space-time diagram has a Trial in place of the selection.
+	Figure = study.Figure
+	// Table is a table of a study's points: a [results.TableLayout] and a [Selection].
+	Table = study.Table
+	// Selection names some of a study's points: those of some Sweeps that have the values in Only.
+	Selection = study.Selection
+	// Curve is a Formula to draw under a Label, for each series of a figure or for those that Only selects.
+	Curve = study.Curve
+
+	// Relation is how the true value is claimed to stand to the claimed one.
+	Relation = study.Relation
+	// Property is what a claim can say of a protocol.
+	Property = study.Property
+)
+
+// The relations. The last two, which are strict, go with a claim's Than, and the others do not.
+const (
+	Equal      = study.Equal
+	AtMost     = study.AtMost
+	AtLeast    = study.AtLeast
+	Asymptotic = study.Asymptotic // the ratio tends to 1
+	Below      = study.Below
+	Above      = study.Above
+)
+
+// The properties. All but Settles are verified exhaustively, whatever the start.
+const (
+	DeadlockFree    = study.DeadlockFree    // some process is privileged in every configuration that is not legitimate
+	Closed          = study.Closed          // no step leaves the legitimate set
+	Converges       = study.Converges       // from every configuration some run reaches the legitimate set
+	ConvergesFairly = study.ConvergesFairly // every weakly fair run does
+	ConvergesAlways = study.ConvergesAlways // every run does
+	AllPlacements   = study.AllPlacements   // every placement of the privileges is reached from home
+	Settles         = study.Settles         // a trial from the sweep's start settles with probability 1
+)
+
+// The limits of a [Sweep]'s counts.
+const (
+	MaxTrials = study.MaxTrials
+	MaxSteps  = study.MaxSteps
+	MaxStates = study.MaxStates
+)
+
+// DefaultSeed is the seed of a command or a study file that names none.
+const DefaultSeed = study.DefaultSeed
+
+// BuiltinStudy is the study file that judges the two papers behind the built-in models.
+//
+//go:embed paper.toml
+var BuiltinStudy string
+
+// LoadStudy reads a study file, with the models and tables that it names.
+func LoadStudy(path string) (*Study, error) { return studyfile.Load(path) }
+
+// ParseStudy reads the text of a study file. The files that it names are found beside the given path.
+// Mistakes that only show once its points are listed are left to [Runner.Study], which also names their lines.
+func ParseStudy(path, text string) (*Study, error) { return studyfile.Parse(path, text) }
+
+// ParseCount reads a whole number from low to high, written as 1000000, 1_000_000 or 1e6.
+func ParseCount(text string, low, high uint64) (uint64, error) {
+	return studyfile.ParseCount(text, low, high)
 }
 
-// Study returns the study of one sweep.
-func (s Sweep) Study(seed uint64) *Study {
-	s.Name = cmp.Or(s.Name, "run")
-	return &Study{Title: s.title(), Seed: seed, Sweeps: []Sweep{s}}
-}
-
-func (s Sweep) title() string {
-	if s.Model == nil {
-		return ""
-	}
-	return s.Model.name + " " + s.Params
-}
-
-// Study returns the study of one claim.
-func (c Claim) Study(seed uint64) *Study {
-	c.Name = cmp.Or(c.Name, "check")
-	return &Study{Title: c.Sweep.title(), Seed: seed, Claims: []Claim{c}, ListChecks: true}
-}
-
-// allSweeps returns every sweep of the study, those of its claims and traces included.
-func (s *Study) allSweeps() []*Sweep {
-	var sweeps []*Sweep
-	for i := range s.Sweeps {
-		sweeps = append(sweeps, &s.Sweeps[i])
-	}
-	for i := range s.Claims {
-		sweeps = append(sweeps, &s.Claims[i].Sweep)
-	}
-	for _, f := range s.Figures {
-		if f.Trial != nil {
-			sweeps = append(sweeps, f.Trial)
-		}
-	}
-	return sweeps
-}
-
-// Override gives every sweep and claim those of a sweep's Trials, Precision, MaxSteps,
-// MaxStates and NoExact that are not zero.
-func (s *Study) Override(with Sweep) {
-	for _, sweep := range s.allSweeps()[:len(s.Sweeps)+len(s.Claims)] {
-		if with.Trials > 0 || with.Precision > 0 {
-			sweep.Trials, sweep.Precision = with.Trials, with.Precision
-		}
-		sweep.MaxSteps, sweep.MaxStates = cmp.Or(with.MaxSteps, sweep.MaxSteps), cmp.Or(with.MaxStates, sweep.MaxStates)
-		sweep.NoExact = sweep.NoExact || with.NoExact && !sweep.NoSimulation
-	}
-	s.Overrides = &Sweep{Trials: with.Trials, Precision: with.Precision, MaxSteps: with.MaxSteps, MaxStates: with.MaxStates, NoExact: with.NoExact}
-}
-
-// validate checks what needs no points: that names are there and differ, and so do the models behind them.
-func (s *Study) validate() error {
-	if s.ListChecks && len(s.Claims) != 1 {
-		return refuse("a study that lists checks has one claim")
-	}
-	models := map[string]*Model{}
-	for _, sweep := range s.allSweeps() {
-		if err := sweep.validate(); err != nil {
-			return sweep.place.blame("", err)
-		}
-		m := sweep.Model
-		if other := models[m.name]; other != nil && other.fingerprint() != m.fingerprint() {
-			return sweep.place.blame("model", refuse("two different models are named %q; rename one", m.name))
-		}
-		models[m.name] = m
-	}
-	var mistakes []error
-	taken := map[[2]string]bool{}
-	name := func(kind, name string, at place) {
-		if name == "" {
-			mistakes = append(mistakes, at.blame("", refuse("the %s needs a name", kind)))
-		} else if taken[[2]string{kind, name}] {
-			mistakes = append(mistakes, at.blame("name", refuse("there is a %s named %q already", kind, name)))
-		}
-		taken[[2]string{kind, name}] = true
-	}
-	for _, sweep := range s.Sweeps {
-		name("sweep", sweep.Name, sweep.place)
-	}
-	for _, c := range s.Claims {
-		name("claim", c.Name, c.place)
-	}
-	for _, f := range s.Figures {
-		name("figure", f.Name, f.place)
-	}
-	for _, t := range s.Tables {
-		name("table", t.Name, t.place)
-	}
-	return cmp.Or(mistakes...)
-}
-
-func (s *Study) origin() store.Origin {
-	origin := store.Origin{Seed: s.Seed, Models: map[string]string{}}
-	for _, sweep := range s.allSweeps() {
-		origin.Models[sweep.Model.name] = sweep.Model.fingerprint()
-	}
-	return origin
-}
+// ParsePrecision reads a share between 0 and 1, written as 0.1% or 0.001.
+func ParsePrecision(text string) (float64, error) { return studyfile.ParsePrecision(text) }

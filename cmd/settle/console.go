@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/vbauerster/mpb/v8"
@@ -32,9 +33,17 @@ func newConsole(out io.Writer) *console {
 	return &console{out: out, isTerminal: isFile && term.IsTerminal(int(file.Fd()))}
 }
 
+// asFlags turns the names that the library's messages use into those of the command line.
+var asFlags = strings.NewReplacer(
+	"Sweep.From", "--from", "Sweep.Trials", "--trials", "Sweep.MaxSteps", "--max-steps", "Sweep.MaxStates", "--max-states",
+	"Claim.Formula", "--formula", "Claim.Table", "--table", "Claim.Of", "--of",
+	"Runner.Out", "--out", "Runner.Shard", "--shard", "Runner.MaxTime", "--max-time",
+	"Runner.Run", "settle run", "Runner.Solve", "settle exact", "Runner.Counterexample for", "settle trace --counterexample",
+)
+
 func (c *console) say(message string) {
 	c.clear()
-	fmt.Fprintln(c.out, "settle:", message)
+	fmt.Fprintln(c.out, "settle:", asFlags.Replace(message))
 }
 
 func (c *console) progress(stage string, share float64) {

@@ -26,7 +26,7 @@ func (c *cli) root() *cobra.Command {
 		Long: `Settle measures how long randomized protocols take to settle, holds the measurement
 against exact theory, and draws the figures.
 
-MODEL is a built-in name (see settle models), a game's .csv or a protocol's .toml.
+MODEL is a built-in name (see settle models), a game's table (.csv, .md, .txt) or a protocol's .toml.
 name=values sweeps a parameter: n=10, hands=3,4,5, n=2..20, p=0.1..0.9:0.1, n=10..1000:x10,
 k=1..n-1, daemon=central,synchronous.
 

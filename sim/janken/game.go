@@ -114,8 +114,11 @@ func (g *Game) SomeHandMissing(players int) (sum float64) {
 	for _, chance := range g.Chances {
 		p, _ := chance.Float64()
 		missing := 1.0
-		for range players {
-			missing = float64(missing * (1 - p)) // the conversion keeps arm64 from fusing
+		// Repeated squaring. The conversions keep arm64 from fusing operations.
+		for power, rest := 1-p, players; rest > 0; power, rest = float64(power*power), rest/2 {
+			if rest%2 == 1 {
+				missing = float64(missing * power)
+			}
 		}
 		sum += missing
 	}

@@ -13,14 +13,13 @@ import (
 // only those that the node or rule reads matter, and nil will do if it reads none.
 type Evaluator struct {
 	system  *System
-	values  []int64          // of each node, at the process last evaluated
-	plans   [][]NodeID       // of each node asked for so far: what it needs, operands first
-	guards  []NodeID         // the plan of all guards
-	firings [][]NodeID       // the plan of each rule's writes
-	awaits  []int            // of each node, as awaited last found
-	given   []int64          // the totals that Holds has yet to read
-	inner   *Evaluator       // evaluates the operand of an OpTotal
-	totals  map[NodeID]int64 // by operand, where a Tracker keeps them
+	values  []int64    // of each node, at the process last evaluated
+	plans   [][]NodeID // of each node asked for so far: what it needs, operands first
+	guards  []NodeID   // the plan of all guards
+	firings [][]NodeID // the plan of each rule's writes
+	awaits  []int      // of each node, as awaited last found
+	given   []int64    // the totals that Holds has yet to read
+	inner   *Evaluator // evaluates the operand of an OpTotal
 }
 
 // NewEvaluator returns an evaluator of s.
@@ -72,9 +71,6 @@ func (e *Evaluator) follow(plan []NodeID, c Config, j int, draws []int64) {
 }
 
 func (e *Evaluator) total(node NodeID, c Config) int64 {
-	if sum, kept := e.totals[node]; kept {
-		return sum
-	}
 	if e.inner == nil {
 		e.inner = e.system.NewEvaluator()
 	}

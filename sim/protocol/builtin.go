@@ -23,11 +23,17 @@ func BuiltinNames() []string {
 	return list
 }
 
+// BuiltinText returns the rule file of a built-in protocol, or "" if there is none of that name.
+func BuiltinText(name string) string {
+	text, _ := builtinFiles.ReadFile("builtin/" + name + ".toml")
+	return string(text)
+}
+
 // Builtin returns a built-in protocol.
 func Builtin(name string) (*Protocol, error) {
-	text, err := builtinFiles.ReadFile("builtin/" + name + ".toml")
-	if err != nil {
+	text := BuiltinText(name)
+	if text == "" {
 		return nil, fmt.Errorf("unknown protocol %q%s", name, input.Suggest(name, BuiltinNames()))
 	}
-	return Parse(name+".toml", string(text))
+	return Parse(name+".toml", text)
 }

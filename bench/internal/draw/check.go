@@ -1,0 +1,103 @@
+package draw
+
+import (
+	"slices"
+
+	"example.org/settle/bench/internal/listing"
+	"example.org/settle/bench/internal/refusal"
+	"example.org/settle/bench/internal/study"
+	"example.org/settle/plots"
+	"example.org/settle/results"
+	"example.org/settle/sim"
+)
+
+// CheckKeys refuses a key that a figure would not obey.
+func CheckKeys(l *listing.Listing) error {
+	records := l.Records()
+	for _, f := range l.Figures {
+		if err := checkKeys(f, listing.Pick(records, f.Tasks), l.Study.Style); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkKeys(f listing.Figure, points []results.Point, style results.Style) error {
+	const traceOnly = "%s means nothing for a spacetime figure, which shows one trial of its model and params"
+	switch {
+	case f.Trial != nil && len(f.Sweeps) > 0:
+		return f.Place.Wrap("sweep", refusal.Errorf(traceOnly, "sweep"))
+	case f.Trial != nil && f.Only != "":
+		return f.Place.Wrap("only", refusal.Errorf(traceOnly, "only"))
+	case f.Trial != nil && len(f.Formulas) > 0:
+		return f.Place.Wrap("curve", refusal.Errorf(traceOnly, "curve"))
+	case f.Trial == nil && f.Place.Table != nil && f.Place.Table.Get("max_steps") != nil:
+		return f.Place.Wrap("max_steps", refusal.Errorf("max_steps caps the trial of a spacetime figure; for any other, give it to the sweep"))
+	}
+	for _, c := range f.Formulas {
+		if err := plots.CheckLabel("label", c.Label); err != nil {
+			return c.Place.WrapField(err)
+		}
+	}
+	figure := f.Figure.Figure
+	figure.Points = points
+	return f.Place.WrapField(plots.CheckDescription(figure, style))
+}
+
+// CheckData comes between solving and the first trial. It refuses a figure that would lack some of its points.
+func CheckData(l *listing.Listing, records []results.Point, e Extras) error {
+	records = withStandIns(l, records)
+	for i, f := range l.Figures {
+		figure := e.figure(l, i, records)
+		err := plots.CheckData(figure)
+		if figure.Trace != nil { // only now are its names known
+			_, err = plots.Draw(figure, l.Study.Style)
+		}
+		if err != nil {
+			return f.Place.WrapField(err)
+		}
+	}
+	return nil
+}
+
+// withStandIns gives each task that will be simulated a tally that stands in for its own.
+func withStandIns(l *listing.Listing, records []results.Point) []results.Point {
+	standIn := new(sim.Tally)
+	standIn.Add(1, 1)
+	records = slices.Clone(records)
+	for i, t := range l.Tasks {
+		if t.Simulate == listing.Always {
+			records[i].Tally = standIn
+		}
+	}
+	return records
+}
+
+// Outline returns the report that a study will make, with the names of its parts alone.
+func Outline(l *listing.Listing) results.Report {
+	records := withStandIns(l, l.Records())
+	report := results.Report{Inputs: Inputs(l.Study), Points: listing.Pick(records, slices.Concat(l.Sweeps...))}
+	for _, f := range l.Study.Figures {
+		report.Figures = append(report.Figures, f.Figure)
+	}
+	if len(report.Figures) == 0 {
+		report.Figures = usualFigures(l, records)
+	}
+	for _, t := range l.Study.Tables {
+		report.Tables = append(report.Tables, results.Table{Name: t.Name})
+	}
+	for _, c := range l.Study.Claims {
+		report.Claims = append(report.Claims, results.Claim{Name: c.Name})
+	}
+	return report
+}
+
+// Inputs returns the text of each table that a study read.
+func Inputs(s *study.Study) (texts []string) {
+	for _, c := range s.Claims {
+		if c.Table != "" {
+			texts = append(texts, c.Table)
+		}
+	}
+	return texts
+}

@@ -1,0 +1,126 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.org/settle/bench/internal/listing"
+	"example.org/settle/bench/internal/model"
+	"example.org/settle/bench/internal/refusal"
+	"example.org/settle/bench/internal/study"
+	"example.org/settle/bench/internal/sweep"
+	"example.org/settle/bench/internal/verdict"
+	"example.org/settle/results"
+)
+
+var (
+	relationTests = map[study.Relation]verdict.Relation{study.AtMost: verdict.AtMost, study.AtLeast: verdict.AtLeast}
+	relationWords = map[study.Relation]string{
+		study.AtMost: "is at most", study.AtLeast: "is at least", study.Asymptotic: "is asymptotic to", study.Above: "is above", study.Below: "is below",
+	}
+)
+
+// judgeValues judges several sets of claimed values as one claim, which is as weak as the weakest of them.
+func judgeValues(l *listing.Listing, all []listing.Values, records []results.Point) (results.Claim, []results.Check, error) {
+	var checks []results.Check
+	var rows []judgedPoint
+	var limits []judgedLimit
+	var statements []string
+	firstRule := false
+	for _, v := range all {
+		points := l.Points(v.Tasks)
+		more, series, err := check(v, points, listing.Pick(records, v.Tasks), verdict.DefaultLevel/float64(len(all)))
+		if err != nil {
+			return results.Claim{}, nil, refusal.Mark(err)
+		}
+		for i := range more {
+			if v.Label != "" {
+				more[i].Note = strings.TrimSuffix(v.Label+": "+more[i].Note, ": ")
+			}
+			if v.Along == "" {
+				rows = append(rows, judgedCheck(points[i].String(), more[i], v.Relation))
+			}
+		}
+		checks, limits = append(checks, more...), append(limits, series...)
+		statements = append(statements, fmt.Sprintf("The %s %s %s.", v.Of, cmp.Or(relationWords[v.Relation], "equals"), v.Subject))
+		firstRule = firstRule || firesFirstRule(l, v.Of, v.Tasks, records)
+	}
+	claim := recordOf(strings.Join(statements, " "), rows, checks, limits...)
+	if firstRule {
+		claim.Finding += " " + firstRuleCaveat
+	}
+	return claim, checks, nil
+}
+
+// check returns the check of each point and, for an asymptote, the finding of each series.
+func check(v listing.Values, points []*model.Point, records []results.Point, level float64) ([]results.Check, []judgedLimit, error) {
+	claims := slices.Clone(v.Claims)
+	for i := range claims {
+		claims[i].Point, claims[i].Of, claims[i].Relation = records[i], v.Of, relationTests[v.Relation]
+	}
+	if v.Along == "" {
+		checks, err := verdict.Check(claims, level)
+		return checks, nil, err
+	}
+	var findings []judgedLimit
+	all, checks := sweep.SeriesAlong(v.Along, points), make([]results.Check, len(points))
+	for _, series := range all {
+		var members []verdict.Claim
+		var x []float64
+		for _, i := range series.Members {
+			members, x = append(members, claims[i]), append(x, points[i].Params.Number(v.Along).Float64())
+		}
+		more, finding, err := verdict.Asymptote(members, x, level/float64(len(all)))
+		if err != nil {
+			return nil, nil, err
+		}
+		for k, i := range series.Members {
+			checks[i] = more[k]
+		}
+		which := "As " + v.Along + " grows"
+		if len(all) > 1 {
+			which += " at " + series.Params.String()
+		}
+		if v.Label != "" {
+			which += " in " + strconv.Quote(v.Label)
+		}
+		findings = append(findings, judgedSeries(which+", "+finding+".", more))
+	}
+	return checks, findings, nil
+}
+
+// judgePairs checks a strict order.
+func judgePairs(l *listing.Listing, c listing.Claim, records []results.Point) (results.Claim, []results.Check) {
+	of, relation := cmp.Or(c.Of, results.Mean), cmp.Or(c.Relation, study.Below)
+	pairs := make([]verdict.Pair, len(c.Pairs))
+	var tasks []int
+	for i, pair := range c.Pairs {
+		pairs[i] = verdict.Pair{Point: records[pair[0]], Rival: records[pair[1]], Of: of, Above: relation == study.Above}
+		tasks = append(tasks, pair[:]...)
+	}
+	checks := verdict.Order(pairs, verdict.DefaultLevel)
+	rows := make([]judgedPoint, len(checks))
+	for i, pair := range c.Pairs {
+		rival := l.Tasks[pair[1]].String()
+		rows[i] = judgedCheck(l.Tasks[pair[0]].String(), checks[i], relation)
+		rows[i].detail = describePair(checks[i], rival)
+		checks[i].Note = joinNotes(fmt.Sprintf("claimed to be %s %s", relation, rival), checks[i].Note)
+	}
+	claim := recordOf(fmt.Sprintf("The %s %s that at %s.", of, relationWords[relation], c.Than), rows, checks)
+	if firesFirstRule(l, of, tasks, records) {
+		claim.Finding += " " + firstRuleCaveat
+	}
+	return claim, checks
+}
+
+// firesFirstRule reports whether a quantity that speaks of the worst was solved at a point where
+// a process may have had several rules to choose from. The solver fires only the first.
+func firesFirstRule(l *listing.Listing, of results.Quantity, tasks []int, records []results.Point) bool {
+	return (of == results.WorstCase || of == results.MaxMean) && slices.ContainsFunc(tasks, func(task int) bool {
+		network := l.Tasks[task].Network
+		return network != nil && records[task].Law != nil && network.GuardsMayOverlap()
+	})
+}

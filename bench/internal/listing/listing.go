@@ -1,0 +1,176 @@
+// Package listing is the first stage. It turns a study into tasks, one for each point that must be
+// solved or simulated, and says which tasks each claim, figure and table draws on. It finds the
+// study's mistakes, and runs nothing.
+package listing
+
+import (
+	"context"
+	"slices"
+
+	"example.org/settle/bench/internal/model"
+	"example.org/settle/bench/internal/refusal"
+	"example.org/settle/bench/internal/study"
+	"example.org/settle/bench/internal/sweep"
+	"example.org/settle/bench/internal/work"
+	"example.org/settle/results"
+)
+
+// Listing is a study with its points listed. Later stages give their results in the order of Tasks,
+// and the other fields name tasks by their indexes there.
+type Listing struct {
+	Study   *study.Study
+	Tasks   []Task
+	Sweeps  [][]int // for each sweep of the study
+	Claims  []Claim
+	Figures []Figure
+	Tables  [][]int
+
+	// Warnings are about the tables that were read.
+	Warnings []string
+	// Skipped says what ranges passed over. SkippedOnPurpose does so for the ranges in a study file.
+	Skipped, SkippedOnPurpose []string
+}
+
+// Task is the work on one point.
+type Task struct {
+	*model.Point
+	Sweep    study.Sweep
+	Purpose  Purpose
+	Simulate When
+	// Traits is filled in by [Listing.Bind].
+	Traits model.Traits
+}
+
+// Purpose is what an exact solution is wanted for. It is part of the solution's stored key.
+type Purpose string
+
+// The purposes.
+const (
+	ToCompare Purpose = "compare" // with a simulation
+	ToList    Purpose = "list"    // the same, in a table or figure that has its fraction or worst case
+	ToCheck   Purpose = "check"   // a claimed mean or variance
+	ToBound   Purpose = "bound"   // a claimed largest mean or worst case
+	ToShow    Purpose = "whole"   // by itself
+	ToDraw    Purpose = "draw"    // by itself, in a figure of its distribution
+)
+
+// When says when a point is simulated.
+type When int
+
+// The choices.
+const (
+	Never When = iota // so it is refused if it cannot be solved
+	NoUse             // trials do not show the quantity asked for; unsolved, the point stays undecided
+	UnlessSolved
+	Always
+)
+
+// Of lists a study.
+func Of(ctx context.Context, s *study.Study) (*Listing, error) {
+	l := &Listing{Study: s}
+	for _, sw := range s.Sweeps {
+		points, err := l.points(ctx, sw)
+		if err != nil {
+			return nil, sw.Place.Wrap("params", err)
+		}
+		l.Sweeps = append(l.Sweeps, l.add(points, sw, purposeOf(s, sw), Always))
+	}
+	for _, c := range s.Claims {
+		claim, err := l.claim(ctx, c)
+		if err != nil {
+			return nil, err
+		}
+		l.Claims = append(l.Claims, claim)
+	}
+	if len(l.Tasks) > sweep.MaxPoints {
+		return nil, refusal.Errorf("the study has more than the limit of %d points", sweep.MaxPoints)
+	}
+	return l, l.addFiguresAndTables(ctx)
+}
+
+// Bind finds the mistakes in every point's rules, and fills in its traits.
+func (l *Listing) Bind(ctx context.Context, team work.Team) error {
+	return team.Each(ctx, "", len(l.Tasks), func(_ context.Context, i int) (err error) {
+		t := &l.Tasks[i]
+		t.Traits, err = t.Bind()
+		return t.Sweep.Place.Wrap("params", err)
+	})
+}
+
+func (l *Listing) points(ctx context.Context, s study.Sweep) ([]*model.Point, error) {
+	points, note, err := sweep.Points(ctx, study.Definition(s.Model), s.Params, study.Settings(s))
+	l.skipped(s, note)
+	return points, err
+}
+
+func (l *Listing) skipped(s study.Sweep, note string) {
+	switch {
+	case note == "":
+	case s.Place.Table != nil:
+		l.SkippedOnPurpose = append(l.SkippedOnPurpose, note)
+	default:
+		l.Skipped = append(l.Skipped, note)
+	}
+}
+
+// add makes a task of each point, and returns their indexes.
+func (l *Listing) add(points []*model.Point, s study.Sweep, purpose Purpose, when When) (tasks []int) {
+	if s.NoSimulation {
+		when = Never
+	}
+	for _, p := range points {
+		tasks, l.Tasks = append(tasks, len(l.Tasks)), append(l.Tasks, Task{Point: p, Sweep: s, Purpose: purpose, Simulate: when})
+	}
+	return tasks
+}
+
+// Points returns the points of some tasks.
+func (l *Listing) Points(tasks []int) []*model.Point {
+	points := make([]*model.Point, len(tasks))
+	for i, task := range tasks {
+		points[i] = l.Tasks[task].Point
+	}
+	return points
+}
+
+// Records returns each task's point, with no results yet.
+func (l *Listing) Records() []results.Point {
+	records := make([]results.Point, len(l.Tasks))
+	for i, t := range l.Tasks {
+		records[i] = t.Record()
+	}
+	return records
+}
+
+// Pick returns the records of some tasks, given those of all.
+func Pick(records []results.Point, tasks []int) []results.Point {
+	picked := make([]results.Point, len(tasks))
+	for i, task := range tasks {
+		picked[i] = records[task]
+	}
+	return picked
+}
+
+// purposeOf returns what the study's figures and tables need of a sweep's exact solutions.
+func purposeOf(s *study.Study, sw study.Sweep) Purpose {
+	shows := func(s study.Selection) bool { return len(s.Sweeps) == 0 || slices.Contains(s.Sweeps, sw.Name) }
+	var distribution, costly bool
+	for _, f := range s.Figures {
+		if shows(f.Selection) {
+			distribution = distribution || f.Kind == results.Distribution || f.Kind == results.Histogram || f.Kind == results.Survival
+			costly = costly || f.Of == results.WorstCase
+		}
+	}
+	for _, t := range s.Tables {
+		costly = costly || shows(t.Selection) && (slices.Contains(t.Columns, "fraction") || slices.Contains(t.Columns, string(results.WorstCase)))
+	}
+	switch {
+	case sw.NoSimulation && distribution:
+		return ToDraw
+	case sw.NoSimulation:
+		return ToShow
+	case costly:
+		return ToList
+	}
+	return ToCompare
+}

@@ -1,0 +1,72 @@
+package model
+
+import (
+	"context"
+	"slices"
+
+	"example.org/settle/results"
+)
+
+// Description is what is known of a model before its parameters have values.
+type Description struct {
+	Name, About string
+	// Fingerprint changes whenever the model's trials do. A point's ID begins with it.
+	Fingerprint string
+	Parameters  []Parameter
+	// Usage lists the model's own parameters with their defaults, as in "n k=2".
+	Usage       string
+	ClosedForms []ClosedForm
+	// Source returns a file that defines the model at some parameters. It is nil where the model's own file does at all.
+	Source func(ctx context.Context, p *Point) (string, error)
+}
+
+// Parameter is a name that a sweep can set.
+type Parameter struct {
+	Name string
+	// Words lists the values of a parameter that is no number, the default first.
+	Words []string
+	// Usual is the value at which a point's name leaves the parameter out, if there is one.
+	Usual string
+	// OfStart and OfMeasure mark what says only how a run begins, or how it is timed. A verification needs neither.
+	OfStart, OfMeasure bool
+}
+
+// ClosedForm is a formula that a model's own file states.
+type ClosedForm struct {
+	Name, Formula, Relation string
+	Of                      results.Quantity
+	// Words holds the daemon, the start and the like that it speaks of, and Scope says so in words.
+	Words map[string]string
+	Scope string
+	// Applies reports whether it speaks of a point.
+	Applies func(*Point) (bool, error)
+}
+
+// Parameter returns the parameter of a name, which is zero if there is none.
+func (d Description) Parameter(name string) Parameter {
+	if i := slices.IndexFunc(d.Parameters, func(p Parameter) bool { return p.Name == name }); i >= 0 {
+		return d.Parameters[i]
+	}
+	return Parameter{}
+}
+
+// Names lists the parameters.
+func (d Description) Names() (names []string) {
+	for _, p := range d.Parameters {
+		names = append(names, p.Name)
+	}
+	return names
+}
+
+// Numbers lists the parameters that formulas can read.
+func (d Description) Numbers() []string {
+	return slices.DeleteFunc(d.Names(), func(name string) bool { return d.Parameter(name).Words != nil })
+}
+
+// Numeric returns a number's parameter for each name.
+func Numeric(names ...string) (parameters []Parameter) {
+	for _, name := range names {
+		parameters = append(parameters, Parameter{Name: name})
+	}
+	return parameters
+}

@@ -1,0 +1,87 @@
+// Package model says what any kind of model can do. The stages know models through it alone.
+//
+// A kind of model is a package below this one that implements [Model] and [Instance], and an
+// entry in the list of package catalog. Every kind must keep this contract, which the catalog's
+// conformance suite tests:
+//
+//   - A model is immutable and safe for concurrent use, and so are its points.
+//   - [Model.At] is cheap. Whatever is costly waits for the point's first use.
+//   - Two points with one ID have one distribution of the time, and give the same trials from the same key.
+//   - The trials, the exact solution and the traces all follow that distribution.
+//   - A trial that is stopped by its cap counts as unfinished.
+//   - What a point cannot do is a refusal, or [ErrNoLaw]. It is never a made-up value.
+package model
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+
+	"example.org/settle/exact"
+	"example.org/settle/results"
+	"example.org/settle/sim"
+)
+
+// Model is a game, a protocol or any other random process, with its parameters still open.
+type Model interface {
+	Describe() Description
+	// At returns the point with the given settings. Values that the model does not allow give a [RuledOut].
+	// Callers use the function [At], which fills in the point's Model and Settings.
+	At(Settings) (*Point, error)
+}
+
+// Instance is what can be done with one point of a model.
+type Instance interface {
+	// Bind finds the mistakes that show only at this point, and returns what planning needs to know.
+	Bind() (Traits, error)
+	// Trials returns the trials under a cap on their steps, where 0 means no cap.
+	// With inSteps, their time is counted in those steps, whatever the point measures.
+	Trials(maxSteps uint64, inSteps bool) (sim.Source, error)
+	// Solve returns the exact distribution of each of some points that share this one's Batch.
+	// If some are past a limit it also returns that error, and their Mean is absent.
+	Solve(ctx context.Context, batch []*Point, opts exact.Options) ([]results.Law, error)
+	// Trace plays one trial step by step, under a cap of which 0 asks for the default.
+	Trace(ctx context.Context, random *rand.Rand, maxSteps uint64) (results.Trace, error)
+}
+
+// ErrNoLaw says that a model has no exact solution at a point, whatever the budget.
+var ErrNoLaw = errors.New("no exact law is known")
+
+// Network is what can be done besides with a point that has processes, configurations and a daemon.
+type Network interface {
+	// Verify checks self-stabilization over every configuration and every choice of the daemon.
+	Verify(ctx context.Context, opts exact.Options) (results.Verification, error)
+	// Replay plays a schedule from the point's start, and refuses any step that cannot happen.
+	Replay(ctx context.Context, schedule string) (results.Trace, error)
+	// Script returns the first configuration and the schedule with which Replay plays a trace again.
+	Script(trace results.Trace) (from, schedule string, err error)
+	// GuardsMayOverlap reports whether a process may have several rules to choose from.
+	GuardsMayOverlap() bool
+}
+
+// Traits is what the stages must know of a point to budget its work. The zero value suits a small, plain model.
+type Traits struct {
+	// Variables names the state of a process.
+	Variables []string
+	// Values is the number of values in a configuration, and States bounds the number of configurations, or is 0.
+	Values int
+	States float64
+	// MayNotEnd says that a trial needs a cap, unless the exact mean is known to be finite.
+	MayNotEnd bool
+	// LeastSteps is a lower bound on the mean length of a trial, or 0.
+	LeastSteps float64
+	// RoughSteps, if not nil, gives that mean from theory in a moment. It is a lower bound unless it is sure.
+	RoughSteps func(ctx context.Context) (steps float64, sure bool)
+	// Foreign says that the point is the user's own code. Its speed cannot be guessed from its size,
+	// and its solution, which is cheap, may have changed since it was stored.
+	Foreign bool
+
+	// Lanes is how many trials are played side by side, or 0 for one.
+	Lanes uint64
+	// ProbeSteps, if not 0, is enough steps to time a trial by, since all steps cost alike.
+	ProbeSteps uint64
+	// Scales says that the time can be extrapolated from smaller n. With VisitsAll, a step costs in proportion to n.
+	Scales, VisitsAll bool
+	// IdleStep, if not nil, returns a function that takes one step in which all lanes idle.
+	IdleStep func() (func() error, error)
+}

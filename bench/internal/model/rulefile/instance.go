@@ -1,0 +1,76 @@
+package rulefile
+
+import (
+	"context"
+	"math"
+
+	"example.org/settle/bench/internal/model"
+	"example.org/settle/bench/internal/refusal"
+	"example.org/settle/exact"
+	"example.org/settle/results"
+	"example.org/settle/sim"
+	"example.org/settle/sim/network"
+	"example.org/settle/sim/sampler/protocols"
+)
+
+// instance is one network with its daemon, measure and start. The rules are bound on first use.
+type instance struct {
+	setup func() (network.Setup, error)
+}
+
+func (i instance) Bind() (model.Traits, error) {
+	setup, err := i.setup()
+	if err != nil {
+		return model.Traits{}, refusal.Mark(err)
+	}
+	system := setup.System
+	traits := model.Traits{
+		Values: system.N * len(system.Vars), States: 1, MayNotEnd: true, Lanes: protocols.Batch,
+		Scales: true, VisitsAll: setup.Daemon == network.Synchronous || setup.Daemon == network.Distributed,
+		IdleStep: func() (func() error, error) { return protocols.IdleStep(setup) },
+	}
+	for _, v := range system.Vars {
+		traits.Variables = append(traits.Variables, v.Name)
+		for j := 0; j < system.N && !math.IsInf(traits.States, 1); j++ {
+			traits.States *= float64(v.Domain(j).Size())
+		}
+	}
+	return traits, nil
+}
+
+func (i instance) Trials(maxSteps uint64, inSteps bool) (sim.Source, error) {
+	setup, err := i.setup()
+	if err != nil {
+		return nil, err
+	}
+	if inSteps {
+		setup.Measure = network.Steps
+	}
+	return protocols.New(setup, maxSteps)
+}
+
+func (i instance) Solve(ctx context.Context, batch []*model.Point, opts exact.Options) ([]results.Law, error) {
+	var law results.Law
+	setup, err := i.setup()
+	if err == nil {
+		law, err = exact.Protocol(ctx, setup, opts)
+	}
+	return model.Alike(batch, law), err
+}
+
+func (i instance) Verify(ctx context.Context, opts exact.Options) (results.Verification, error) {
+	setup, err := i.setup()
+	if err != nil {
+		return results.Verification{}, refusal.Mark(err)
+	}
+	home, err := setup.System.Home()
+	if err != nil {
+		return results.Verification{}, refusal.Mark(err)
+	}
+	return exact.Verify(ctx, setup.System, setup.Daemon, home, opts)
+}
+
+func (i instance) GuardsMayOverlap() bool {
+	setup, err := i.setup()
+	return err != nil || setup.System.GuardsMayOverlap()
+}

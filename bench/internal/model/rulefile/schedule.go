@@ -1,0 +1,128 @@
+package rulefile
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.org/settle/bench/internal/model"
+	"example.org/settle/bench/internal/prose"
+	"example.org/settle/bench/internal/refusal"
+	"example.org/settle/results"
+	"example.org/settle/sim/input"
+	"example.org/settle/sim/network"
+	"example.org/settle/sim/stepper"
+)
+
+var (
+	firingParts = regexp.MustCompile(`^(\d{1,9})(?::([^=]+))?(?:=(\d{1,18}(?:/\d{1,18})*))?$`)
+	plainName   = regexp.MustCompile(`^\pL[\pL\pN_.-]*$`)
+)
+
+func (i instance) Replay(ctx context.Context, schedule string) (results.Trace, error) {
+	setup, err := i.setup()
+	if err != nil {
+		return results.Trace{}, err
+	}
+	if setup.Start == nil || setup.Faults > 0 {
+		return results.Trace{}, refusal.Errorf("a schedule needs a fixed start: give Sweep.From or a named start, and no faults")
+	}
+	steps := strings.Fields(strings.ReplaceAll(schedule, ",", " "))
+	if _, err := model.TraceCap(uint64(len(steps)), len(setup.Start)); err != nil {
+		return results.Trace{}, err
+	}
+	r := newRecorder(setup.System, stepper.New(setup).At(setup.Start))
+	for i, step := range steps {
+		firings, err := r.parseStep(step)
+		if err != nil {
+			return results.Trace{}, refusal.Errorf("step %d of the schedule, %q: %w", i, step, err)
+		}
+		if err := cmp.Or(ctx.Err(), r.step(firings)); err != nil {
+			return results.Trace{}, err
+		}
+	}
+	return r.end(true), nil
+}
+
+func (r *recorder) parseStep(text string) (firings []stepper.Firing, err error) {
+	for word := range strings.SplitSeq(text, "+") {
+		f, err := r.parseFiring(word)
+		if err != nil {
+			return nil, err
+		}
+		firings = append(firings, f)
+	}
+	slices.SortFunc(firings, func(a, b stepper.Firing) int { return a.Process - b.Process })
+	return firings, r.trial.Allows(firings)
+}
+
+func (r *recorder) parseFiring(text string) (f stepper.Firing, err error) {
+	parts := firingParts.FindStringSubmatch(text)
+	if parts == nil {
+		return f, fmt.Errorf("%q is not of the form process, process:rule or process=draws", text)
+	}
+	f.Process, _ = strconv.Atoi(parts[1])
+	if _, privileged := slices.BinarySearch(r.now().Privileged, f.Process); !privileged {
+		return f, fmt.Errorf("process %d is not privileged; those that are: %v", f.Process, r.now().Privileged)
+	}
+	if f.Rule, err = r.enabledRule(f.Process, parts[2]); err != nil {
+		return f, err
+	}
+	for word := range strings.FieldsFuncSeq(parts[3], func(c rune) bool { return c == '/' }) {
+		value, _ := strconv.ParseInt(word, 10, 64)
+		f.Draws = append(f.Draws, value)
+	}
+	if draws := len(r.system.DrawsOf(f.Rule)); len(f.Draws) != draws {
+		return f, fmt.Errorf("rule %s draws %s, to be given as in %d=0 or %[3]d=0/1",
+			r.system.Rules[f.Rule].Name, prose.Count(draws, "random value"), f.Process)
+	}
+	return f, nil
+}
+
+// enabledRule returns the first enabled rule of a process that has the given name or number, or any if that is empty.
+func (r *recorder) enabledRule(process int, name string) (int, error) {
+	var names []string
+	for _, rule := range r.trial.Enabled(process) {
+		if names = append(names, r.system.Rules[rule].Name); name == "" || name == r.system.Rules[rule].Name || name == strconv.Itoa(rule+1) {
+			return rule, nil
+		}
+	}
+	return 0, fmt.Errorf("no rule %q is enabled at process %d%s", name, process, input.Suggest(name, names))
+}
+
+func (i instance) Script(trace results.Trace) (from, schedule string, err error) {
+	setup, err := i.setup()
+	if err != nil || len(trace.Steps) == 0 {
+		return "", "", cmp.Or(err, refusal.Errorf("the trace has no steps"))
+	}
+	system, rules := setup.System, setup.System.NewEvaluator()
+	var steps []string
+	for _, step := range trace.Steps[:len(trace.Steps)-1] {
+		var words []string
+		for _, f := range step.Fired {
+			word := strconv.Itoa(f.Process)
+			if first := rules.FirstEnabled(step.State, f.Process); first < 0 || system.Rules[first].Name != f.Rule {
+				word += ":" + ruleWord(system, f.Rule)
+			}
+			mark := "="
+			for _, value := range f.Draws {
+				word, mark = word+mark+strconv.FormatInt(value, 10), "/"
+			}
+			words = append(words, word)
+		}
+		steps = append(steps, strings.Join(words, "+"))
+	}
+	return system.FormatConfig(trace.Steps[0].State), strings.Join(steps, " "), nil
+}
+
+// ruleWord returns a rule's name or, if a schedule could not hold that, its number.
+func ruleWord(system *network.System, name string) string {
+	if plainName.MatchString(name) {
+		return name
+	}
+	return strconv.Itoa(1 + slices.IndexFunc(system.Rules, func(r network.Rule) bool { return r.Name == name }))
+}

@@ -1,0 +1,46 @@
+package solve
+
+import (
+	"cmp"
+
+	"example.org/settle/bench/internal/listing"
+	"example.org/settle/exact"
+)
+
+// The default budgets of the solver, in states, where a simulation can take over.
+const (
+	runStates   = 200_000
+	checkStates = 1_000_000
+)
+
+// tailChance is the chance that a distribution may leave out, where it is tested or drawn.
+const tailChance = 1e-7
+
+// options holds what each purpose asks of the solver, and its default budget.
+var options = map[listing.Purpose]exact.Options{
+	listing.ToCompare: {MaxStates: runStates, Tail: tailChance},
+	listing.ToList:    {MaxStates: runStates, Fraction: true, WorstCase: true, Tail: tailChance},
+	listing.ToCheck:   {MaxStates: checkStates, Fraction: true},
+	listing.ToBound:   {MaxStates: exact.DefaultMaxStates, WorstCase: true},
+	listing.ToShow:    {MaxStates: exact.DefaultMaxStates, Fraction: true, WorstCase: true},
+	listing.ToDraw:    {MaxStates: exact.DefaultMaxStates, Fraction: true, WorstCase: true, Tail: tailChance},
+}
+
+// budget returns the states that the solver may explore for a task. Where a simulation can take over,
+// the default shrinks for configurations of more than typicalValues, whose every state costs more.
+func budget(t listing.Task) int64 {
+	const typicalValues = 20
+	switch standard := options[t.Purpose].MaxStates; {
+	case t.Sweep.MaxStates > 0:
+		return int64(t.Sweep.MaxStates)
+	case t.Simulate < listing.UnlessSolved:
+		return standard
+	default:
+		return max(1, standard*typicalValues/int64(max(typicalValues, t.Traits.Values)))
+	}
+}
+
+// mostStates bounds the share of the memory that solving a task takes.
+func mostStates(t listing.Task) int64 {
+	return int64(min(cmp.Or(t.Traits.States, checkStates), float64(budget(t)), exact.DefaultMaxStates))
+}

@@ -1,0 +1,148 @@
+// Package study holds what a user asks for: sweeps, claims, figures and tables. Package bench
+// exports these types under the same names. A folder stores them as JSON.
+package study
+
+import (
+	"cmp"
+	"slices"
+
+	"example.org/settle/bench/internal/refusal"
+	"example.org/settle/results"
+)
+
+// DefaultSeed is the seed of a command or a study file that names none.
+const DefaultSeed = 1
+
+// Study is a whole experiment. LoadStudy reads one from a file, and docs/studies.md
+// explains the fields. A run is a study of one sweep, and a check a study of one claim.
+type Study struct {
+	Title   string        `json:"title"`
+	Summary string        `json:"summary,omitzero"`
+	Seed    uint64        `json:"seed,string"`
+	Style   results.Style `json:"style,omitzero"`
+	// Command is the command line that the report gives to reproduce it.
+	Command string `json:"command,omitzero"`
+
+	Sweeps []Sweep `json:"sweeps,omitempty"`
+	Claims []Claim `json:"claims,omitempty"`
+	// Without Figures, each sweep gets the usual ones. The points and each claim get a table besides Tables.
+	Figures []Figure `json:"figures,omitempty"`
+	Tables  []Table  `json:"tables,omitempty"`
+
+	// Overrides records what [Study.Override] was given, so that a report can give it to another study file.
+	Overrides *Sweep `json:"overrides,omitempty"`
+	// ListChecks makes the table of the findings list the check of each point, and not the claims.
+	ListChecks bool `json:"list_checks,omitzero"`
+}
+
+// Study returns the study of one sweep.
+func (s Sweep) Study(seed uint64) *Study {
+	s.Name = cmp.Or(s.Name, "run")
+	return &Study{Title: Title(s), Seed: seed, Sweeps: []Sweep{s}}
+}
+
+// Title names a sweep by its model and parameters.
+func Title(s Sweep) string {
+	if s.Model == nil {
+		return ""
+	}
+	return s.Model.Name() + " " + s.Params
+}
+
+// Study returns the study of one claim.
+func (c Claim) Study(seed uint64) *Study {
+	c.Name = cmp.Or(c.Name, "check")
+	return &Study{Title: Title(c.Sweep), Seed: seed, Claims: []Claim{c}, ListChecks: true}
+}
+
+// AllSweeps returns every sweep of the study, those of its claims and traces included.
+func AllSweeps(s *Study) []*Sweep {
+	var sweeps []*Sweep
+	for i := range s.Sweeps {
+		sweeps = append(sweeps, &s.Sweeps[i])
+	}
+	for i := range s.Claims {
+		sweeps = append(sweeps, &s.Claims[i].Sweep)
+	}
+	for _, f := range s.Figures {
+		if f.Trial != nil {
+			sweeps = append(sweeps, f.Trial)
+		}
+	}
+	return sweeps
+}
+
+// Override gives every sweep and claim those of a sweep's Trials, Precision, MaxSteps,
+// MaxStates and NoExact that are not zero.
+func (s *Study) Override(with Sweep) {
+	for _, sweep := range AllSweeps(s)[:len(s.Sweeps)+len(s.Claims)] {
+		if with.Trials > 0 || with.Precision > 0 {
+			sweep.Trials, sweep.Precision = with.Trials, with.Precision
+		}
+		sweep.MaxSteps, sweep.MaxStates = cmp.Or(with.MaxSteps, sweep.MaxSteps), cmp.Or(with.MaxStates, sweep.MaxStates)
+		sweep.NoExact = sweep.NoExact || with.NoExact && !sweep.NoSimulation
+	}
+	s.Overrides = &Sweep{Trials: with.Trials, Precision: with.Precision, MaxSteps: with.MaxSteps, MaxStates: with.MaxStates, NoExact: with.NoExact}
+}
+
+// Clone returns a copy whose sweeps can be changed.
+func Clone(s *Study) *Study {
+	clone := *s
+	clone.Sweeps, clone.Claims, clone.Figures = slices.Clone(s.Sweeps), slices.Clone(s.Claims), slices.Clone(s.Figures)
+	for i, f := range clone.Figures {
+		if f.Trial != nil {
+			clone.Figures[i].Trial = new(*f.Trial)
+		}
+	}
+	return &clone
+}
+
+// Fingerprints returns the fingerprint of each model, by its name.
+func Fingerprints(s *Study) map[string]string {
+	models := map[string]string{}
+	for _, sweep := range AllSweeps(s) {
+		models[sweep.Model.Name()] = Definition(sweep.Model).Describe().Fingerprint
+	}
+	return models
+}
+
+// Validate checks what needs no points: that names are there and differ, and so do the models behind them.
+func Validate(s *Study) error {
+	if s.ListChecks && len(s.Claims) != 1 {
+		return refusal.Errorf("a study that lists checks has one claim")
+	}
+	fingerprints := map[string]string{}
+	for _, sweep := range AllSweeps(s) {
+		if err := ValidateSweep(*sweep); err != nil {
+			return sweep.Place.Wrap("", err)
+		}
+		about := Definition(sweep.Model).Describe()
+		if other, found := fingerprints[about.Name]; found && other != about.Fingerprint {
+			return sweep.Place.Wrap("model", refusal.Errorf("two different models are named %q; rename one", about.Name))
+		}
+		fingerprints[about.Name] = about.Fingerprint
+	}
+	var mistakes []error
+	taken := map[[2]string]bool{}
+	name := func(kind, name string, at Place) {
+		if name == "" {
+			mistakes = append(mistakes, at.Wrap("", refusal.Errorf("the %s needs a name", kind)))
+		} else if taken[[2]string{kind, name}] {
+			mistakes = append(mistakes, at.Wrap("name", refusal.Errorf("there is a %s named %q already", kind, name)))
+		}
+		taken[[2]string{kind, name}] = true
+	}
+	for _, sweep := range s.Sweeps {
+		name("sweep", sweep.Name, sweep.Place)
+	}
+	for _, c := range s.Claims {
+		name("claim", c.Name, c.Place)
+	}
+	for _, f := range s.Figures {
+		name("figure", f.Name, f.Place)
+	}
+	for _, t := range s.Tables {
+		name("table", t.Name, t.Place)
+	}
+	return cmp.Or(mistakes...)
+}

@@ -1,0 +1,83 @@
+package study
+
+import (
+	"context"
+
+	"example.org/settle/bench/internal/model"
+	"example.org/settle/bench/internal/refusal"
+	"example.org/settle/bench/internal/sweep"
+)
+
+// The limits of a [Sweep]'s counts.
+const (
+	MaxTrials = 1_000_000_000_000_000
+	MaxSteps  = 1_000_000_000_000_000_000
+	MaxStates = 1_000_000_000_000
+)
+
+// Sweep names some points of a model, and says how to sample and solve them.
+// Only Model and Params are needed; any other field left zero takes its default.
+type Sweep struct {
+	// Name is how a study's figures and tables refer to the sweep.
+	Name  string `json:"name,omitzero"`
+	Model *Model `json:"model"`
+	// Params lists values as the command line does: "hands=3,4,5 n=2..20".
+	Params string `json:"params,omitzero"`
+	// From is a ring's first configuration, such as "l=1,3,0,2,2 t=2,0,3,2,0".
+	From string `json:"from,omitzero"`
+	// Unchecked takes values that a protocol's "require" rules out.
+	Unchecked bool `json:"unchecked,omitzero"`
+
+	// Trials is the number of trials a point. By default it is a million, or fewer,
+	// down to 1000, so that a point takes about 1e9 steps.
+	Trials uint64 `json:"trials,omitzero"`
+	// Precision, in place of Trials, is the half-width wanted of the mean's interval, as a share of the mean.
+	Precision float64 `json:"precision,omitzero"`
+	// MaxSteps caps a trial. By default there is no cap where the model surely ends,
+	// and else one far past any time that a pilot saw.
+	MaxSteps uint64 `json:"max_steps,omitzero"`
+	// MaxStates bounds what the exact solver explores. The default depends on the task.
+	MaxStates uint64 `json:"max_states,omitzero"`
+
+	NoExact      bool `json:"no_exact,omitzero"`      // simulate only
+	NoSimulation bool `json:"no_simulation,omitzero"` // solve only
+
+	Place Place `json:"-"`
+}
+
+// ValidateSweep checks a sweep's counts.
+func ValidateSweep(s Sweep) error {
+	switch {
+	case s.Model == nil:
+		return refusal.Errorf("no model is named")
+	case s.Trials > 0 && s.Precision != 0:
+		return refusal.Errorf("give either the trials or the precision, which decides them")
+	case !(s.Precision >= 0 && s.Precision < 1):
+		return refusal.Errorf("the precision is %v, but must lie between 0 and 1", s.Precision)
+	case s.Trials > MaxTrials || s.MaxSteps > MaxSteps || s.MaxStates > MaxStates:
+		return refusal.Errorf("the limits are %.0e trials, %.0e steps and %.0e states", float64(MaxTrials), float64(MaxSteps), float64(MaxStates))
+	case s.NoExact && s.NoSimulation:
+		return refusal.Errorf("with neither exact values nor simulation there is nothing to do")
+	}
+	return nil
+}
+
+// Settings returns what a sweep asks of all its points, besides its Params.
+func Settings(s Sweep) model.Settings { return model.Settings{From: s.From, Unchecked: s.Unchecked} }
+
+// OnePoint returns the only point of a sweep.
+func OnePoint(ctx context.Context, s Sweep) (*model.Point, error) {
+	if err := ValidateSweep(s); err != nil {
+		return nil, err
+	}
+	return sweep.OnePoint(ctx, s.Model.definition, s.Params, Settings(s))
+}
+
+// OneNetwork is OnePoint for a model that has schedules.
+func OneNetwork(ctx context.Context, s Sweep) (*model.Point, error) {
+	p, err := OnePoint(ctx, s)
+	if err == nil && p.Network == nil {
+		err = refusal.Errorf("%s is not a ring protocol, so it has no schedule to replay", p.Name())
+	}
+	return p, err
+}

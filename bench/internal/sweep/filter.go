@@ -1,0 +1,56 @@
+package sweep
+
+import (
+	"context"
+	"math/big"
+	"slices"
+
+	"example.org/settle/bench/internal/model"
+)
+
+// Filter tells whether axes list a point's values. A parameter that a point lacks is no ground to drop it.
+type Filter struct {
+	axes []Axis
+	// listed keeps the values of each term that reads no parameter, so that a long range is listed once.
+	listed map[*term]map[string]bool
+}
+
+// NewFilter returns the filter of some axes.
+func NewFilter(axes []Axis) Filter { return Filter{axes, map[*term]map[string]bool{}} }
+
+// Keeps reports whether the axes list the point's values.
+func (f Filter) Keeps(ctx context.Context, p *model.Point) (bool, error) {
+	for _, a := range f.axes {
+		found := p.Params.Get(a.Name) == "" || slices.Contains(a.words, p.Params.Get(a.Name))
+		for i := 0; i < len(a.terms) && !found; i++ {
+			values, err := f.values(ctx, &a.terms[i], p.Values)
+			if err != nil {
+				return false, err
+			}
+			found = values[p.Values[a.Name].RatString()]
+		}
+		if !found {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+func (f Filter) values(ctx context.Context, t *term, at map[string]*big.Rat) (map[string]bool, error) {
+	if set := f.listed[t]; set != nil {
+		return set, nil
+	}
+	values, err := t.values(ctx, nil)
+	plain := err == nil
+	if !plain {
+		values, err = t.values(ctx, at)
+	}
+	set := map[string]bool{}
+	for _, value := range values {
+		set[value.RatString()] = true
+	}
+	if plain {
+		f.listed[t] = set
+	}
+	return set, err
+}
