@@ -88,7 +88,8 @@ func TestPapersRecurrences(t *testing.T) {
 			if law := laws[n-1]; law.Fraction != sum.RatString() {
 				t.Errorf("hands=%d n=%d: the fraction is %s, want %s", hands, n, law.Fraction, sum.RatString())
 			}
-			near(t, fmt.Sprintf("hands=%d n=%d: the mean", hands, n), laws[n-1].Mean, results.Rat(sum), laws[n-1].RelativeError)
+			near(t, fmt.Sprintf("hands=%d n=%d: the mean", hands, n), laws[n-1].Mean, results.Rat(sum),
+				laws[n-1].RelativeError)
 		}
 	}
 }
@@ -212,7 +213,8 @@ func TestLargeTablesAmongFewPlayers(t *testing.T) {
 			t.Errorf("%+v: the fraction is %s, want %s", c, law.Fraction, want)
 		}
 		near(t, "the mean", law.Mean, results.Rat(want), law.RelativeError)
-		if swept := must(Elections(t.Context(), game, []int{c.players, c.players + 1}, opts))(t); !reflect.DeepEqual(swept[0], law) {
+		if swept := must(Elections(t.Context(), game, []int{c.players, c.players + 1},
+			opts))(t); !reflect.DeepEqual(swept[0], law) {
 			t.Errorf("%+v differs in a sweep", c)
 		}
 	}
@@ -237,7 +239,8 @@ func TestRotationsAreCountedOnce(t *testing.T) {
 func TestElectionThatMayNotEnd(t *testing.T) {
 	// Every pair ties, and hand 0 wins where all three show.
 	third := big.NewRat(1, 3)
-	game := &janken.Game{Hands: make([]string, 3), Scores: [][]int64{{0, 1, 1}, {1, 0, 0}, {1, 0, 0}}, Chances: []*big.Rat{third, third, third}}
+	game := &janken.Game{Hands: make([]string, 3), Scores: [][]int64{{0, 1, 1}, {1, 0, 0}, {1, 0, 0}},
+		Chances: []*big.Rat{third, third, third}}
 	laws := must(Elections(t.Context(), game, []int{2, 3, 4}, Options{Fraction: true, Tail: 1e-9}))(t)
 	if !laws[0].Mean.IsInf() || laws[0].Never != 1 || laws[1].Fraction != "9/2" || !laws[2].Mean.IsInf() {
 		t.Errorf("got %+v", laws)
@@ -258,7 +261,8 @@ func TestElectionDoesNotDependOnItsSweep(t *testing.T) {
 			t.Errorf("n=%d differs in a sweep", n)
 		}
 	}
-	if one := laws[1]; one.WorstCase != results.Float(0) || !reflect.DeepEqual(one.PMF, []float64{1}) || !laws[0].WorstCase.IsInf() {
+	if one := laws[1]; one.WorstCase != results.Float(0) || !reflect.DeepEqual(one.PMF, []float64{1}) ||
+		!laws[0].WorstCase.IsInf() {
 		t.Errorf("one player: %+v", one)
 	}
 }

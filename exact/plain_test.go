@@ -77,7 +77,8 @@ func eachStep(t *testing.T, setup network.Setup, trial *stepper.Trial, visit fun
 				chance *= p
 			}
 			if chance > 0 {
-				fire(movers[1:], append(slices.Clip(firings), stepper.Firing{Process: movers[0], Rule: rule, Draws: draws}), chance)
+				fire(movers[1:], append(slices.Clip(firings),
+					stepper.Firing{Process: movers[0], Rule: rule, Draws: draws}), chance)
 			}
 		}
 	}

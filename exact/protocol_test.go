@@ -82,15 +82,18 @@ func crossCheck(t *testing.T, setup network.Setup) {
 	}
 	if want.States <= 300 && setup.System.N*len(setup.System.Vars) <= 10 {
 		mean, variance := plainMoments(t, setup)
-		if math.Abs(law.Mean.Float64()-mean) > 1e-9*(1+mean) || math.Abs(law.Variance.Float64()-variance) > 1e-9*(1+mean*mean+variance) {
-			t.Errorf("mean %v and variance %v, but the dense system gives %v and %v", law.Mean, law.Variance, mean, variance)
+		if math.Abs(law.Mean.Float64()-mean) > 1e-9*(1+mean) ||
+			math.Abs(law.Variance.Float64()-variance) > 1e-9*(1+mean*mean+variance) {
+			t.Errorf("mean %v and variance %v, but the dense system gives %v and %v", law.Mean, law.Variance, mean,
+				variance)
 		}
 	}
 }
 
 func TestBuiltinsInEveryWay(t *testing.T) {
 	for _, args := range []string{
-		"burns-pachl n=5 start=home faults=1", "kmutex-uni n=5 k=3 --from 'l=0,1,2,3,1 t=0,0,0,0,2'", "kmutex-bi n=7 k=3 start=pile",
+		"burns-pachl n=5 start=home faults=1", "kmutex-uni n=5 k=3 --from 'l=0,1,2,3,1 t=0,0,0,0,2'",
+		"kmutex-bi n=7 k=3 start=pile",
 		"token-balance n=5 k=3", "dijkstra n=4", "dijkstra n=4 states=2", "dijkstra3 n=4", "dijkstra4 n=4",
 		"dijkstra4 n=4 start=home faults=2", "herman n=5", "herman n=5 p=0.3", "israeli-jalfon n=6",
 	} {
@@ -202,7 +205,8 @@ func TestStartsThatNeverSettle(t *testing.T) {
 }
 
 func TestRingDoesNotDependOnWorkers(t *testing.T) {
-	for _, args := range []string{"herman n=11 p=0.3", "burns-pachl n=7 start=zero measure=moves", "dijkstra n=5 daemon=distributed measure=rounds"} {
+	for _, args := range []string{"herman n=11 p=0.3", "burns-pachl n=7 start=zero measure=moves",
+		"dijkstra n=5 daemon=distributed measure=rounds"} {
 		opts := Options{WorstCase: true, Horizon: 10, Workers: 1}
 		want := solve(t, args, opts)
 		if opts.Workers = 7; !reflect.DeepEqual(solve(t, args, opts), want) {
@@ -261,7 +265,8 @@ set = { x = "uniform(0..x-1)" }
 	for x := range int64(40) {
 		want.Add(want, big.NewRat(1, x+1))
 	}
-	law, err := Protocol(t.Context(), network.Setup{System: s, Daemon: network.Central, Measure: network.Steps, Start: network.Config{40, 0}}, Options{Fraction: true})
+	law, err := Protocol(t.Context(), network.Setup{System: s, Daemon: network.Central, Measure: network.Steps,
+		Start: network.Config{40, 0}}, Options{Fraction: true})
 	if err != nil || law.Fraction != want.RatString() {
 		t.Errorf("got %s, %v; want %v", law.Fraction, err, want)
 	}

@@ -69,7 +69,8 @@ func replay(t *testing.T, setup network.Setup, trace results.Trace, anyRule bool
 			movers = append(movers, f.Process)
 			firings = append(firings, stepper.Firing{Process: f.Process, Rule: rule, Draws: f.Draws})
 		}
-		if !slices.ContainsFunc(choices(setup.Daemon, trial), func(set []int) bool { return slices.Equal(set, movers) }) {
+		if !slices.ContainsFunc(choices(setup.Daemon, trial),
+			func(set []int) bool { return slices.Equal(set, movers) }) {
 			t.Fatalf("step %d: the daemon cannot choose %v", i, movers)
 		}
 		stages = append(stages, after(t, trial, firings))

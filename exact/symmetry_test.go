@@ -20,7 +20,8 @@ func nearlySymmetric(r *rand.Rand) string {
 	pick := func(parts ...string) string { return parts[r.IntN(len(parts))] }
 	guard := func() string {
 		return pick("x == left.x or x == right.x", "left.x == right.x", "left.x != right.x", "x == left.x",
-			"(x + 1) % 3 == left.x or (x + 1) % 3 == right.x", "x == left.x or x == right.x or x + left.x + right.x == 5",
+			"(x + 1) % 3 == left.x or (x + 1) % 3 == right.x",
+			"x == left.x or x == right.x or x + left.x + right.x == 5",
 			"(x == left.x or x == right.x) and j != 0", "x != left.x and j != 0 and j != n-1")
 	}
 	value := func() string {
@@ -51,7 +52,8 @@ func TestNearlySymmetricRules(t *testing.T) {
 		setup := network.Setup{System: system(t, text), Daemon: network.Central, Measure: network.Steps}
 		methods[must(Protocol(t.Context(), setup, Options{}))(t).Method] = true
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			setup.Daemon = []network.Daemon{network.Central, network.RoundRobin, network.Distributed, network.Synchronous}[seed%4]
+			setup.Daemon = []network.Daemon{network.Central, network.RoundRobin, network.Distributed,
+				network.Synchronous}[seed%4]
 			crossVerify(t, setup)
 			setup.Measure = []network.Measure{network.Steps, network.Moves, network.Rounds}[seed%3]
 			crossCheck(t, setup)
@@ -79,7 +81,8 @@ set = { x = "coin(1/3) ? 0 : 1" }
 	setup := network.Setup{System: system(t, rules)}
 	eachWay(t, setup, crossCheck)
 	eachWay(t, setup, crossVerify)
-	setup = network.Setup{System: system(t, strings.Replace(rules, "< 2", "== j % 3", 1)), Daemon: network.Central, Measure: network.Steps}
+	setup = network.Setup{System: system(t, strings.Replace(rules, "< 2", "== j % 3", 1)), Daemon: network.Central,
+		Measure: network.Steps}
 	if _, err := Protocol(t.Context(), setup, Options{}); err == nil || !strings.Contains(err.Error(), "invariant") {
 		t.Errorf("got %v where no configuration keeps the invariant", err)
 	}
@@ -97,10 +100,12 @@ when = "x != left.x"
 set = { x = "left.x" }
 `)
 	for _, daemon := range []network.Daemon{network.Central, network.RoundRobin, network.Distributed} {
-		_, solving := Protocol(t.Context(), network.Setup{System: s, Daemon: daemon, Measure: network.Rounds, Start: network.Config{1, 1, 0, 0}}, Options{})
+		_, solving := Protocol(t.Context(), network.Setup{System: s, Daemon: daemon, Measure: network.Rounds,
+			Start: network.Config{1, 1, 0, 0}}, Options{})
 		_, verifying := Verify(t.Context(), s, daemon, nil, Options{})
 		for _, err := range []error{solving, verifying} {
-			if err == nil || !strings.Contains(err.Error(), ":5: rule copy: the step from") || !strings.Contains(err.Error(), "to 'x=0,0,0,0' breaks the invariant") {
+			if err == nil || !strings.Contains(err.Error(), ":5: rule copy: the step from") ||
+				!strings.Contains(err.Error(), "to 'x=0,0,0,0' breaks the invariant") {
 				t.Errorf("%s: got %v", daemon, err)
 			}
 		}

@@ -18,7 +18,8 @@ func summary(v results.Verification) string {
 	if v.Closed != nil {
 		closed = fmt.Sprint(*v.Closed)
 	}
-	return fmt.Sprintf("%v %v %v %s %s %v/%v", v.Configurations, v.Legitimate, v.Deadlocks, closed, v.Converges, v.PlacementsReached, v.Placements)
+	return fmt.Sprintf("%v %v %v %s %s %v/%v", v.Configurations, v.Legitimate, v.Deadlocks, closed, v.Converges,
+		v.PlacementsReached, v.Placements)
 }
 
 // checkCounterexamples replays them, and checks that they are the ones that the verdicts call for.
@@ -35,14 +36,16 @@ func checkCounterexamples(t *testing.T, setup network.Setup, v results.Verificat
 		fair := true
 		for j := range setup.System.N {
 			fair = fair && slices.ContainsFunc(c.Trace.Steps[c.Trace.LoopStart:], func(s results.Step) bool {
-				return !slices.Contains(s.Privileged, j) || slices.ContainsFunc(s.Fired, func(f *results.Firing) bool { return f.Process == j })
+				return !slices.Contains(s.Privileged, j) ||
+					slices.ContainsFunc(s.Fired, func(f *results.Firing) bool { return f.Process == j })
 			})
 		}
 		if fair == (v.Converges == results.Fair) {
 			t.Errorf("converges is %q, but the loop's fairness is %v", v.Converges, fair)
 		}
 	}
-	if shown["closure"] == *v.Closed || shown["convergence"] == (v.Converges == results.Always) || shown["deadlock"] && v.Converges != results.NotConvergent {
+	if shown["closure"] == *v.Closed || shown["convergence"] == (v.Converges == results.Always) ||
+		shown["deadlock"] && v.Converges != results.NotConvergent {
 		t.Errorf("%s comes with counterexamples to %v", summary(v), shown)
 	}
 }
@@ -76,7 +79,8 @@ func TestVerifyBuiltins(t *testing.T) {
 func TestVerifyFindsDeadlocks(t *testing.T) {
 	setup := protocoltest.Builtin(t, "burns-pachl n=4 --unchecked")
 	v := must(Verify(t.Context(), setup.System, setup.Daemon, nil, Options{}))(t)
-	if v.Deadlocks.Int64() != 2 || v.Converges != results.NotConvergent || v.Counterexamples[0].Property != "deadlock" || v.Placements != nil {
+	if v.Deadlocks.Int64() != 2 || v.Converges != results.NotConvergent ||
+		v.Counterexamples[0].Property != "deadlock" || v.Placements != nil {
 		t.Errorf("got %s", summary(v))
 	}
 	checkCounterexamples(t, setup, v)
@@ -123,7 +127,8 @@ func crossVerify(t *testing.T, setup network.Setup) {
 }
 
 func TestVerifyInEveryWay(t *testing.T) {
-	for _, args := range []string{"token-balance n=5 k=3", "dijkstra n=5 states=3", "dijkstra3 n=5", "dijkstra4 n=4", "herman n=5", "israeli-jalfon n=6"} {
+	for _, args := range []string{"token-balance n=5 k=3", "dijkstra n=5 states=3", "dijkstra3 n=5", "dijkstra4 n=4",
+		"herman n=5", "israeli-jalfon n=6"} {
 		t.Run(args, func(t *testing.T) { eachWay(t, protocoltest.Builtin(t, args), crossVerify) })
 	}
 	for seed := range uint64(60) {

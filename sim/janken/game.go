@@ -40,7 +40,8 @@ const maxAnyHands, maxPrimeHands = 16, 61
 // e is 0 if 2d = hands, -d if 2d < hands, and else hands-d.
 func Janken(hands int) (*Game, error) {
 	if hands < 3 || hands > maxPrimeHands || hands > maxAnyHands && !big.NewInt(int64(hands)).ProbablyPrime(0) {
-		return nil, fmt.Errorf("janken does not allow hands=%d: it needs 3 to %d hands, or a prime up to %d", hands, maxAnyHands, maxPrimeHands)
+		return nil, fmt.Errorf("janken does not allow hands=%d: it needs 3 to %d hands, or a prime up to %d", hands,
+			maxAnyHands, maxPrimeHands)
 	}
 	g := &Game{}
 	for i := range hands {
@@ -68,7 +69,8 @@ func Janken(hands int) (*Game, error) {
 func Coin(p *big.Rat) (*Game, error) {
 	q := new(big.Rat).Sub(big.NewRat(1, 1), p)
 	if p.Sign() == 0 || q.Sign() == 0 {
-		return nil, fmt.Errorf("%w: at p=%s all players throw alike, so every round is a draw; coin needs 0 < p < 1", ErrNeverEnds, p.RatString())
+		return nil, fmt.Errorf("%w: at p=%s all players throw alike, so every round is a draw; coin needs 0 < p < 1",
+			ErrNeverEnds, p.RatString())
 	}
 	if p.Sign() < 0 || q.Sign() < 0 {
 		return nil, fmt.Errorf("coin does not allow p=%s: it needs 0 < p < 1", input.FormatNumber(p))

@@ -23,8 +23,8 @@ func (s *System) FormatConfig(c Config) string {
 	return strings.Join(lists, " ")
 }
 
-// ParseConfig reads a configuration as a configuration is written, "l=1,3,0,2,2 t=2,0,3,2,0":
-// every variable once, with its value at each process. It must keep the invariant.
+// ParseConfig reads a configuration such as "l=1,3,0,2,2 t=2,0,3,2,0": every variable once, with its value at each
+// process. It must keep the invariant.
 func (s *System) ParseConfig(text string) (Config, error) {
 	lists, err := s.splitConfig(text)
 	if err != nil {
@@ -35,9 +35,11 @@ func (s *System) ParseConfig(text string) (Config, error) {
 		words, given := lists[v.Name]
 		switch {
 		case !given:
-			return nil, fmt.Errorf("Sweep.From gives no values for %s; it needs %d, as in %[1]s=%[3]s,...", v.Name, s.N, v.Format(v.Domain(0)[0].Lo)) //nolint:revive,staticcheck // the dots are quoted
+			example := v.Name + "=" + v.Format(v.Domain(0)[0].Lo) + ",..."
+			return nil, fmt.Errorf("Sweep.From gives no values for %s; it needs %d, as in %s", v.Name, s.N, example)
 		case len(words) != s.N:
-			return nil, fmt.Errorf("Sweep.From gives %d values for %s; it needs n = %d, one for each process", len(words), v.Name, s.N)
+			return nil, fmt.Errorf("Sweep.From gives %d values for %s; it needs n = %d, one for each process",
+				len(words), v.Name, s.N)
 		}
 		for j, word := range words {
 			value, ok := v.parse(word)
@@ -75,7 +77,8 @@ func (s *System) splitConfig(text string) (map[string][]string, error) {
 			name, lists[word] = word, nil
 			i++
 		case name == "":
-			return nil, fmt.Errorf("%q follows no variable; write each as %s=0,1,0 and part them by spaces", word, known[0])
+			return nil, fmt.Errorf("%q follows no variable; write each as %s=0,1,0 and part them by spaces", word,
+				known[0])
 		default:
 			lists[name] = append(lists[name], word)
 		}

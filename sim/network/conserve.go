@@ -56,6 +56,7 @@ func (s *System) conserves(rule Rule, term NodeID) bool {
 }
 
 // linear is a sum of nodes with their factors, none of which is 0. The zero Node stands for the number 1.
+// linear writes factor times a node as a linear sum, by expanding its sums, differences and constant multiples.
 type linear map[Node]*big.Int
 
 func (l linear) add(part Node, factor *big.Int) {
@@ -68,7 +69,7 @@ func (l linear) add(part Node, factor *big.Int) {
 	}
 }
 
-// cell is a variable of a process as a part of a linear sum.
+// cell returns the node that stands for a variable of a process in a linear sum.
 func (s *System) cell(variable, offset int) Node {
 	return Node{Op: OpRead, Ref: variable, Offset: s.Neighbour(0, offset)}
 }

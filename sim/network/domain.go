@@ -25,7 +25,7 @@ func (v Variable) Bounds() Span {
 	return bounds
 }
 
-// Format spells a value of v as a configuration is written.
+// Format writes a value of v as in a configuration: by its name, if it has one.
 func (v Variable) Format(value int64) string {
 	if 0 <= value && value < int64(len(v.Labels)) {
 		return v.Labels[value]
@@ -39,6 +39,7 @@ func (s Span) Size() int64 { return s.Hi - s.Lo + 1 }
 // Contains reports whether x is in s.
 func (s Span) Contains(x int64) bool { return s.Lo <= x && x <= s.Hi }
 
+// Hull returns the smallest span that holds both.
 func (s Span) Hull(t Span) Span { return Span{min(s.Lo, t.Lo), max(s.Hi, t.Hi)} }
 
 func (s Span) String() string {
@@ -110,6 +111,7 @@ func (d Domain) String() string {
 	return strings.Join(parts, ", ")
 }
 
+// Intersect returns the integers in both spans. Its Lo is above its Hi if there are none.
 func (s Span) Intersect(t Span) Span { return Span{max(s.Lo, t.Lo), min(s.Hi, t.Hi)} }
 
 // Missing returns the values of a span that are not in d.

@@ -70,6 +70,7 @@ func (e *Evaluator) follow(plan []NodeID, c Config, j int, draws []int64) {
 	}
 }
 
+// total sums a node over all the processes.
 func (e *Evaluator) total(node NodeID, c Config) int64 {
 	if e.inner == nil {
 		e.inner = e.system.NewEvaluator()
@@ -221,6 +222,7 @@ func (e *RangeError) Error() string {
 	return text
 }
 
+// rangeError describes a write that leaves its domain, with the values that led to it.
 func (s *System) rangeError(rule int, w Write, c Config, j int, value int64) *RangeError {
 	r := s.Rules[rule]
 	err := &RangeError{

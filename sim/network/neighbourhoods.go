@@ -2,7 +2,8 @@ package network
 
 import "slices"
 
-// TryWrites tries a rule's unproved writes on every neighbourhood, if they are few enough.
+// TryWrites tries a rule's writes that are not yet InRange on every value of what the roots read, if that fits the
+// budget. It marks them InRange if all stay in range, and returns a *RangeError for a firing that does not.
 func (s *System) TryWrites(rule int, roots []NodeID, budget int) (work int, err error) {
 	writes, safe := s.Rules[rule].Writes, true
 	byProcess := slices.ContainsFunc(writes, func(w Write) bool { return s.Vars[w.Var].DomainOf != nil })
@@ -36,7 +37,9 @@ func (s *System) TryWrites(rule int, roots []NodeID, budget int) (work int, err 
 // EachNeighbourhood visits every choice of the variables, process and draws that the
 // roots read, until visit returns false. Other variables stay at their lowest values.
 // It returns the work that takes, or does nothing and returns 0 if that is over budget.
-func (s *System) EachNeighbourhood(roots []NodeID, byProcess bool, budget int, visit func(e *Evaluator, c Config, j int, draws []int64) bool) int {
+func (s *System) EachNeighbourhood(
+	roots []NodeID, byProcess bool, budget int, visit func(e *Evaluator, c Config, j int, draws []int64) bool,
+) int {
 	needed := s.Needs(roots...)
 	var inputs []Node
 	work := float64(len(needed))

@@ -85,6 +85,7 @@ func (op Op) Apply(a, b, c int64) int64 {
 	panic("network: the operation does not depend on its operands alone")
 }
 
+// Truth returns 1 for true and 0 for false.
 func Truth(holds bool) int64 {
 	if holds {
 		return 1

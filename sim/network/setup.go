@@ -23,7 +23,7 @@ const (
 	Rounds Measure = "rounds" // asynchronous rounds begun
 )
 
-// Setup is all that decides the law of a trial's time.
+// Setup is all that decides the distribution of a trial's time.
 type Setup struct {
 	System  *System
 	Daemon  Daemon // Central or RoundRobin where a rule writes to a neighbour
@@ -33,7 +33,8 @@ type Setup struct {
 }
 
 // ErrRareStart says that random starts cannot be had by drawing until one keeps the invariant.
-var ErrRareStart = errors.New("fewer than one random configuration in 10,000 keeps the invariant: name a start, or give one with Sweep.From")
+var ErrRareStart = errors.New("fewer than one random configuration in 10,000 keeps the invariant: name a start, or " +
+	"give one with Sweep.From")
 
 // Daemons lists the daemons.
 func Daemons() []Daemon { return []Daemon{Central, RoundRobin, Distributed, Synchronous} }

@@ -144,3 +144,6 @@ func (d Draw) Chance(value int64) *big.Rat {
 	}
 	return d.Chances[value]
 }
+
+// Nearest returns the offset closest to 0 that names the same process as the given one.
+func (s *System) Nearest(offset int) int { return s.Neighbour((s.N-1)/2, offset) - (s.N-1)/2 }

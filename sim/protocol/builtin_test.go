@@ -75,7 +75,8 @@ func s2(c network.Config, n, k, j int) (rule string, next network.Config) {
 		if gap(j+1, i) == 0 {
 			rightPi++
 		}
-		stable = stable && tag(j-1, i)+tag(j, i)+tag(j+1, i) == 0 && slices.Contains([][2]int64{{1, 0}, {0, 1}, {1, 1}}, [2]int64{gap(j, i), gap(j+1, i)})
+		stable = stable && tag(j-1, i)+tag(j, i)+tag(j+1, i) == 0 &&
+			slices.Contains([][2]int64{{1, 0}, {0, 1}, {1, 1}}, [2]int64{gap(j, i), gap(j+1, i)})
 	}
 	switch rs := stable && pi >= 1; {
 	case !rs && someA:
@@ -140,7 +141,8 @@ func TestExamplesConverge(t *testing.T) {
 
 func TestRequestsThatAreRefused(t *testing.T) {
 	for point, want := range map[string]string{ // "ruled out" marks what a range passes over
-		"burns-pachl n=9":                       "ruled out: burns-pachl does not allow n=9: it needs prime(n) and n >= 5",
+		"burns-pachl n=9": "ruled out: burns-pachl does not allow n=9: it needs prime(n) and " +
+			"n >= 5",
 		"kmutex-uni n=5 k=5":                    "ruled out: kmutex-uni does not allow n=5 k=5: it needs 1 <= k <= n-1",
 		"herman n=4":                            "ruled out: herman does not allow n=4: it needs odd(n)",
 		"herman n=5 p=1.5":                      "ruled out: herman does not allow p=1.5: it needs 0 < p < 1",
@@ -206,7 +208,8 @@ func TestClaimsApplyWhereTheySay(t *testing.T) {
 		var got *big.Rat
 		for _, c := range p.Claims {
 			if must(p.Applies(c, r)) {
-				got = must(must(expr.ParseFormula(c.Formula, []string{"n", "a", "b"})).Eval(t.Context(), r.Params)).Exact
+				got = must(must(expr.ParseFormula(c.Formula, []string{"n", "a", "b"})).Eval(t.Context(),
+					r.Params)).Exact
 			}
 		}
 		if fmt.Sprint(got) != fmt.Sprint(want) {
@@ -218,9 +221,11 @@ func TestClaimsApplyWhereTheySay(t *testing.T) {
 func TestFingerprintFollowsTheRulesAlone(t *testing.T) {
 	p := must(protocol.Builtin("burns-pachl"))
 	for change, same := range map[[2]string]bool{
-		{"# tag", ""}: true, {"burns-pachl", "mine"}: true, {"BP-A", "A"}: true, {"(l - left.l) % (n-1)", "((l-left.l) mod (n - 1))"}: true,
-		{"\n", "\r\n"}: true, {"t = 0\n", "t = 2\n"}: false, {"left.t < t", "left.t <= t"}: false, {"0, 2..n-2", "0..n-2"}: false,
-		{"== 1\"", "== 2\""}: false, {"(l - left.l)", "(left.l - l)"}: false,
+		{"# tag", ""}: true, {"burns-pachl", "mine"}: true, {"BP-A", "A"}: true,
+		{"(l - left.l) % (n-1)", "((l-left.l) mod (n - 1))"}: true,
+		{"\n", "\r\n"}: true, {"t = 0\n", "t = 2\n"}: false, {"left.t < t", "left.t <= t"}: false,
+		{"0, 2..n-2", "0..n-2"}: false,
+		{"== 1\"", "== 2\""}:    false, {"(l - left.l)", "(left.l - l)"}: false,
 	} {
 		text := strings.ReplaceAll(p.Text, change[0], change[1])
 		if text == p.Text || (must(protocol.Parse("mine.toml", text)).Fingerprint() == p.Fingerprint()) != same {

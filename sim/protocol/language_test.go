@@ -53,24 +53,32 @@ set = { out = %q }
 `, legitimate, value)
 }
 
-const probed = "n=5 --from x=3,1,4,1,0 t[1]=1,0,0,0,-1 t[2]=0,2,0,0,0 t[3]=3,0,0,0,0 mood=cross,calm,calm,calm,calm out=0,0,0,0,0"
+const probed = "n=5 --from x=3,1,4,1,0 t[1]=1,0,0,0,-1 t[2]=0,2,0,0,0 t[3]=3,0,0,0,0 mood=cross,calm,calm,calm,calm " +
+	"out=0,0,0,0,0"
 
 func TestValuesAtAProcess(t *testing.T) {
 	for text, want := range map[string]int64{ // at process 0
 		"left.x + 10*right.x + 100*right.right.x": 410, "left.right.x": 3, "shift(-2, x) + shift(7, j)": 3, "left.j": 4,
 		"-x % 5": 2, "floor(-x / 2)": -2, "ceil(x / 2)": 2, "floor(7 / (x + 1))": 1, "x % max(1, right.x + 1)": 1,
-		"x^2 + 2^x": 17, "abs(left.x - x)": 3, "min(x, 2, right.x) + max(x, 2)": 4, "prime(x) + gcd(x + 3, 4) + odd(x)": 4,
-		"x > n/2": 1, "x <= n/2": 0, "x == n/2": 0, "7/2 > x >= 5/2": 1, "(n-1)/2 + ceil(log2(n)) + 4*q": 6, "floor(log(8)/log(2))": 3,
-		"right.twice(x)": 6, "upTo(3)": 4, "right.upTo(3)": 2, "t[max(1, min(x, 3))]": 3, "left.t[1]": -1, "[5, 6, 7, 8, 9][x]": 8,
-		"x in small": 0, "right.x in small": 1, "x not in {left.x, right.x..2}": 1, "mood == cross and left.mood != left": 1,
-		"count(i in 1..3, t[i] > 0)": 2, "sum(i in 1..x, i)": 6, "sum(i in {1, 1..2}, i)": 3, "all(i in 1..x, i < 4)": 1, "any(i in 1..0, true)": 0,
-		"min(i in 1..3, t[i]) + max(i in 0..x, 10*i)": 30, "first(c in 0..2, c not in {left.x, right.x})": 2, "first(c in 0..2, c == x)": 3,
+		"x^2 + 2^x": 17, "abs(left.x - x)": 3, "min(x, 2, right.x) + max(x, 2)": 4,
+		"prime(x) + gcd(x + 3, 4) + odd(x)": 4,
+		"x > n/2":                           1, "x <= n/2": 0, "x == n/2": 0, "7/2 > x >= 5/2": 1, "(n-1)/2 + ceil(log2(n)) + 4*q": 6,
+		"floor(log(8)/log(2))": 3,
+		"right.twice(x)":       6, "upTo(3)": 4, "right.upTo(3)": 2, "t[max(1, min(x, 3))]": 3, "left.t[1]": -1,
+		"[5, 6, 7, 8, 9][x]": 8,
+		"x in small":         0, "right.x in small": 1, "x not in {left.x, right.x..2}": 1,
+		"mood == cross and left.mood != left": 1,
+		"count(i in 1..3, t[i] > 0)":          2, "sum(i in 1..x, i)": 6, "sum(i in {1, 1..2}, i)": 3,
+		"all(i in 1..x, i < 4)": 1, "any(i in 1..0, true)": 0,
+		"min(i in 1..3, t[i]) + max(i in 0..x, 10*i)": 30, "first(c in 0..2, c not in {left.x, right.x})": 2,
+		"first(c in 0..2, c == x)":              3,
 		"any(i in 1..3, i > 1 and t[i-1] == 1)": 1, "right.privileged + 2*right.right.privileged": 1,
 	} {
 		setup, err := setUp(t, probe(text, "true"), probed)
 		if err != nil {
 			t.Errorf("%s: %v", text, err)
-		} else if got := setup.System.NewEvaluator().Value(setup.System.Rules[0].Writes[0].Value, setup.Start, 0, nil); got != want {
+		} else if got := setup.System.NewEvaluator().Value(setup.System.Rules[0].Writes[0].Value, setup.Start, 0,
+			nil); got != want {
 			t.Errorf("%s = %d, want %d", text, got, want)
 		}
 	}
@@ -78,12 +86,14 @@ func TestValuesAtAProcess(t *testing.T) {
 
 func TestValuesOverTheRing(t *testing.T) {
 	for _, text := range []string{
-		"count(x == 1) == 2", "sum(x) == 9", "sum(2) == 10", "min(x) == 0 and max(x) == 4", "min(t[1]) == -1", "max(x * right.x) == 4",
+		"count(x == 1) == 2", "sum(x) == 9", "sum(2) == 10", "min(x) == 0 and max(x) == 4", "min(t[1]) == -1",
+		"max(x * right.x) == 4",
 		"all(x < 5) and any(x == 4) and not any(x == 2)", "not (all(x < 5) and all(x > 0))", "count(privileged) == 4",
 		"count(x == max(x)) == 1", "count(x * n > sum(x)) == 2", "count(x > min(x) and x < max(x)) == 3",
 		"sum(j == 2 ? x : 0) == 4", "count(v in 0..4, any(x == v)) == 4",
 	} {
-		if setup, err := setUp(t, probe("0", text), probed); err != nil || !setup.System.NewEvaluator().Legitimate(setup.Start) {
+		if setup, err := setUp(t, probe("0", text), probed); err != nil ||
+			!setup.System.NewEvaluator().Legitimate(setup.Start) {
 			t.Errorf("%s does not hold: %v", text, err)
 		}
 	}
@@ -134,11 +144,13 @@ func TestPickAmongManyNeedsASmallDraw(t *testing.T) {
 }
 
 func TestWriteToATrackThatTheStateChooses(t *testing.T) {
-	text := strings.Replace(probe("0", "true"), `out = "0"`, `"t[min(3, first(i in 1..3, t[i] == 0))]" = -1, "right.x" = 2`, 1)
+	text := strings.Replace(probe("0", "true"), `out = "0"`,
+		`"t[min(3, first(i in 1..3, t[i] == 0))]" = -1, "right.x" = 2`, 1)
 	setup := must(setUp(t, text, probed))
 	next := slices.Clone(setup.Start)
 	moved := must(setup.System.NewEvaluator().Fire(0, setup.Start, next, 0, nil))
-	const want = "x=3,2,4,1,0 mood=cross,calm,calm,calm,calm out=0,0,0,0,0 t[1]=1,0,0,0,-1 t[2]=-1,2,0,0,0 t[3]=3,0,0,0,0"
+	const want = "x=3,2,4,1,0 mood=cross,calm,calm,calm,calm out=0,0,0,0,0 t[1]=1,0,0,0,-1 t[2]=-1,2,0,0,0 " +
+		"t[3]=3,0,0,0,0"
 	if got := setup.System.FormatConfig(next); !moved || got != want {
 		t.Errorf("got %s", got)
 	}
@@ -167,7 +179,8 @@ func TestFoldingKeepsTheValuesOfGuards(t *testing.T) {
 		for i, rule := range must(input.ParseTOML("f", text)).Get("rule").Items {
 			for range 6 {
 				c, j := protocoltest.Config(r, s), r.IntN(s.N)
-				if rule.Get("on") == nil && s.NewEvaluator().Enabled(i, c, j) != (unfolded(t, rule.Get("when").Text, s, c, j) == 1) {
+				if rule.Get("on") == nil &&
+					s.NewEvaluator().Enabled(i, c, j) != (unfolded(t, rule.Get("when").Text, s, c, j) == 1) {
 					t.Fatalf("rule %d at process %d of %s:\n%s", i+1, j, s.FormatConfig(c), text)
 				}
 			}
@@ -182,7 +195,8 @@ func TestRandomSystemsKeepTheirPromises(t *testing.T) {
 		s := protocoltest.System(r)
 		e, distinct := s.NewEvaluator(), map[network.Node]bool{}
 		for id, n := range s.Nodes {
-			if distinct[n] || slices.ContainsFunc(n.Operands(), func(operand network.NodeID) bool { return int(operand) >= id }) {
+			if distinct[n] || slices.ContainsFunc(n.Operands(),
+				func(operand network.NodeID) bool { return int(operand) >= id }) {
 				t.Fatalf("seed %d: node %d is repeated or out of order", seed, id)
 			}
 			ops[n.Op], distinct[n] = true, true
@@ -241,15 +255,18 @@ func TestWritesMarkedInRangeAre(t *testing.T) {
 
 func TestFoldingGivesSmallGraphs(t *testing.T) {
 	for text, same := range map[string]string{
-		"x % 5": "x", "(x + 5) % 5": "x", "x + 1 - 1": "x", "x >= 1": "x != 0", "x > 3": "x == 4", "x + 1 == 3": "2 == x",
-		"x < 9 and x == 2": "x == 2", "x == 2 or x != 2": "1", "x == 2 ? 1 : 0": "x == 2", "x - x": "0", "left.x == shift(4, x)": "1",
+		"x % 5": "x", "(x + 5) % 5": "x", "x + 1 - 1": "x", "x >= 1": "x != 0", "x > 3": "x == 4",
+		"x + 1 == 3":       "2 == x",
+		"x < 9 and x == 2": "x == 2", "x == 2 or x != 2": "1", "x == 2 ? 1 : 0": "x == 2", "x - x": "0",
+		"left.x == shift(4, x)": "1",
 	} {
 		a, b := must(setUp(t, probe(text, "true"), "n=5")).System, must(setUp(t, probe(same, "true"), "n=5")).System
 		if len(a.Nodes) != len(b.Nodes) {
 			t.Errorf("%s takes %d nodes, and %s takes %d", text, len(a.Nodes), same, len(b.Nodes))
 		}
 	}
-	for text, want := range map[string]network.Span{"x < 4 ? x + 1 : 0": {Lo: 0, Hi: 4}, "min(x, 2)": {Lo: 0, Hi: 2}, "abs(x - 2)": {Lo: 0, Hi: 2}, "max(x, left.x + 2)": {Lo: 2, Hi: 6}} {
+	for text, want := range map[string]network.Span{"x < 4 ? x + 1 : 0": {Lo: 0, Hi: 4}, "min(x, 2)": {Lo: 0, Hi: 2},
+		"abs(x - 2)": {Lo: 0, Hi: 2}, "max(x, left.x + 2)": {Lo: 2, Hi: 6}} {
 		s := must(setUp(t, probe(text, "true"), "n=5")).System
 		if got := s.Nodes[s.Rules[0].Writes[0].Value].Span; got != want {
 			t.Errorf("%s spans %v, want %v", text, got, want)

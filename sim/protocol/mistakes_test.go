@@ -42,7 +42,8 @@ func TestMistakesNameTheLineAndCause(t *testing.T) {
 		{guard, `"t[1][2]"`, "`t[1]` is no list"},
 		{guard, `"x == 1 gap == 0"`, `an operator is missing before "gap" (column 8)`},
 		{guard, `"f(1, 2)"`, "f takes 1 argument, not 2"},
-		{guard, `"f(3)"`, ":7: definition f, used by rule copy, at n=5: the index of `t[i]` can be 3, but the tracks are 1..2"},
+		{guard, `"f(3)"`, ":7: definition f, used by rule copy, at n=5: the index of `t[i]` can be 3, but the " +
+			"tracks are 1..2"},
 		{guard, `"t[x]"`, "can be 0, 3..4, but the tracks are 1..2"},
 		{guard, `"left.n > 0"`, "the same at every process"},
 		{guard, `"cont(i in 1..2, t[i]) > 0"`, `did you mean "count"?`},
@@ -66,7 +67,8 @@ func TestMistakesNameTheLineAndCause(t *testing.T) {
 		{`"x - left.x"`, `"g(0)"` + "\n\"g(i)\" = \"g(i+1)\"", "nested deeper than the limit"},
 		{action, `y = "0"`, `:11: rule copy: cannot set y, which is no variable`},
 		{action, `gap = "0"`, `cannot set gap`},
-		{action, `x = "x + 1"`, ":11: rule copy: sets x to 5, outside its range 0..4, at process 0 when x = 4, left.x = 0"},
+		{action, `x = "x + 1"`,
+			":11: rule copy: sets x to 5, outside its range 0..4, at process 0 when x = 4, left.x = 0"},
 		{action, `x = "n/2"`, "is 5/2, where a whole number"},
 		{action, `x = "uniform(0, n-1)"`, "write uniform(0..n - 1) for a range, or uniform({0, n - 1}) for two values"},
 		{action, `x = "uniform(0..uniform(0..2000)) % n"`, "past the limit of 1024"},
@@ -103,7 +105,8 @@ func TestMistakesNameTheLineAndCause(t *testing.T) {
 		{`"j > 0"`, `"uniform(0..1)"`, "only a rule's set can hold a draw"},
 		{`x = "j > 0"`, `x = "j"`, ":12: start home must be legitimate"},
 	} {
-		if _, err := setUp(t, strings.Replace(sound, c[0], c[1], 1), "n=5 start=home"); err == nil || !strings.Contains(err.Error(), c[2]) {
+		if _, err := setUp(t, strings.Replace(sound, c[0], c[1], 1), "n=5 start=home"); err == nil ||
+			!strings.Contains(err.Error(), c[2]) {
 			t.Errorf("with %s: %v; want %s", c[1], err, c[2])
 		}
 	}
@@ -115,13 +118,15 @@ func TestARangeErrorInALargeSpaceIsFoundWhenItHappens(t *testing.T) {
 	c[0] = 1999
 	_, err := s.NewEvaluator().Fire(0, c, slices.Clone(c), 1, nil)
 	if _, ok := errors.AsType[*network.RangeError](err); !ok || s.Rules[0].Writes[0].InRange ||
-		err.Error() != "f.toml:11: rule copy: sets x to 2000, outside its range 0..1999, at process 1 when x = 0, left.x = 1999" {
+		err.Error() != "f.toml:11: rule copy: sets x to 2000, outside its range 0..1999, at process 1 when x = 0, "+
+			"left.x = 1999" {
 		t.Error(err)
 	}
 }
 
 func TestTooManyDomains(t *testing.T) {
-	if _, err := setUp(t, strings.Replace(sound, "0..n-1", "0..j", 1), "n=10007"); !strings.Contains(fmt.Sprint(err), "limit of 256 ways") {
+	if _, err := setUp(t, strings.Replace(sound, "0..n-1", "0..j", 1), "n=10007"); !strings.Contains(fmt.Sprint(err),
+		"limit of 256 ways") {
 		t.Error(err)
 	}
 }

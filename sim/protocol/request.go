@@ -39,13 +39,16 @@ func (p *Protocol) Resolve(r Request) (Request, error) {
 	}
 	switch n := r.Params["n"].Num().Int64(); {
 	case r.Faults != 0 && p.rules.Invariant.Tree != nil:
-		return r, fmt.Errorf("%s does not allow faults=%d: random states would break its invariant, %s", p.Name, r.Faults, p.rules.Invariant.Text)
+		return r, fmt.Errorf("%s does not allow faults=%d: random states would break its invariant, %s", p.Name,
+			r.Faults, p.rules.Invariant.Text)
 	case r.Faults < 0 || int64(r.Faults) > n:
-		return r, &RuledOutError{p.Name, fmt.Sprintf("n=%d faults=%d", n, r.Faults), []string{"n", "faults"}, "0 <= faults <= n"}
+		return r, &RuledOutError{p.Name, fmt.Sprintf("n=%d faults=%d", n, r.Faults), []string{"n", "faults"},
+			"0 <= faults <= n"}
 	}
 	return r, nil
 }
 
+// allows returns an error unless the name is allowed. A name that is known but not allowed gets no spelling hint.
 func (p *Protocol) allows(what, name string, allowed, known []string) error {
 	switch {
 	case slices.Contains(allowed, name):
@@ -89,12 +92,14 @@ func (p *Protocol) complete(r Request) (Params, error) {
 			return nil, err
 		}
 		if params[parameter.Name] = x; !x.IsInt() && !parameter.Fraction {
-			return nil, fmt.Errorf("%s does not allow %s=%s: it needs a whole number", p.Name, parameter.Name, input.FormatNumber(x))
+			return nil, fmt.Errorf("%s does not allow %s=%s: it needs a whole number", p.Name, parameter.Name,
+				input.FormatNumber(x))
 		}
 	}
 	sized := bind.AllowsProcesses(params["n"])
 	if !r.Unchecked {
-		if err := p.meets(slices.Concat(p.rules.Require, p.rules.NamedStarts[r.Start].Require), params, taken); err != nil {
+		requirements := slices.Concat(p.rules.Require, p.rules.NamedStarts[r.Start].Require)
+		if err := p.meets(requirements, params, taken); err != nil {
 			return nil, err
 		}
 	}
@@ -102,11 +107,13 @@ func (p *Protocol) complete(r Request) (Params, error) {
 	case !sized && params["n"].Cmp(big.NewRat(2, 1)) < 0:
 		return nil, p.ruledOut(params, []string{"n"}, "n >= 2")
 	case !sized:
-		return nil, fmt.Errorf("%s does not allow n=%s: the limit is %d processes", p.Name, params["n"].RatString(), bind.MaxProcesses)
+		return nil, fmt.Errorf("%s does not allow n=%s: the limit is %d processes", p.Name, params["n"].RatString(),
+			bind.MaxProcesses)
 	}
 	return params, nil
 }
 
+// valueOf returns the value given for a parameter, or else its default.
 func (p *Protocol) valueOf(parameter Parameter, given *big.Rat, earlier Params) (*big.Rat, error) {
 	e := p.rules.Defaults[parameter.Name]
 	switch {
@@ -132,7 +139,8 @@ func (p *Protocol) meets(requirements []rulefile.Expression, params Params, take
 // mentions reports whether a tree may read a parameter. Any definition may.
 func (p *Protocol) mentions(n *expr.Node, name string) bool {
 	_, defined := p.rules.Definitions[n.Name]
-	return n.Name == name || defined || slices.ContainsFunc(n.Args, func(arg *expr.Node) bool { return p.mentions(arg, name) })
+	return n.Name == name || defined ||
+		slices.ContainsFunc(n.Args, func(arg *expr.Node) bool { return p.mentions(arg, name) })
 }
 
 // Bind returns the system at the given parameters, with defaults for the others.
@@ -162,10 +170,12 @@ func (p *Protocol) Setup(r Request) (network.Setup, error) {
 	case r.Start != rulefile.RandomStart:
 		setup.Start, err = namedStart(r.Start)
 	case s.Nodes[s.Invariant].Hi == 0:
-		err = input.Errorf(p.File, p.rules.Invariant.Line, "invariant: no configuration keeps it at %s", p.FormatParams(r.Params))
+		err = input.Errorf(p.File, p.rules.Invariant.Line, "invariant: no configuration keeps it at %s",
+			p.FormatParams(r.Params))
 	}
 	if err == nil && r.Start == bind.HomeStart && !r.Unchecked && !s.NewEvaluator().Legitimate(setup.Start) {
-		err = input.Errorf(p.File, p.rules.NamedStarts[bind.HomeStart].Line, "start home must be legitimate, and at %s it is not", p.FormatParams(r.Params))
+		err = input.Errorf(p.File, p.rules.NamedStarts[bind.HomeStart].Line,
+			"start home must be legitimate, and at %s it is not", p.FormatParams(r.Params))
 	}
 	if err != nil {
 		return network.Setup{}, err

@@ -1,4 +1,4 @@
-// Package sampler turns a game or a ring protocol into trials.
+// Package sampler has a package for each kind of model: election for games, and protocols for rule files.
 //
 // Both compile to circuits of package lanes, so a user's rules run as fast as
 // built-in ones. The trials of a chunk depend on its key alone: every choice

@@ -38,7 +38,8 @@ func sample(t *testing.T, sampler sim.Sampler, key sim.Key, trials uint64) strin
 func frozen(t *testing.T) (names []string, sources []sim.Source) {
 	for _, point := range []string{
 		"burns-pachl n=5", "kmutex-bi n=7 k=3 measure=moves", "kmutex-uni n=13 k=4 daemon=round-robin measure=rounds",
-		"dijkstra n=150", "dijkstra n=600 start=home faults=2", "herman n=9 p=0.3", "dijkstra4 n=6 daemon=distributed measure=moves",
+		"dijkstra n=150", "dijkstra n=600 start=home faults=2", "herman n=9 p=0.3",
+		"dijkstra4 n=6 daemon=distributed measure=moves",
 		"israeli-jalfon n=12",
 	} {
 		source, err := protocols.New(protocoltest.Builtin(t, point), 2000)

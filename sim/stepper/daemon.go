@@ -43,6 +43,7 @@ func (t *Trial) inTurn() int {
 	return t.privileged.nth(t.privileged.below(t.last+1) % t.privileged.size)
 }
 
+// draw returns a random value of one of the system's draws.
 func (s *Stepper) draw(draw int, random *rand.Rand) int64 {
 	if s.chances[draw] == nil {
 		return random.Int64N(s.System.Draws[draw].Size)
@@ -82,6 +83,7 @@ func (t *Trial) Allows(firings []Firing) error {
 	return nil
 }
 
+// canFire checks that a firing's rule is enabled, and that its draws are possible.
 func (t *Trial) canFire(f Firing) error {
 	s := t.stepper
 	rule, draws := s.System.Rules[f.Rule].Name, s.drawsOf[f.Rule]

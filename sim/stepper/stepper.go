@@ -35,7 +35,8 @@ type Stepper struct {
 // New returns the stepper of a setup.
 func New(setup network.Setup) *Stepper {
 	system := setup.System
-	s := &Stepper{Setup: setup, rules: system.NewEvaluator(), terms: system.Terms(system.Legitimate), isStale: make([]bool, system.N)}
+	s := &Stepper{Setup: setup, rules: system.NewEvaluator(), terms: system.Terms(system.Legitimate),
+		isStale: make([]bool, system.N)}
 	s.legitimateTerms, s.terms = len(s.terms), append(s.terms, system.Terms(system.Invariant)...)
 	s.reach = system.Reach(append(slices.Clip(s.terms), system.Privileged)...)
 	for rule := range system.Rules {

@@ -55,7 +55,8 @@ func TestStepsKeepTheBookkeeping(t *testing.T) {
 			if err = trial.Allows(firings); err == nil {
 				err = trial.Step(firings)
 			}
-			if !slices.Equal(trial.Privileged(), s.At(trial.Config).Privileged()) || trial.Legitimate() != rules.Legitimate(trial.Config) {
+			if !slices.Equal(trial.Privileged(), s.At(trial.Config).Privileged()) ||
+				trial.Legitimate() != rules.Legitimate(trial.Config) {
 				t.Fatalf("stale at %s in\n%s", system.FormatConfig(trial.Config), parsed.Text)
 			}
 			steps++

@@ -14,10 +14,12 @@ type window struct {
 	anonymous bool // every process does the same with the same window
 }
 
+// newWindow finds the window of the system, and the bits of a key that it covers.
 func (s *space) newWindow() window {
 	w := window{Reach: s.System.Window()}
 	w.size = min(w.Hi-w.Lo+1, s.n)
-	w.anonymous = !w.Index && !slices.ContainsFunc(s.System.Vars, func(v network.Variable) bool { return len(v.Domains) > 1 })
+	w.anonymous = !w.Index &&
+		!slices.ContainsFunc(s.System.Vars, func(v network.Variable) bool { return len(v.Domains) > 1 })
 	w.mask = make(key, (w.size*s.slot+63)/64)
 	for j := range w.size {
 		for bit := range s.values {
@@ -27,7 +29,7 @@ func (s *space) newWindow() window {
 	return w
 }
 
-// behaviour is what a process does and adds, given its window.
+// behaviour is what a process does when it fires, and what it adds to the totals. Its window decides both.
 type behaviour struct {
 	terms      []int64 // the values of space.terms
 	privileged bool
@@ -35,7 +37,7 @@ type behaviour struct {
 	err        error     // what firing would run into
 }
 
-// behaviours remembers the windows that it has evaluated. It serves one goroutine.
+// behaviours caches the behaviour of each window that it has seen. It belongs to one goroutine.
 type behaviours struct {
 	*space
 	evaluator *network.Evaluator
@@ -58,13 +60,14 @@ const maxMemoWeight = 1 << 20 // of all workers together
 func (s *space) newBehaviours() *behaviours {
 	l := &behaviours{
 		space: s, evaluator: s.System.NewEvaluator(), old: s.System.Zero(),
-		seen: make(key, len(s.window.mask)), memos: make([]memo, s.n), capacity: max(maxMemoWeight/max(s.Workers, 2), 1<<15),
+		seen: make(key, len(s.window.mask)), memos: make([]memo, s.n),
+		capacity: max(maxMemoWeight/max(s.Workers, 2), 1<<15),
 	}
 	l.draws, l.made = firstDraws(s.System), make([]bool, len(s.System.Draws))
 	return l
 }
 
-// at returns the local of process j in an unrolled state.
+// at returns the behaviour of process j in a state.
 func (l *behaviours) at(state doubledKey, j int) *behaviour {
 	from := l.System.Neighbour(j, l.window.Lo) * l.slot
 	for i, mask := range l.window.mask {
@@ -89,6 +92,7 @@ func (l *behaviours) at(state doubledKey, j int) *behaviour {
 	return m.behaviours[id]
 }
 
+// evaluate works out the behaviour of process j with the plain evaluator.
 func (l *behaviours) evaluate(k key, j int) *behaviour {
 	for i := range l.window.size {
 		l.decode(l.old, k, l.System.Neighbour(j, l.window.Lo+i))

@@ -5,9 +5,8 @@ import (
 	"slices"
 )
 
-// group is a group of symmetries: maps of states that keep legitimacy and carry
-// steps to steps of the same chance and cost. The time from a state has the same
-// law as from its images, so one state can stand for them all, whatever the start.
+// group is a group of symmetries: maps of states that keep legitimacy, and carry steps to steps of the same chance
+// and cost. The time from a state has the same distribution as from its images, so one state can stand for them all.
 type group struct {
 	rotations bool
 	maps      []symmetry // with the identity, which is left out, they form a group
@@ -71,7 +70,7 @@ func (s *space) tabulate() {
 	}
 }
 
-// canonizer finds the least image of a state. It serves one goroutine.
+// canonizer finds the canonical form of a state, which is the least of its images. It belongs to one goroutine.
 type canonizer struct {
 	*space
 	least, mapped key
@@ -80,7 +79,8 @@ type canonizer struct {
 }
 
 func (s *space) newCanonizer() *canonizer {
-	return &canonizer{s, make(key, s.words), make(key, s.words), s.newDoubledKey(), ^uint64(0) >> (64*s.words - s.n*s.slot)}
+	return &canonizer{s, make(key, s.words), make(key, s.words), s.newDoubledKey(),
+		^uint64(0) >> (64*s.words - s.n*s.slot)}
 }
 
 // of returns the state that stands for k. The next call overwrites it.
@@ -99,7 +99,7 @@ func (c *canonizer) of(k key) key {
 	return c.least
 }
 
-// leastWord is of for a key of one word.
+// leastWord returns the canonical form of a key of one word.
 func (c *canonizer) leastWord(word uint64) uint64 {
 	least, size := c.leastWordRotation(word), 1<<c.group.pieceBits
 	for _, table := range c.group.tables {
@@ -137,9 +137,9 @@ func (c *canonizer) leastRotation(out, k key) {
 	out[len(out)-1] &= c.lastMask
 }
 
-// leastStart returns the process from which the unrolled key reads lowest, first
-// bit first, in linear time. If the readings from two processes first differ k
-// slots on, the higher one and the k after it all have a lower counterpart.
+// leastStart returns the process from which the doubled key reads lowest, first bit first. It takes linear time: if
+// the readings from two processes first differ k slots on, then neither the higher one nor the k after it can be the
+// lowest.
 func (c *canonizer) leastStart() int {
 	total, a, b := c.n*c.slot, 0, 1
 	for b < c.n {

@@ -64,6 +64,7 @@ func (g *Graph) expand(ctx context.Context) error {
 	return nil
 }
 
+// build fills in the rows of a chunk: the steps from each of its states, with their chances and costs.
 func (g *Graph) build(ctx context.Context, s *stepLister, c *chunk) (err error) {
 	c.fresh = newKeyset(g.words)
 	rows, steps := &s.rows, 0
@@ -76,7 +77,8 @@ func (g *Graph) build(ctx context.Context, s *stepLister, c *chunk) (err error) 
 			to |= freshBit
 		}
 		// A chance is a product of rounded factors, one for each random pick and the daemon's.
-		c.roundings = max(c.roundings, 2*min(len(s.picks), s.random)+rows.add(markov.Edge{To: to, Cost: s.cost, Chance: s.chance}))
+		c.roundings = max(c.roundings,
+			2*min(len(s.picks), s.random)+rows.add(markov.Edge{To: to, Cost: s.cost, Chance: s.chance}))
 		switch steps++; {
 		case s.chance < minChance && !g.AnyRule:
 			err = limit.Passed("leading zeros in the chance of a step", 280)

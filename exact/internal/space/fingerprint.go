@@ -18,6 +18,7 @@ type fingerprint struct {
 	sums    [][2]uint64 // of the state, and then of its image under each map
 }
 
+// newFingerprint picks a prime that is 1 modulo n, so that it has an n-th root of 1, and sets the weights.
 func (s *space) newFingerprint() *fingerprint {
 	n := uint64(s.n)
 	f := &fingerprint{space: s, prime: 1<<61/n*n + 1, sums: make([][2]uint64, 1+len(s.group.maps))}

@@ -27,7 +27,7 @@ type Graph struct {
 	origins     []uint64 // for each start, the key of one configuration that it stands for
 	stepListers []*stepLister
 
-	fanOuts     []uint32 // by state, for those surveyed so far
+	fanOuts     []uint32 // by state, for those checked so far
 	transitions int64    // their sum
 	privileges  int      // at the start, under SamePrivileges
 	scouted     bool
@@ -41,10 +41,12 @@ func Explore(ctx context.Context, setup network.Setup, opts Options) (*Graph, er
 		return nil, err
 	}
 	s.findSymmetries()
-	if least := new(big.Int).Quo(starts.count, big.NewInt(int64(s.groupOrder()))); least.Cmp(big.NewInt(s.stateLimit)) > 0 {
+	least := new(big.Int).Quo(starts.count, big.NewInt(int64(s.groupOrder())))
+	if least.Cmp(big.NewInt(s.stateLimit)) > 0 {
 		return nil, s.tooManyStates(least)
 	}
-	g := &Graph{space: s, starts: starts, states: s.newStateSet(starts.count), stepListers: make([]*stepLister, opts.Workers)}
+	g := &Graph{space: s, starts: starts, states: s.newStateSet(starts.count),
+		stepListers: make([]*stepLister, opts.Workers)}
 	if err := g.addStarts(ctx); err != nil {
 		return nil, err
 	}
@@ -120,6 +122,7 @@ func (g *Graph) addStarts(ctx context.Context) (err error) {
 	return err
 }
 
+// addStartBatch finds the canonical forms of some starts in parallel, and then numbers them in order.
 func (g *Graph) addStartBatch(ctx context.Context, keys []uint64, chances []float64) error {
 	least, ids, known := make([]uint64, len(keys)), make([]uint32, len(chances)), make([]bool, len(chances))
 	at := func(keys []uint64, i int) key { return keys[i*g.words:][:g.words] }
@@ -148,8 +151,8 @@ func (g *Graph) addStartBatch(ctx context.Context, keys []uint64, chances []floa
 	return g.checkNewStates(ctx)
 }
 
-// checkNewStates looks at the states found since its last call, so that a graph past
-// the limits is refused before its transitions are built.
+// checkNewStates counts the steps from the states found since its last call, and tests the invariant on them. So a
+// graph past the limits is refused before its transitions are built.
 func (g *Graph) checkNewStates(ctx context.Context) error {
 	if int64(g.states.count) > g.stateLimit {
 		return g.tooManyStates(nil)

@@ -39,7 +39,7 @@ func (s *space) invariantStarts() starts {
 	}}
 }
 
-// invariantError is the number of a state that does not keep the invariant.
+// invariantError is the number of a state that breaks the invariant.
 type invariantError int
 
 func (invariantError) Error() string { return "a state breaks the invariant" }
@@ -73,7 +73,8 @@ func (g *Graph) breach(state uint32) error {
 // maxCountingSteps bounds the counting, and with it the time to a refusal.
 const maxCountingSteps = 1 << 18
 
-// configCounter counts configurations by the totals of the processes given a state so far.
+// configCounter counts the configurations that keep the invariant, by dynamic programming over the processes and the
+// totals so far.
 type configCounter struct {
 	*space
 	evaluator *network.Evaluator
@@ -83,7 +84,7 @@ type configCounter struct {
 	steps     int
 }
 
-// extend gives process j each of its states, and shows visit the totals with its terms added.
+// extend gives process j each of its states, and calls visit with the totals with its terms added.
 func (c *configCounter) extend(j int, totals []int64, visit func(totals []int64) bool) bool {
 	return c.eachSlot(c.k, j, func() bool {
 		c.decode(c.config, c.k, j)

@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// prover tries a candidate for a symmetry on every case.
+// prover tests a candidate for a symmetry on every window.
 type prover struct {
 	*behaviours
 	doubled doubledKey

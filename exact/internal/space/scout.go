@@ -37,8 +37,8 @@ func (g *Graph) scoutOnce(ctx context.Context) error {
 	return ctx.Err()
 }
 
-// scout searches depth first along random steps. It changes one state in place, and keeps only
-// the fingerprints of those that it has seen. Their number is a lower bound on the graph's states.
+// scout proves cheaply that a graph is too large. It searches depth first along random steps, changes one state in
+// place, and keeps only fingerprints. The number of those is a lower bound on the graph's states.
 type scout struct {
 	*space
 	evaluator *network.Evaluator
@@ -109,6 +109,7 @@ func (s *scout) search(ctx context.Context, root key) {
 	}
 }
 
+// enter moves the scout to a state, and works out its fingerprint and totals from scratch.
 func (s *scout) enter(root key) {
 	s.now, s.trail, s.holder = s.config(root), s.trail[:0], 0
 	s.k = s.encode(s.now)
@@ -187,6 +188,7 @@ func (s *scout) commit(depth int) (isNew bool) {
 	return isNew
 }
 
+// fireInTurn fires the round-robin daemon's choice, and passes the turn on.
 func (s *scout) fireInTurn() {
 	for i := range s.n {
 		j := s.System.Neighbour(s.holder, i)
@@ -198,7 +200,8 @@ func (s *scout) fireInTurn() {
 	}
 }
 
-// fireAwake fires awake[i] and returns its rule. If it cannot change the state, it is dropped from the list for -1.
+// fireAwake fires awake[i] and returns its rule. If the process cannot change the state, it leaves the list, and the
+// result is -1.
 func (s *scout) fireAwake(i int) (rule int) {
 	j, depth := s.awake[i], len(s.trail)
 	if rule = s.ruleOf(j); rule >= 0 {

@@ -1,4 +1,4 @@
-// Package space explores the configurations of a ring protocol, as a graph of
+// Package space explores the configurations of a protocol, as a graph of
 // compact states reduced by symmetry, and turns paths in it back into runs.
 package space
 
@@ -54,6 +54,7 @@ type space struct {
 
 const noMark = -1
 
+// newSpace lays out the keys, and lowers the limit on states if they are long.
 func newSpace(setup network.Setup, opts Options) *space {
 	if setup.Daemon == network.Synchronous && setup.Measure == network.Rounds {
 		setup.Measure = network.Steps // every step is a round
@@ -150,7 +151,7 @@ func flip(k key, at int, mask uint64) {
 	}
 }
 
-// A loop is a key written twice in a row, so that reading can run past the last process to the first.
+// doubledKey is a key written twice in a row, so that reading can run past the last process to the first.
 type doubledKey []uint64
 
 func (s *space) newDoubledKey() doubledKey { return make(doubledKey, 2*s.words+1) }

@@ -9,9 +9,10 @@ import (
 )
 
 // starts lists the states in which a run can start.
+// starts returns the setup's starts: those near a given one, all configurations, or those that keep the invariant.
 type starts struct {
 	count *big.Int // of the states that each has to try
-	// each shows every start once, in a key that it goes on changing, until yield
+	// each yields every start once, in a key that it goes on changing, until yield
 	// returns false. A nil chance means that all are equally likely, and a nil key
 	// stands for a state that was tried and is no start.
 	each func(yield func(k key, chance *big.Rat) bool)
@@ -73,6 +74,7 @@ func (s *space) runCount(first, count int) *big.Int {
 // visit returns false. If it never does, k ends as it began.
 func (s *space) eachSlot(k key, j int, visit func() bool) bool { return s.eachValue(k, j, 0, visit) }
 
+// eachValue is eachSlot for the variables from v on.
 func (s *space) eachValue(k key, j, v int, visit func() bool) bool {
 	if v == len(s.fields) {
 		return visit()
@@ -98,7 +100,8 @@ func (s *space) eachRun(k key, first, count int, visit func() bool) bool {
 	if count == 0 {
 		return visit()
 	}
-	return s.eachSlot(k, s.System.Neighbour(0, first+count-1), func() bool { return s.eachRun(k, first, count-1, visit) })
+	return s.eachSlot(k, s.System.Neighbour(0, first+count-1),
+		func() bool { return s.eachRun(k, first, count-1, visit) })
 }
 
 func (s *space) everyStart() starts {

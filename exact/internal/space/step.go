@@ -7,7 +7,7 @@ import (
 	"example.org/settle/sim/network"
 )
 
-// stepLister lists the steps that the daemon can take from a state. It serves one goroutine.
+// stepLister lists the steps that the daemon can take from a state. It belongs to one goroutine.
 type stepLister struct {
 	*behaviours
 	canonizer *canonizer
@@ -20,7 +20,7 @@ type stepLister struct {
 	settled    bool
 	random     int // the privileged processes with several outcomes
 
-	// The step that visit is being shown.
+	// The step that is being visited.
 	to     key
 	picks  []pick
 	chance float64
@@ -123,7 +123,7 @@ func (s *stepLister) keepsInvariant() bool {
 	return s.evaluator.Holds(s.System.Invariant, s.totals[len(s.legitimate):])
 }
 
-// each shows visit every step, always in the same order, until it returns false.
+// each calls visit for every step, always in the same order, until it returns false.
 func (s *stepLister) each(visit func() bool) {
 	s.visit, s.picks = visit, s.picks[:0]
 	copy(s.written, s.from)
@@ -155,7 +155,7 @@ func (s *stepLister) each(visit func() bool) {
 	}
 }
 
-// combine extends the picks in every way by the given processes.
+// combine calls visit for every way to add firings of the given processes to the picks.
 func (s *stepLister) combine(processes []int, chance float64) bool {
 	if len(processes) == 0 {
 		return len(s.picks) == 0 || s.finish(chance)
@@ -173,7 +173,7 @@ func (s *stepLister) combine(processes []int, chance float64) bool {
 	return more
 }
 
-// finish moves the marks, prices the step and shows it.
+// finish moves the marks, works out the step's cost and calls visit.
 func (s *stepLister) finish(chance float64) bool {
 	copy(s.to, s.written)
 	s.chance, s.cost = chance, 0
@@ -213,7 +213,7 @@ func (s *stepLister) markPending() {
 	}
 }
 
-// exactChance returns the chance of the step that visit is being shown.
+// exactChance returns the chance of the step that is being visited.
 func (s *stepLister) exactChance() (num, den *big.Int) {
 	num, den = big.NewInt(1), big.NewInt(int64(s.choices()))
 	for _, p := range s.picks {

@@ -22,7 +22,8 @@ func (s *space) findSymmetries() {
 	proof := &prover{behaviours: s.newBehaviours(), doubled: s.newDoubledKey(), mapped: make(key, s.words)}
 	members := []symmetry{s.mapValues(nil, nil)}
 	for _, candidate := range s.candidates() {
-		if wider := closure(members, candidate); len(wider) > len(members) && len(wider) <= maxMaps && proof.proves(&candidate) {
+		wider := closure(members, candidate)
+		if len(wider) > len(members) && len(wider) <= maxMaps && proof.proves(&candidate) {
 			members = wider
 		}
 	}

@@ -33,10 +33,11 @@ type Arc struct {
 
 // Serves reports whether process j fires in the step or is not privileged before it.
 func (a Arc) Serves(j int) bool {
-	return !a.stepLister.behaviour[j].privileged || slices.ContainsFunc(a.stepLister.picks, func(p pick) bool { return p.process == j })
+	return !a.stepLister.behaviour[j].privileged ||
+		slices.ContainsFunc(a.stepLister.picks, func(p pick) bool { return p.process == j })
 }
 
-// A Course says which steps a search may take on its way, and which step it is looking for.
+// Course says which steps a search may take on its way, and which step it is looking for.
 type Course struct {
 	Along, Goal func(Arc) bool
 	// Serving must be set if Goal asks which processes a step serves. The search then
@@ -105,9 +106,11 @@ func (w *Walk) Seek(ctx context.Context, course Course) error {
 func (w *Walk) describe() results.Step {
 	s := w.graph.stepLister(0)
 	s.load(w.at)
-	return results.Step{Time: w.time, State: s.config(w.at), Legitimate: s.settled, Privileged: append([]int(nil), s.privileged...)}
+	return results.Step{Time: w.time, State: s.config(w.at), Legitimate: s.settled,
+		Privileged: append([]int(nil), s.privileged...)}
 }
 
+// take records and makes the step that has the given place in the order of [stepLister.each].
 func (w *Walk) take(place int) {
 	step, s := w.describe(), w.graph.stepLister(0)
 	s.each(func() bool {

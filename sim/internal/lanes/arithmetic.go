@@ -51,7 +51,8 @@ func (c *Circuit) DivMod(x, y Word) (quotient, remainder Word) {
 	case x.Lo >= 0:
 		return c.longDivision(x, y)
 	case x.Lo >= -y.Lo && x.Hi < y.Lo:
-		return c.Select(negative, Constant(-1), Constant(0)), c.Add(x, c.Select(negative, y, Constant(0))).Within(0, y.Hi-1)
+		return c.Select(negative, Constant(-1), Constant(0)),
+			c.Add(x, c.Select(negative, y, Constant(0))).Within(0, y.Hi-1)
 	}
 	// For x < 0, floor(x/y) = ^(^x / y) and the remainder is y - 1 - ^x % y.
 	q, r := c.longDivision(NewWord(0, max(x.Hi, ^x.Lo), func(i int) Bit { return c.Xor(x.Bit(i), negative) }), y)
@@ -88,7 +89,7 @@ func (c *Circuit) Sum(words []Word) Word {
 	if last.Lo != 0 || last.Hi != 1 || len(words) == 2 {
 		return c.Add(c.Sum(words[:len(words)/2]), c.Sum(words[len(words)/2:]))
 	}
-	// A single bit rides in as the carry.
+	// A single bit is added as the carry, which costs no adder.
 	rest := words[:len(words)-1]
 	x, y := c.Sum(rest[:len(rest)/2]), c.Sum(rest[len(rest)/2:])
 	return c.sum(x.Lo+y.Lo, x.Hi+y.Hi+1, x.Bit, y.Bit, last.Bit(0))

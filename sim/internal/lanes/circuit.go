@@ -77,6 +77,8 @@ func (c *Circuit) StoreRow(column Column, value Bit) {
 	c.store(c.LoadCell(Cell{Column: column}), value)
 }
 
+// store adds an output. A gate cannot give 1 on all zeros, so a negated value is stored as an exclusive or with
+// Ones.
 func (c *Circuit) store(target, value Bit) {
 	if value == target {
 		return
@@ -139,6 +141,7 @@ func (c *Circuit) If(condition, yes, no Bit) Bit {
 	return c.Or(c.And(condition, yes), c.And(condition.Not(), no))
 }
 
+// majority returns whether at least two of three bits are set, which is the carry of a full adder.
 func (c *Circuit) majority(x, y, z Bit) Bit {
 	switch {
 	case x <= True:
@@ -164,6 +167,7 @@ func (c *Circuit) input(n node) Bit {
 	return bit
 }
 
+// gate adds a gate, or finds an equal one.
 func (c *Circuit) gate(n node) Bit {
 	if c.layout.Overfull() {
 		return False

@@ -1,4 +1,4 @@
-// Package lanes runs Boolean circuits on 2048 independent inputs at once.
+// Package lanes runs Boolean circuits on 2048 independent inputs at once, a method known as bit slicing.
 //
 // One bit of every input forms a [Plane]. A [Column] holds one plane for each
 // of many rows, such as the processes of a ring. A [Layout] names the planes
@@ -7,8 +7,6 @@
 //
 // Layouts and programs may be shared once every circuit is compiled. A machine
 // belongs to one goroutine. Every [InstructionSet] gives the same bits.
-//
-// The package is the engine of the samplers, not part of the public interface.
 package lanes
 
 //go:generate go run ./internal/gengates

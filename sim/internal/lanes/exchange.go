@@ -55,7 +55,7 @@ func (l *Layout) NewExchange(flips, fetches map[Cell]Plane) *Exchange {
 	return e
 }
 
-// Cost is as [Program.Cost].
+// Cost estimates one exchange, in the units of [Program.Cost].
 func (e *Exchange) Cost() int { return len(e.taps) * strips * (3*e.rows + 4) }
 
 // Exchange flips the cells around the row set in writer, and fetches those around
@@ -67,6 +67,7 @@ func (m *Machine) Exchange(e *Exchange, writer, reader Column) {
 	}
 }
 
+// ports groups the cells of each column into runs of tapWidth offsets. Offsets without a cell get the idle plane.
 func ports(cells map[Cell]Plane, idle Plane) map[Column][]port {
 	byOffset := slices.SortedFunc(maps.Keys(cells), func(a, b Cell) int { return a.Offset - b.Offset })
 	byColumn := map[Column][]port{}
@@ -97,18 +98,21 @@ func exchangePortable(m *Machine, taps []tap, writer, reader Column) {
 			cells := m.segments[int(t.column/segmentBytes)+strip*m.layout.height():][:rows]
 			for d := range tapWidth {
 				if offset := t.flip.planes[d]; offset != Zeros.offset() {
-					flipRows(cells, m.strip(writer, -t.flip.lowest()-d, strip), m.planes[offset/vectorBytes].segment(strip))
+					flipRows(cells, m.strip(writer, -t.flip.lowest()-d, strip),
+						m.planes[offset/vectorBytes].segment(strip))
 				}
 			}
 			for d := range tapWidth {
 				if offset := t.fetch.planes[d]; offset != discard.offset() {
-					fetchRows(cells, m.strip(reader, -t.fetch.lowest()-d, strip), m.planes[offset/vectorBytes].segment(strip))
+					fetchRows(cells, m.strip(reader, -t.fetch.lowest()-d, strip),
+						m.planes[offset/vectorBytes].segment(strip))
 				}
 			}
 		}
 	}
 }
 
+// flipRows inverts, in the lanes set in flip, the cell of the chosen row.
 func flipRows(cells, chosen []segment, flip *segment) {
 	for i := 0; i < segmentWords; i += 4 {
 		f0, f1, f2, f3 := flip[i], flip[i+1], flip[i+2], flip[i+3]
@@ -119,6 +123,7 @@ func flipRows(cells, chosen []segment, flip *segment) {
 	}
 }
 
+// fetchRows copies the cell of each lane's chosen row. At most one row is chosen, so an exclusive or gathers it.
 func fetchRows(cells, chosen []segment, to *segment) {
 	for i := 0; i < segmentWords; i += 4 {
 		var a0, a1, a2, a3 uint64

@@ -10,7 +10,7 @@ type registers [3]uint32
 
 const noPlane = math.MaxUint32
 
-// orders are the ways to deal a gate's operands to the registers.
+// orders are the ways to assign a gate's operands to the registers.
 var orders = [6][3]int{{0, 1, 2}, {0, 2, 1}, {1, 0, 2}, {1, 2, 0}, {2, 0, 1}, {2, 1, 0}}
 
 // addHints orders each gate's operands so that few loads remain, and marks those saved.

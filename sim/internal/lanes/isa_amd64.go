@@ -5,7 +5,8 @@ import "golang.org/x/sys/cpu"
 func vectorSets() []*InstructionSet {
 	var sets []*InstructionSet
 	if cpu.X86.HasAVX512F && cpu.X86.HasAVX2 {
-		sets = append(sets, assembled("avx512", runAVX512, pickAVX512, exchangeAVX512, transposeBitsAVX512, transposeBytesAVX512))
+		sets = append(sets, assembled("avx512", runAVX512, pickAVX512, exchangeAVX512, transposeBitsAVX512,
+			transposeBytesAVX512))
 	}
 	if cpu.X86.HasAVX2 {
 		sets = append(sets, assembled("avx2", runAVX2, pickAVX2, exchangeAVX2, transposeBitsAVX2, transposeBytesAVX2))
@@ -29,10 +30,12 @@ func assembled(
 			run(&p.code[0], &m.planes[0], &m.segments[first], stride(m), end-first)
 		},
 		pick: func(m *Machine, chosen, candidates Column, rank []Plane, active Plane) {
-			pick(m.segment(chosen, 0, 0), m.segment(candidates, 0, 0), stride(m), m.layout.rows, m.At(rank[0]), len(rank), m.At(active))
+			pick(m.segment(chosen, 0, 0), m.segment(candidates, 0, 0), stride(m), m.layout.rows, m.At(rank[0]),
+				len(rank), m.At(active))
 		},
 		exchange: func(m *Machine, taps []tap, writer, reader Column) {
-			exchange(taps, &m.planes[0], &m.segments[0], m.segment(writer, 0, 0), m.segment(reader, 0, 0), stride(m), m.layout.rows)
+			exchange(taps, &m.planes[0], &m.segments[0], m.segment(writer, 0, 0), m.segment(reader, 0, 0), stride(m),
+				m.layout.rows)
 		},
 		transposeBits:  transposeBits,
 		transposeBytes: transposeBytes,

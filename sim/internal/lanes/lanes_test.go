@@ -67,8 +67,10 @@ func TestProgramsComputeTheirCircuits(t *testing.T) {
 				both, either, onlyZ := x.want.And(&y.want), x.want.Or(&y.want), z.want.AndNot(&x.want)
 				zAndEither := z.want.And(&either)
 				signals = append(signals, []signal{
-					{c.And(x.bit, y.bit), both}, {c.Or(x.bit, y.bit), either}, {c.Xor(x.bit, y.bit), either.AndNot(&both)},
-					{c.If(x.bit, y.bit, z.bit), both.Or(&onlyZ)}, {c.majority(x.bit, y.bit, z.bit), both.Or(&zAndEither)},
+					{c.And(x.bit, y.bit), both}, {c.Or(x.bit, y.bit), either},
+					{c.Xor(x.bit, y.bit), either.AndNot(&both)},
+					{c.If(x.bit, y.bit, z.bit), both.Or(&onlyZ)},
+					{c.majority(x.bit, y.bit, z.bit), both.Or(&zAndEither)},
 				}[r.IntN(5)])
 			}
 			var want []Vector
@@ -201,7 +203,8 @@ func TestExchangeFlipsAndThenFetches(t *testing.T) {
 				for _, column := range columns {
 					for offset := -reach; offset < rows-reach; offset++ {
 						row := (marked[0][lane] + offset + rows) % rows
-						if flipped := m.At(flips[Cell{column, offset}]).Has(lane); (m.Has(column, row, lane) != before.Has(column, row, lane)) != flipped {
+						if flipped := m.At(flips[Cell{column, offset}]).Has(lane); (m.Has(column, row,
+							lane) != before.Has(column, row, lane)) != flipped {
 							t.Fatalf("%d rows: wrong flip at offset %d", rows, offset)
 						}
 					}

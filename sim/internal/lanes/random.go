@@ -8,7 +8,7 @@ import (
 
 // A lane cannot draw again on its own, so a draw may fail instead: each returns
 // a bit that says whether it succeeded. Given success the value has exactly the
-// stated law, and the caller must void whatever a failed draw was for. A draw
+// stated distribution, and the caller must void whatever a failed draw was for. A draw
 // with the given odds fails at most about once in that many.
 
 // Uniform draws from 0..size-1.

@@ -5,9 +5,9 @@ import (
 	"slices"
 )
 
-// Rings keeps a ring of records for each lane in plain memory, with a list of
-// some of them. It moves a window of records at a random entry of each list to
-// planes and back, at a cost that does not depend on the size of the rings.
+// Rings stores each lane's rows as a ring of records in ordinary memory, with a list of some of the rows. A window
+// is the run of records around one row. Rings picks a random row from each list, and moves its window into planes
+// and back, at a cost that does not depend on the number of rows.
 type Rings struct {
 	shape   *RingShape
 	machine *Machine
@@ -17,7 +17,7 @@ type Rings struct {
 	entries       []uint32
 	live          []cursor      // by rising slot
 	index         [Width]uint16 // of each lane in live
-	toReplacement [256]uint32   // by a window's first byte, the way to its replacement's, modulo 2^32
+	toReplacement [256]uint32   // by a window's first byte: the distance to its replacement, modulo 2^32
 
 	nearEnds [Width]entry
 	changed  [Width]uint16
@@ -25,7 +25,7 @@ type Rings struct {
 	ringBytes, overlap, stride uint32
 }
 
-// entry is a window, and its index in the entries.
+// entry is a window's place in records, with the index in entries at which it is listed.
 type entry struct{ window, place uint32 }
 
 // cursor is one lane's list and the entry picked from it.
@@ -50,8 +50,8 @@ func (m *Machine) NewRings(shape *RingShape) *Rings {
 		ringBytes: uint32(shape.ringBytes()), overlap: uint32(8 * shape.Words()), stride: uint32(shape.stride()),
 	}
 	for first := range r.toReplacement {
-		if replacement := first % (1 << shape.replacementBits); 0 < replacement && replacement <= len(shape.neighbours) {
-			r.toReplacement[first] = uint32(shape.neighbours[replacement-1] * shape.recordBytes)
+		if neighbour := first % (1 << shape.replacementBits); 0 < neighbour && neighbour <= len(shape.neighbours) {
+			r.toReplacement[first] = uint32(shape.neighbours[neighbour-1] * shape.recordBytes)
 		}
 	}
 	return r
@@ -124,7 +124,7 @@ func (c *cursor) end() int { return int(c.length)*entryRow + int(c.slot) }
 // spare is a place that is on no list.
 func (r *Rings) spare(c *cursor) uint32 { return uint32(r.shape.rows)*entryRow + uint32(c.slot) }
 
-// Live is the number of lanes that cost time.
+// Live is the number of lanes whose rings are kept. The time of a step grows with it.
 func (r *Rings) Live() int { return len(r.live) }
 
 // Keep forgets the rings of all but some lanes.

@@ -6,11 +6,10 @@ import (
 	"slices"
 )
 
-// RingShape is the form of the records of [Rings].
+// RingShape is the form of the records of [Rings]. A record is the state of one row.
 //
-// A record's first bits say which neighbour, counted from 1, is replacement to the
-// picked row's place on the list; they are used in a window's first record. The
-// next bit says that the row is on the list, and the rest are its columns.
+// Its first bits, which only a window's first record uses, name the neighbour that replaces the picked row on the
+// list, counting from 1. The next bit says that the row is on the list, and the rest are its columns.
 type RingShape struct {
 	rows            int
 	key             Column // a row belongs on the list where this is set
@@ -30,7 +29,7 @@ type RingShape struct {
 	loadRecord []*Program // into each place of a word that holds whole records
 }
 
-// wordPlanes has one to spare, so that the words of a lane's window do not share a cache set.
+// wordPlanes is the planes allotted to a word. The spare one keeps a window's words out of the same cache set.
 const wordPlanes = 64 + 1
 
 // NewRingShape returns the shape whose window holds the given cells and the key
@@ -58,7 +57,7 @@ func (l *Layout) NewRingShape(key Column, cells []Cell) *RingShape {
 // Words is the size of a window in 64-bit words.
 func (s *RingShape) Words() int { return (s.windowBytes + 7) / 8 }
 
-// Cost is as [Program.Cost], for one opening and closing with some live lanes.
+// Cost estimates one Open and Close with so many live lanes, in the units of [Program.Cost].
 func (s *RingShape) Cost(live int) int {
 	const nearAnEnd = 30 // the extra for a window there
 	return 700 + 1500*s.Words() + live*(5+5*s.Words()+nearAnEnd*2*8*s.Words()/s.ringBytes())
@@ -67,7 +66,7 @@ func (s *RingShape) Cost(live int) int {
 // Bytes is the memory of one [Rings]. It must stay under 4 GiB, and the rows under 2^16.
 func (s *RingShape) Bytes() int64 { return Width*int64(s.stride()) + 4*entryRow*int64(s.rows+1) }
 
-// LoadCost is as [Program.Cost], for [Rings.Load] with half the lanes fresh.
+// LoadCost estimates [Rings.Load] with half the lanes fresh, in the units of [Program.Cost].
 func (s *RingShape) LoadCost() int { return s.rows * s.recordBytes * 700 }
 
 func (s *RingShape) ringBytes() int { return s.rows * s.recordBytes }
@@ -121,7 +120,8 @@ func (s *RingShape) Relist(c *Circuit, active Bit, after func(Cell) Bit) {
 		joins := c.And(active, after(Cell{s.key, offset}), c.Load(onList).Not())
 		c.Store(onList, c.Or(c.Load(onList), joins))
 		c.Store(s.added[i], c.And(joins, leaves.Not()))
-		replacement, leaves = c.Select(c.And(joins, leaves), Constant(int64(i+1)), replacement), c.And(leaves, joins.Not())
+		replacement = c.Select(c.And(joins, leaves), Constant(int64(i+1)), replacement)
+		leaves = c.And(leaves, joins.Not())
 	}
 	c.StoreWord(s.window[:s.replacementBits], replacement)
 	c.Store(s.drop, leaves)

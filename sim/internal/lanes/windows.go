@@ -40,6 +40,7 @@ func putWindowsPortable(r *Rings, words, random *[Width]uint64) (nearEnds int) {
 	return nearEnds
 }
 
+// fetchWindowsPortable reads the window at each lane's picked entry into its words.
 func fetchWindowsPortable(r *Rings, _ *[Width]uint64) {
 	for i := range r.live {
 		r.live[i].window = r.entries[r.live[i].place]

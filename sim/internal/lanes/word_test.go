@@ -69,9 +69,11 @@ func TestArithmeticAgreesWithIntegers(t *testing.T) {
 		for lane := range Width {
 			x, y, d := values[0][lane], values[1][lane], values[2][lane]
 			mod := (x%d + d) % d
-			for i, want := range [...]int64{x + y, x - y, x * y, (x - mod) / d, mod, truth[x < y], truth[x == y], min(x, y), x + y + d + truth[x <= y]} {
+			for i, want := range [...]int64{x + y, x - y, x * y, (x - mod) / d, mod, truth[x < y], truth[x == y],
+				min(x, y), x + y + d + truth[x <= y]} {
 				if got[i][lane] != want || want < words[i].Lo || want > words[i].Hi {
-					t.Fatalf("operation %d on %d, %d, %d gave %d in %d..%d, want %d", i, x, y, d, got[i][lane], words[i].Lo, words[i].Hi, want)
+					t.Fatalf("operation %d on %d, %d, %d gave %d in %d..%d, want %d", i, x, y, d, got[i][lane],
+						words[i].Lo, words[i].Hi, want)
 				}
 			}
 		}

@@ -15,7 +15,8 @@ func RuleFile(r *rand.Rand) string {
 	g := &generator{Rand: r}
 	var state, rules strings.Builder
 	for _, name := range []string{"x", "y", "z"}[:1+r.IntN(3)] {
-		v := variable{name: name, low: r.IntN(5) - 3, size: 2 + r.IntN(3), step: 1 + r.IntN(4)/3, pinned: r.IntN(5) == 0}
+		v := variable{name: name, low: r.IntN(5) - 3, size: 2 + r.IntN(3), step: 1 + r.IntN(4)/3,
+			pinned: r.IntN(5) == 0}
 		g.variables = append(g.variables, v)
 		fmt.Fprintf(&state, "%s = %q\n", name, v.domain())
 	}
@@ -28,7 +29,8 @@ func RuleFile(r *rand.Rand) string {
 		g.rule(&rules)
 	}
 	g.draws = 0
-	return fmt.Sprintf("%slegitimate = %q\n\n[parameters]\nn = %d\n\n[state]\n%s%s", invariant, g.legitimate(), 2+r.IntN(5), &state, &rules)
+	return fmt.Sprintf("%slegitimate = %q\n\n[parameters]\nn = %d\n\n[state]\n%s%s", invariant, g.legitimate(),
+		2+r.IntN(5), &state, &rules)
 }
 
 // variable takes size values, step apart. A pinned one has only the lowest at process 0.
@@ -82,7 +84,8 @@ func (g *generator) rule(w *strings.Builder) {
 		if v.pinned {
 			when += " and " + side + "j != 0"
 		}
-		fmt.Fprintf(w, "  { if = %q, %s%s = \"%s %% %d * %d + %d\" },\n", when, side, v.name, g.number(2), v.size, v.step, v.low)
+		fmt.Fprintf(w, "  { if = %q, %s%s = \"%s %% %d * %d + %d\" },\n", when, side, v.name, g.number(2), v.size,
+			v.step, v.low)
 	}
 	w.WriteString("]\n")
 }
@@ -100,7 +103,8 @@ func (g *generator) legitimate() string {
 }
 
 func (g *generator) read() string {
-	return g.oneOf("", "", "", "", "left.", "left.", "left.", "right.", "right.", "left.left.", "right.right.") + g.variables[g.IntN(len(g.variables))].name
+	return g.oneOf("", "", "", "", "left.", "left.", "left.", "right.", "right.", "left.left.",
+		"right.right.") + g.variables[g.IntN(len(g.variables))].name
 }
 
 func (g *generator) number(depth int) string {
@@ -109,7 +113,8 @@ func (g *generator) number(depth int) string {
 		return g.oneOf("coin(1/2)", "coin(0.3)", "uniform(0..2)", "uniform(-1, 2..4)", "pick(c in 0..2, c != left.x)")
 	}
 	if depth == 0 {
-		return g.oneOf(g.read(), g.read(), g.read(), g.read(), g.read(), g.read(), "1", "2", "(-3)", g.oneOf("j", "left.j", "n", "0"))
+		return g.oneOf(g.read(), g.read(), g.read(), g.read(), g.read(), g.read(), "1", "2", "(-3)",
+			g.oneOf("j", "left.j", "n", "0"))
 	}
 	a, b := g.number(depth-1), g.number(g.IntN(depth))
 	switch divisor := g.oneOf("2", "3", "4", "5", "(abs("+b+") + 1)", "max(1, "+b+")"); g.IntN(9) {

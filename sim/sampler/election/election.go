@@ -43,8 +43,8 @@ func New(game *janken.Game, players int, maxSteps uint64) (sim.Source, error) {
 	return e, nil
 }
 
-// sizeChunks returns a power of two of trials that take some hundredths of a second,
-// or more if they would not fill the lanes at each number of players that they pass.
+// sizeChunks returns the trials in a chunk, a power of two. They take some hundredths of a second, unless more are
+// needed to fill the lanes at each number of players that an election passes through.
 func (e *election) sizeChunks(rounds float64) uint64 {
 	const chunkCycles, cyclesToAssign, maxTrials = 2e8, 40, 1 << 18
 	roundCycles := float64(e.players*e.round.throw.Cost()+e.round.score.Cost()) / lanes.Width
@@ -53,9 +53,8 @@ func (e *election) sizeChunks(rounds float64) uint64 {
 	return 1 << (bits.Len64(uint64(min(max(1, timely, filling), maxTrials))) - 1)
 }
 
-// estimateRounds guesses the length of an election, only to size its chunks. It waits
-// for somebody to leave the likeliest hand, and, where a round in which all hands
-// show is a draw, for a hand to be missing.
+// estimateRounds estimates the length of an election, only to size its chunks. It adds the wait for somebody not to
+// throw the likeliest hand and, if a round in which all hands show is a draw, the wait for a missing hand.
 func estimateRounds(game *janken.Game, players int) float64 {
 	likeliest, _ := slices.MaxFunc(game.Chances, (*big.Rat).Cmp).Float64()
 	rounds := 1 / (1 - likeliest)
@@ -75,7 +74,8 @@ type election struct {
 func (e *election) ChunkTrials() uint64 { return e.chunkTrials }
 
 func (e *election) NewSampler() sim.Sampler {
-	return &electionSampler{election: e, machine: lanes.NewMachine(e.round.layout, sampling.InstructionSet), waiting: make([][]uint64, e.players+1)}
+	return &electionSampler{election: e, machine: lanes.NewMachine(e.round.layout, sampling.InstructionSet),
+		waiting: make([][]uint64, e.players+1)}
 }
 
 type electionSampler struct {
@@ -85,6 +85,8 @@ type electionSampler struct {
 	stayers []uint64
 }
 
+// Sample plays the trials in cohorts. All trials with the most players left are played until somebody leaves, and
+// each then joins the queue for its new number of players.
 func (s *electionSampler) Sample(ctx context.Context, key sim.Key, trials uint64, into *sim.Tally) error {
 	s.machine.Seed(key)
 	var settled sampling.SettledTimes
@@ -96,7 +98,8 @@ func (s *electionSampler) Sample(ctx context.Context, key sim.Key, trials uint64
 		}
 		s.waiting[s.players] = append(s.waiting[s.players], make([]uint64, cohort)...)
 		for players := s.players; players > 1; players-- {
-			for queue := s.playSingly(players, s.waiting[players], into); len(queue) > 0; queue = s.assignRounds(queue, into) {
+			queue := s.playSingly(players, s.waiting[players], into)
+			for ; len(queue) > 0; queue = s.assignRounds(queue, into) {
 				if err := ctx.Err(); err != nil {
 					return err
 				}

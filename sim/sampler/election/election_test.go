@@ -15,7 +15,8 @@ func TestTheLastOfManyHandsCounts(t *testing.T) {
 	const hands, chance = janken.MaxHands, 2 * 100.0 / (101 * 101)
 	game := &janken.Game{Hands: make([]string, hands)}
 	for range hands {
-		game.Scores, game.Chances = append(game.Scores, make([]int64, hands)), append(game.Chances, big.NewRat(1, hands))
+		game.Scores, game.Chances = append(game.Scores, make([]int64, hands)),
+			append(game.Chances, big.NewRat(1, hands))
 	}
 	game.Scores[hands-1][hands-1] = 1
 	source, err := election.New(game, 2, 0)

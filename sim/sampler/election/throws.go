@@ -25,6 +25,7 @@ type roundPlayer struct {
 	holds       []lanes.Plane // of each hand
 }
 
+// compileRound builds the programs of a round: throw the hands, score those that show, and count who stays.
 func compileRound(game *janken.Game, players int) *roundPlayer {
 	layout := lanes.NewLayout(players, 0)
 	hands, lastHand := len(game.Hands), int64(len(game.Hands)-1)
@@ -112,7 +113,8 @@ func lookUp(c *lanes.Circuit, table []lanes.Plane, index []lanes.Column) lanes.B
 		return c.Load(table[0])
 	}
 	top := lanes.BitsFor(0, int64(len(table)-1)) - 1
-	return c.If(c.LoadCell(lanes.Cell{Column: index[top]}), lookUp(c, table[1<<top:], index), lookUp(c, table[:1<<top], index))
+	return c.If(c.LoadCell(lanes.Cell{Column: index[top]}), lookUp(c, table[1<<top:], index),
+		lookUp(c, table[:1<<top], index))
 }
 
 // play plays a round in each lane, and appends how many stay in each decisive one.

@@ -27,8 +27,8 @@ func newAnalysis(s *network.System) *analysis {
 	return a
 }
 
-// saturation returns a count of a term past which no reader of its total can tell
-// the difference, or 0 if there is none.
+// saturation returns a count of a term past which no reader of its total can tell the difference, or 0 if there is
+// none. For count(privileged) == 1 it is 2.
 func (a *analysis) saturation(s *network.System, term network.NodeID) int64 {
 	if s.Nodes[term].Span != (network.Span{Lo: 0, Hi: 1}) {
 		return 0

@@ -7,19 +7,19 @@ import (
 	"example.org/settle/sim/network"
 )
 
-// choice ends the trials that are over, and draws what the others' next step needs.
+// choice ends the trials that are over, and makes the draws for the next step of the others.
 //
-// A step by an idle rule changes nothing, so it needs no look at the ring. Where
-// the mover skips such steps, the central daemon draws among all the privileged
-// again and again, counting each idle one, until it hits one that acts.
+// A step by an idle rule changes nothing, so it can be counted without touching the configuration. Where such steps
+// are skipped, the central daemon draws among all the privileged processes until it hits an effective one, whose
+// rule writes something.
 type choice struct {
 	*singleMove
 	decide *lanes.Program
 	retry  *lanes.Program // nil unless idle steps are skipped
-	open   lanes.Plane    // the lane has yet to hit
+	open   lanes.Plane    // the lane has yet to hit an effective process
 }
 
-// maxRetries bounds the idle steps between two looks at the ring.
+// maxRetries bounds the idle steps between two real ones.
 const maxRetries = 62
 
 // compileChoice draws the mover's rank into the given planes, if there are any.
@@ -51,7 +51,7 @@ func (m *singleMove) compileChoice(rank []lanes.Plane) *choice {
 	return ch
 }
 
-// compileRetry takes the first ranks to be those of the processes that act.
+// compileRetry builds one more draw of the daemon. The lowest ranks stand for the effective processes.
 func (ch *choice) compileRetry(rank []lanes.Plane) *lanes.Program {
 	g := ch.gatesOnTotals(ch.totals)
 	c := g.c
@@ -68,7 +68,7 @@ func (ch *choice) compileRetry(rank []lanes.Plane) *lanes.Program {
 	return c.Compile()
 }
 
-// run retries while a retry gives more draws for its cost than the step has so far.
+// run makes the choice. It retries for as long as a retry gives more draws for its cost than the step has so far.
 func (ch *choice) run(m *lanes.Machine, stepCost int) {
 	const callCost = 100
 	m.Run(ch.decide)
@@ -86,8 +86,8 @@ func (ch *choice) run(m *lanes.Machine, stepCost int) {
 	}
 }
 
-// withEffective returns a copy of a system with a node that says that a process is
-// privileged, and that the rule that it fires writes something.
+// withEffective returns a copy of a system with one more node, which says that a process is effective: it is
+// privileged, and the rule that it fires writes something.
 func withEffective(s *network.System) (*network.System, network.NodeID) {
 	copied := *s
 	copied.Nodes = slices.Clone(s.Nodes)
@@ -100,7 +100,8 @@ func withEffective(s *network.System) (*network.System, network.NodeID) {
 		if len(rule.Writes) > 0 {
 			effective = add(network.Node{Op: network.OpOr, A: rule.Guard, B: effective, Span: truth})
 		} else {
-			effective = add(network.Node{Op: network.OpAnd, A: add(network.Node{Op: network.OpNot, A: rule.Guard, Span: truth}), B: effective, Span: truth})
+			effective = add(network.Node{Op: network.OpAnd,
+				A: add(network.Node{Op: network.OpNot, A: rule.Guard, Span: truth}), B: effective, Span: truth})
 		}
 	}
 	return &copied, effective
@@ -109,7 +110,8 @@ func withEffective(s *network.System) (*network.System, network.NodeID) {
 // hasIdleSteps reports whether a setup has steps that can be counted without being made.
 func hasIdleSteps(setup network.Setup) bool {
 	s := setup.System
-	return setup.Daemon == network.Central && setup.Measure != network.Rounds && slices.ContainsFunc(s.Rules, func(rule network.Rule) bool {
-		return len(rule.Writes) == 0 && s.Nodes[rule.Guard].Hi > 0
-	})
+	return setup.Daemon == network.Central && setup.Measure != network.Rounds &&
+		slices.ContainsFunc(s.Rules, func(rule network.Rule) bool {
+			return len(rule.Writes) == 0 && s.Nodes[rule.Guard].Hi > 0
+		})
 }

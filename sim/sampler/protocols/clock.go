@@ -5,11 +5,11 @@ import (
 	"example.org/settle/sim/sampler/internal/sampling"
 )
 
-// flushBits sets how often a clock must be wound: once in 2^windBits steps.
+// flushBits sets how often a clock's carries must be flushed: once in 2^flushBits steps.
 const flushBits = 8
 
-// clock counts in each lane. A circuit advances only the low bits; their carry
-// waits in a plane until [clockHighBits.wind] adds it to the rest.
+// clock is a counter in each lane. To save gates, a circuit advances only the low bits. Their carry waits in a plane
+// until [clockHighBits.flushCarries] adds it to the high bits, which are ordinary integers.
 type clock struct {
 	low   []lanes.Plane
 	carry lanes.Plane
@@ -40,7 +40,7 @@ func (k *clock) atLimit(c *lanes.Circuit) lanes.Bit {
 	return c.And(near, c.Equal(k.load(c), lanes.Constant(int64(k.limit%(1<<len(k.low))))))
 }
 
-// reset starts a wound clock again in the fresh lanes.
+// reset sets the clock to 0 in the fresh lanes. Its carries must have been flushed.
 func (k *clock) reset(c *lanes.Circuit, fresh lanes.Bit) {
 	c.StoreWord(k.low, c.Select(fresh, lanes.Constant(0), k.load(c)))
 	for i, plane := range k.near {
@@ -59,6 +59,7 @@ type clockHighBits struct {
 	nonZero lanes.Vector // where high is not 0
 }
 
+// flushCarries adds the waiting carries to the high bits, and notes which lanes are near the limit.
 func (h *clockHighBits) flushCarries(m *lanes.Machine) {
 	carry := m.At(h.carry)
 	for lane := range carry.All {
@@ -71,7 +72,7 @@ func (h *clockHighBits) flushCarries(m *lanes.Machine) {
 	*carry = lanes.Vector{}
 }
 
-// take appends the counts of some lanes of a wound clock, and forgets their high bits.
+// take appends the counts of some lanes, and clears their high bits. The carries must have been flushed.
 func (h *clockHighBits) take(m *lanes.Machine, from *lanes.Vector, counts []uint64) []uint64 {
 	next := len(counts)
 	counts = m.Unpack(counts, h.low, from)

@@ -11,17 +11,16 @@ import (
 // pickRowCost is the cost of a row of [lanes.Machine.Pick], as [lanes.Program.Cost].
 const pickRowCost = 10
 
-// columnPrograms step one mover with the ring in columns. They take a walk down every
-// column to fetch the mover's surroundings: O(n) a step, at about a cycle for
-// 256 bits of state.
+// columnPrograms move one process a step, with the configurations in columns. They scan every column to fetch the
+// cells around that process, so a step is O(n), at about a cycle for 256 bits of state.
 type columnPrograms struct {
 	*singleMove
 	rank       []lanes.Plane
 	roundRobin *roundRobin // under the round-robin daemon, in place of the rank
 	rounds     *rounds
 
-	marks           [2]lanes.Column // of the mover, and of the one before
-	flips           []lanes.Plane   // the changes of the state, which wait for the next step's walk
+	marks           [2]lanes.Column // of the process chosen in this step, and in the last
+	flips           []lanes.Plane   // the changes of the state, which wait for the next step's scan
 	window          []lanes.Cell    // all that a move reads
 	lowest, highest int             // the offsets in it
 
@@ -31,6 +30,7 @@ type columnPrograms struct {
 	stepCost       int
 }
 
+// compileColumns builds the daemon's choice and the move, with the scans that fetch its cells and write them back.
 func (m *singleMove) compileColumns() *columnPrograms {
 	layout := m.layout
 	s := &columnPrograms{singleMove: m, marks: [2]lanes.Column(layout.Columns(2))}
@@ -70,7 +70,7 @@ func (m *singleMove) compileColumns() *columnPrograms {
 	return s
 }
 
-// ringShape returns the records that hold a move's cells and the whole state, or nil if the ring is too small.
+// ringShape returns the form of the records for [listPrograms], or nil if the ring is too small for them.
 func (s *columnPrograms) ringShape() *lanes.RingShape {
 	cells := slices.Clone(s.window)
 	for _, column := range slices.Concat(s.state...) {
@@ -80,7 +80,8 @@ func (s *columnPrograms) ringShape() *lanes.RingShape {
 }
 
 func (s *columnPrograms) needs() startNeeds {
-	needs := startNeeds{clearPlanes: append(slices.Clip(s.flips), s.hit), totals: slices.Concat(s.totals, s.invariantTotals), flags: s.flags}
+	needs := startNeeds{clearPlanes: append(slices.Clip(s.flips), s.hit),
+		totals: slices.Concat(s.totals, s.invariantTotals), flags: s.flags}
 	if s.roundRobin != nil {
 		needs.clearColumns = append(needs.clearColumns, s.roundRobin.last)
 	}
@@ -90,6 +91,7 @@ func (s *columnPrograms) needs() startNeeds {
 	return needs
 }
 
+// cost estimates a step, in the units of [lanes.Program.Cost].
 func (s *columnPrograms) cost() int {
 	n, walks := s.System.N, s.fetch.Cost()+s.recount.Cost()
 	if spillsFromCache := s.fetch.Cost() > 34_000; spillsFromCache {
@@ -115,6 +117,7 @@ func (s *columnPrograms) newMethod() method { return &columnMethod{s, s.marks[0]
 
 func (s *columnMethod) admit(m *lanes.Machine, _ *lanes.Vector) { s.choice.run(m, s.stepCost) }
 
+// step picks a process, fetches its cells and fires it. The changes are written by the next step's scan.
 func (s *columnMethod) step(m *lanes.Machine) error {
 	if s.roundRobin != nil {
 		s.roundRobin.choose(m, s.System.N)

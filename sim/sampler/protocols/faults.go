@@ -15,6 +15,7 @@ type faultChooser struct {
 	clearFaults, begin, draw, strike *lanes.Program
 }
 
+// compileFaults builds the programs that pick one more process, uniformly among those not yet struck.
 func (b *batchLayout) compileFaults(failed lanes.Plane) *faultChooser {
 	n := int64(b.System.N)
 	f := &faultChooser{healthy: b.layout.Column(), struck: b.layout.Column(), rank: b.layout.Rank()}
@@ -42,6 +43,7 @@ func (b *batchLayout) compileFaults(failed lanes.Plane) *faultChooser {
 	return f
 }
 
+// choose leaves the healthy column set at all but the given number of processes, in every lane.
 func (f *faultChooser) choose(ctx context.Context, m *lanes.Machine, n, faults int) error {
 	m.RunRows(f.clearFaults, 0, n)
 	m.Run(f.begin)

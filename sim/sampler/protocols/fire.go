@@ -47,7 +47,7 @@ func (g *gateBuilder) fire(acting lanes.Bit) *firing {
 		}
 		overwritten := map[target]lanes.Bit{}
 		for _, w := range slices.Backward(rule.Writes) {
-			to, asked := target{w.Var, g.nearest(w.Offset)}, g.holds(w.When, 0)
+			to, asked := target{w.Var, g.System.Nearest(w.Offset)}, g.holds(w.When, 0)
 			if !w.InRange {
 				f.outOfRange = c.Or(f.outOfRange, c.And(fires, asked, g.inDomain(w).Not()))
 			}
@@ -85,12 +85,14 @@ func (g *gateBuilder) assign(list []assignment, value network.NodeID, when lanes
 	return append(list, assignment{value, when})
 }
 
+// inDomain returns whether the value of a write is in its variable's domain.
 func (g *gateBuilder) inDomain(w network.Write) lanes.Bit {
 	c, value := g.c, g.value(w.Value, 0)
 	return g.byDomain(g.System.Vars[w.Var], w.Offset, func(domain network.Domain) lanes.Word {
 		inside := lanes.False
 		for _, span := range domain {
-			inside = c.Or(inside, c.Or(c.Less(value, lanes.Constant(span.Lo)), c.Less(lanes.Constant(span.Hi), value)).Not())
+			inside = c.Or(inside,
+				c.Or(c.Less(value, lanes.Constant(span.Lo)), c.Less(lanes.Constant(span.Hi), value)).Not())
 		}
 		return inside.Word()
 	}).Bit(0)

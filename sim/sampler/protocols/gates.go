@@ -6,7 +6,7 @@ import (
 	"example.org/settle/sim/sampler/internal/sampling"
 )
 
-// gateBuilder lowers a system's nodes to gates, as seen from one process.
+// gateBuilder turns a system's nodes into gates. Offsets count from the process that the circuit runs at.
 type gateBuilder struct {
 	*batchLayout
 	c      *lanes.Circuit
@@ -23,10 +23,11 @@ type place struct {
 }
 
 func (b *batchLayout) newGateBuilder(c *lanes.Circuit, cell func(lanes.Cell) lanes.Bit) *gateBuilder {
-	return &gateBuilder{batchLayout: b, c: c, cell: cell, totals: map[network.NodeID]lanes.Word{}, known: map[place]lanes.Word{}}
+	return &gateBuilder{batchLayout: b, c: c, cell: cell, totals: map[network.NodeID]lanes.Word{},
+		known: map[place]lanes.Word{}}
 }
 
-// gatesAtRow sees from the row that a program runs at.
+// gatesAtRow starts a circuit that runs at each row, and reads the columns around it.
 func (b *batchLayout) gatesAtRow() *gateBuilder {
 	c := b.layout.NewCircuit()
 	return b.newGateBuilder(c, c.LoadCell)
@@ -36,8 +37,9 @@ func (g *gateBuilder) holds(id network.NodeID, offset int) lanes.Bit {
 	return g.value(id, offset).Bit(0)
 }
 
+// value returns the gates of a node at the process offset places to the right. It builds them only once.
 func (g *gateBuilder) value(id network.NodeID, offset int) lanes.Word {
-	at := place{id, g.nearest(offset)}
+	at := place{id, g.System.Nearest(offset)}
 	word, known := g.known[at]
 	if g.layout.Overfull() {
 		return lanes.Constant(g.System.Nodes[id].Lo) // the ring will be refused
@@ -50,6 +52,7 @@ func (g *gateBuilder) value(id network.NodeID, offset int) lanes.Word {
 	return word
 }
 
+// lower builds the gates of one operation. What depends on the index alone is looked up in a fixed column.
 func (g *gateBuilder) lower(id network.NodeID, offset int) lanes.Word {
 	n, c := g.System.Nodes[id], g.c
 	if g.indexOnly[id] {
@@ -93,9 +96,10 @@ func (g *gateBuilder) lower(id network.NodeID, offset int) lanes.Word {
 	}
 }
 
-// summands opens up the sums of truth values that only one node reads, such as a count over tracks.
+// summands flattens nested sums that only one node reads, such as a count over tracks, into one list to add.
 func (g *gateBuilder) summands(words []lanes.Word, id network.NodeID, offset int) []lanes.Word {
-	if n := g.System.Nodes[id]; n.Op == network.OpAdd && len(g.readers[id]) == 1 && !g.indexOnly[id] && n.Lo >= 0 && n.Hi < 1<<20 {
+	if n := g.System.Nodes[id]; n.Op == network.OpAdd && len(g.readers[id]) == 1 && !g.indexOnly[id] && n.Lo >= 0 &&
+		n.Hi < 1<<20 {
 		return g.summands(g.summands(words, n.A, offset), n.B, offset)
 	}
 	return append(words, g.value(id, offset))
@@ -109,7 +113,7 @@ func (g *gateBuilder) stored(variable, offset int) lanes.Word {
 }
 
 func (g *gateBuilder) at(column lanes.Column, offset int) lanes.Bit {
-	return g.cell(lanes.Cell{Column: column, Offset: g.nearest(offset)})
+	return g.cell(lanes.Cell{Column: column, Offset: g.System.Nearest(offset)})
 }
 
 // byProcess returns a number that depends on the process alone.
@@ -128,7 +132,9 @@ func (g *gateBuilder) byProcess(span network.Span, offset int, value func(j int)
 }
 
 // byDomain returns a number that depends on a variable's domain at a process.
-func (g *gateBuilder) byDomain(variable network.Variable, offset int, value func(network.Domain) lanes.Word) lanes.Word {
+func (g *gateBuilder) byDomain(
+	variable network.Variable, offset int, value func(network.Domain) lanes.Word,
+) lanes.Word {
 	word := value(variable.Domains[0])
 	if len(variable.Domains) == 1 {
 		return word
@@ -142,8 +148,8 @@ func (g *gateBuilder) byDomain(variable network.Variable, offset int, value func
 	return word
 }
 
-// draw draws all that a firing can ask for, whichever rule fires, so that a
-// failure says nothing about the state. A step has the given number of firings.
+// draw makes every draw that any rule can ask for, so that whether one fails is independent of the state. The more
+// firings a step has, the rarer it makes a failure.
 func (g *gateBuilder) draw(firings int) (ok lanes.Bit) {
 	ok = lanes.True
 	odds := sampling.VoidOdds * int64(firings*len(g.System.Draws))

@@ -10,6 +10,7 @@ import (
 // The gates for that draw nothing, and no estimate of cost counts them, so they change no trial.
 
 // addInvariantCheck makes the moves that are compiled from now on test the invariant.
+// addInvariantCheck builds the programs that add up the invariant's totals over the next state, and test them.
 func (m *singleMove) addInvariantCheck() {
 	m.violated = m.layout.Plane()
 	for _, term := range m.System.Terms(m.System.Invariant) {
@@ -81,7 +82,7 @@ func (w *invariantCheck) run(m *lanes.Machine, b *batchLayout) {
 	m.Run(w.verdict)
 }
 
-// markViolated stores where a step was taken, and the view's totals do not keep the invariant.
+// markViolated stores where a step was taken, and the totals do not keep the invariant.
 func (g *gateBuilder) markViolated(stepped lanes.Bit) {
 	g.c.Store(g.violated, g.c.And(stepped, g.holds(g.System.Invariant, 0).Not()))
 }
@@ -108,7 +109,8 @@ func (p *parallelMethod) checkInvariant(m *lanes.Machine) error {
 	return p.System.Breach(rules, from, to)
 }
 
-// violation returns the error for a move that breaks the invariant in a lane, and that write puts in the ring.
+// violation returns the error for a move that breaks the invariant in a lane. It calls write to make the move, and
+// has the plain evaluator find the rule.
 func (m *singleMove) violation(machine *lanes.Machine, lane int, has cellReader, write func()) error {
 	s, from := m.System, m.config(has, lane)
 	write()

@@ -37,8 +37,10 @@ rule = [{ name = "bad", when = "x == 1", set = { x = 0 } }]`,
 rule = [{ name = "bad", when = "x == 1", set = [{ x = "x + 1" }, { x = "x - 1" }] }]`,
 	} {
 		everyMethod(ruleFile(t, header+text, "n=60 start=one"), func(setup network.Setup, listLanes int) {
-			err := compiled(t, setup, 1000, listLanes).NewSampler().Sample(t.Context(), sim.Key{}, Batch, new(sim.Tally))
-			if err == nil || !strings.Contains(err.Error(), "rule bad: ") || !strings.Contains(err.Error(), "breaks the invariant") {
+			err := compiled(t, setup, 1000, listLanes).NewSampler().Sample(t.Context(), sim.Key{}, Batch,
+				new(sim.Tally))
+			if err == nil || !strings.Contains(err.Error(), "rule bad: ") ||
+				!strings.Contains(err.Error(), "breaks the invariant") {
 				t.Errorf("%s, %s daemon, %d lanes in lists: got %v", name, setup.Daemon, listLanes, err)
 			}
 		})
@@ -63,7 +65,8 @@ rule = [{ when = "x == 1 and left.x == 0 and right.x == 1" }, { when = "x != 0",
 }
 
 func TestConservedTotalsNeedNoGates(t *testing.T) {
-	for _, point := range []string{"token-balance n=2 k=1", "token-balance n=7 k=2", "token-balance n=900 k=500", "dijkstra n=5"} {
+	for _, point := range []string{"token-balance n=2 k=1", "token-balance n=7 k=2", "token-balance n=900 k=500",
+		"dijkstra n=5"} {
 		if !protocoltest.Builtin(t, point).System.ConservesInvariant() {
 			t.Errorf("%s: no proof", point)
 		}

@@ -6,12 +6,12 @@ import (
 	"example.org/settle/sim/sampler/internal/sampling"
 )
 
-// batchLayout is the memory that all programs of one ring share: a lane for each
-// trial, and a row for each process.
+// batchLayout is the memory that all the programs of a setup share: a lane for each trial of a batch, and a row for
+// each process.
 type batchLayout struct {
 	network.Setup
 	*analysis
-	effective network.NodeID // who is picked to move: the privileged, less those whose idle steps are skipped
+	effective network.NodeID // who can be picked: the privileged, less those whose idle steps are skipped
 	layout    *lanes.Layout
 	// before and after are how far to the left and right a process reads or writes. reach is the greater.
 	before, after, reach int
@@ -26,6 +26,7 @@ type batchLayout struct {
 	steps, time                  *clock      // one clock where steps are measured
 }
 
+// newBatchLayout allots the state, the clocks and the planes that say how each trial stands.
 func newBatchLayout(setup network.Setup, maxSteps uint64) *batchLayout {
 	effective := setup.System.Privileged
 	if hasIdleSteps(setup) {
@@ -35,7 +36,8 @@ func newBatchLayout(setup network.Setup, maxSteps uint64) *batchLayout {
 	reach := max(-window.Lo, window.Hi)
 	layout := lanes.NewLayout(setup.System.N, min(3*reach, setup.System.N/2))
 	b := &batchLayout{
-		Setup: setup, analysis: newAnalysis(setup.System), effective: effective, layout: layout, fixed: map[string]lanes.Column{},
+		Setup: setup, analysis: newAnalysis(setup.System), effective: effective, layout: layout,
+		fixed:   map[string]lanes.Column{},
 		running: layout.Plane(), settled: layout.Plane(), deadlocked: layout.Plane(), stepping: layout.Plane(),
 		before: -window.Lo, after: window.Hi, reach: reach, steps: newClock(layout, 1, sampling.StepLimit(maxSteps)),
 	}
@@ -67,13 +69,6 @@ func (b *batchLayout) clocks() []*clock {
 	return []*clock{b.steps, b.time}
 }
 
-// nearest returns the offset closest to 0 that names the same process, so that
-// on a small ring a process reached from both sides is one cell.
-func (b *batchLayout) nearest(offset int) int {
-	n := b.System.N
-	return b.System.Neighbour((n-1)/2, offset) - (n-1)/2
-}
-
 // fixedColumn returns a column with the given bit at each process. Rows that all
 // agree need none, and give a constant.
 func (b *batchLayout) fixedColumn(bit func(j int) bool) (column lanes.Column, constant lanes.Bit, varies bool) {
@@ -95,6 +90,7 @@ func (b *batchLayout) fixedColumn(bit func(j int) bool) (column lanes.Column, co
 	return column, lanes.False, true
 }
 
+// newMachine returns a machine with the fixed columns filled in.
 func (b *batchLayout) newMachine(set *lanes.InstructionSet) *lanes.Machine {
 	m := lanes.NewMachine(b.layout, set)
 	for rows, column := range b.fixed {
@@ -106,7 +102,7 @@ func (b *batchLayout) newMachine(set *lanes.InstructionSet) *lanes.Machine {
 	return m
 }
 
-// wrapState lets a program at any row read its neighbours.
+// wrapState copies the rows at each end of the state past the other end, so that every row can read its neighbours.
 func (b *batchLayout) wrapState(m *lanes.Machine) {
 	for _, columns := range b.state {
 		for _, column := range columns {

@@ -2,11 +2,11 @@ package protocols
 
 import "example.org/settle/sim/internal/lanes"
 
-// listPrograms step the central daemon in O(1): they keep the rings in [lanes.Rings],
-// with the privileged processes on the lists, and run the same move as [columnPrograms].
+// listPrograms take a step of the central daemon in O(1). They keep the configurations in [lanes.Rings], with a list
+// of the privileged processes, and run the same move as [columnPrograms].
 //
-// To pick a process that has lost its privilege since it was listed voids the
-// step, which leaves the privileged ones equally likely.
+// A process stays listed for a while after it loses its privilege. A step that picks it is void, which leaves the
+// privileged ones equally likely.
 type listPrograms struct {
 	*singleMove
 	shape   *lanes.RingShape
@@ -15,6 +15,7 @@ type listPrograms struct {
 	cost    func(live int) int // of a step
 }
 
+// compileLists builds the move on a window of records, and the gates that keep the lists up to date.
 func (m *singleMove) compileLists(shape *lanes.RingShape) *listPrograms {
 	shape.Allot(m.layout)
 	c := m.layout.NewCircuit()

@@ -7,20 +7,20 @@ import (
 	"example.org/settle/sim/network"
 )
 
-// singleMove is the part of a step that is the same however its one process is chosen
-// and fetched. The rules are evaluated around that process only; who is
-// privileged, and the totals, are kept up to date by differences.
+// singleMove is a step in which one process fires, apart from how that process is chosen and fetched. The rules are
+// evaluated only around it, and the flags and totals are updated by the differences.
 type singleMove struct {
 	*batchLayout
 	totals          []*total
 	invariantTotals []*total // the others that the invariant reads, where it is tested
-	// flags hold, for each process, whether it is privileged and whether it acts.
+	// flags hold, for each process, whether it is privileged and whether it is effective.
 	flags      map[network.NodeID]lanes.Column
 	candidates lanes.Column // the flag of those that a step picks from
 	hit        lanes.Plane  // where idle steps are skipped: the next step is known not to be one
 	draws      [][]lanes.Plane
 }
 
+// newSingleMove allots the flags, the totals and the draws.
 func (b *batchLayout) newSingleMove() *singleMove {
 	s := b.System
 	m := &singleMove{batchLayout: b, flags: map[network.NodeID]lanes.Column{}, hit: b.layout.Plane()}
@@ -91,7 +91,7 @@ func (m *singleMove) affected(term network.NodeID, written []target) []int {
 	var offsets []int
 	for _, w := range written {
 		for _, read := range reads[w.variable] {
-			offsets = append(offsets, m.nearest(w.offset-read))
+			offsets = append(offsets, m.System.Nearest(w.offset-read))
 		}
 	}
 	slices.Sort(offsets)

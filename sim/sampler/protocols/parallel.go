@@ -18,6 +18,8 @@ type parallelMethod struct {
 	check    *invariantCheck // nil where the invariant is not tested
 }
 
+// compileParallel builds a step: evaluate fires the chosen processes into the next state, decide stops the trials
+// that are over, and commit keeps the next state where no draw failed.
 func (b *batchLayout) compileParallel() *parallelMethod {
 	p, s := &parallelMethod{batchLayout: b}, b.System
 	g := b.gatesAtRow()

@@ -1,4 +1,8 @@
 // Package protocols samples the time that a protocol takes to reach a legitimate configuration.
+//
+// It compiles the rules to circuits of package lanes, and runs a [Batch] of trials side by side, one in each
+// lane. A lane whose trial has ended gets a new one. The synchronous and distributed daemons evaluate every
+// process in each step. The others fetch and fire one process, from columns or from lists.
 package protocols
 
 import (
@@ -14,18 +18,19 @@ import (
 // Engine names this sampler in stored results. Raise its version with any change to the seeded trials.
 var Engine = sim.Engine{Name: "protocols", Version: 1}
 
-// Batch is the number of ring trials that run side by side.
+// Batch is the number of trials that run side by side.
 const Batch = lanes.Width
 
-// method takes the steps of the trials on one machine.
+// method is a way to take the steps of the trials on one machine: in columns, in lists, or all processes in
+// parallel.
 type method interface {
 	// admit takes on the trials whose configurations were just put in the columns.
 	admit(m *lanes.Machine, fresh *lanes.Vector)
-	// step takes a step, unless it is void, in each running lane, and stops the trials that are over.
+	// step takes a step, unless a draw fails, in each running lane, and stops the trials that are over.
 	step(m *lanes.Machine) error
 }
 
-// protocolSource is a compiled ring. Costs are as [lanes.Program.Cost].
+// protocolSource is a compiled setup. Costs are in the units of [lanes.Program.Cost].
 type protocolSource struct {
 	*batchLayout
 	starter              *starter
@@ -38,7 +43,7 @@ type protocolSource struct {
 	listLanes int
 }
 
-// New returns the trials of a ring, each stopped after maxSteps steps of the daemon unless that is 0.
+// New returns the trials of a setup, each stopped after maxSteps steps of the daemon unless that is 0.
 func New(setup network.Setup, maxSteps uint64) (sim.Source, error) {
 	source, err := compileSetup(setup, maxSteps, (*columnPrograms).mostLanesForLists)
 	if err != nil {
@@ -47,7 +52,7 @@ func New(setup network.Setup, maxSteps uint64) (sim.Source, error) {
 	return source, nil
 }
 
-// IdleStep returns a function that takes a step of a ring with no trial in any lane. That is
+// IdleStep returns a function that takes a step with no trial in any lane. That is
 // about what a step costs at the end of a chunk, while its longest trials finish.
 func IdleStep(setup network.Setup) (func() error, error) {
 	source, err := compileSetup(setup, 0, (*columnPrograms).mostLanesForLists)
@@ -58,7 +63,11 @@ func IdleStep(setup network.Setup) (func() error, error) {
 	return func() error { return c.method.step(c.machine) }, nil
 }
 
-func compileSetup(setup network.Setup, maxSteps uint64, mostLanesForLists func(*columnPrograms, *lanes.RingShape) int) (*protocolSource, error) {
+// compileSetup chooses the method by the daemon and the estimated costs, and builds its programs. Tests pass their
+// own mostLanesForLists to force a method.
+func compileSetup(
+	setup network.Setup, maxSteps uint64, mostLanesForLists func(*columnPrograms, *lanes.RingShape) int,
+) (*protocolSource, error) {
 	if n := setup.System.N; n > math.MaxUint16 {
 		return nil, fmt.Errorf("n=%d cannot be simulated: a ring takes up to %d processes", n, math.MaxUint16)
 	}
@@ -101,8 +110,8 @@ func compileSetup(setup network.Setup, maxSteps uint64, mostLanesForLists func(*
 	return r, nil
 }
 
-// recompileWithCheck moves to a new board, with moves that test the invariant.
-// The costs stay those of the moves that do not, and so do all choices that rest on them.
+// recompileWithCheck compiles the moves again on a new layout, with a test of the invariant. It keeps the old costs,
+// so that the test changes no choice of method and no trial.
 func (r *protocolSource) recompileWithCheck(b *batchLayout) {
 	plain, m := r.columns, b.newSingleMove()
 	m.addInvariantCheck()
@@ -123,7 +132,8 @@ func (r *protocolSource) useColumns(s *columnPrograms) {
 	r.columns, r.newMethod, r.starter = s, s.newMethod, r.compileStarter(s.needs())
 }
 
-// mostLanesForLists returns the most live lanes with which lists are the cheaper, or 0 where that is too few to matter.
+// mostLanesForLists returns the most running trials for which lists are cheaper than columns, or 0 if those are too
+// few to matter.
 func (s *columnPrograms) mostLanesForLists(shape *lanes.RingShape) int {
 	const least = Batch / 16
 	live := (s.stepCost - s.moveOne.Cost() - shape.Cost(0)) / (shape.Cost(1) - shape.Cost(0))
@@ -133,9 +143,8 @@ func (s *columnPrograms) mostLanesForLists(shape *lanes.RingShape) int {
 	return min(live, Batch)
 }
 
-// ChunkTrials fills the lanes as often as fits about half a second, if a trial
-// takes n^2/2 steps. Lanes idle while a chunk's last trials end, so more is
-// faster, and the first few fills are worth four times as long a chunk.
+// ChunkTrials is as many batches as fit about half a second, if a trial takes n^2/2 steps. Lanes are idle while a
+// chunk's last trials end, so longer chunks waste less. A chunk may take four times as long to reach three batches.
 func (r *protocolSource) ChunkTrials() uint64 {
 	const chunkCycles, fewFills, maxFills = 2_000_000_000, 3, 64
 	n := uint64(r.System.N)

@@ -123,7 +123,8 @@ func (w *watcher) step(m *lanes.Machine) error {
 		}
 		next, stepped, stopped := b.config(w.has, lane), stepsNow[lane] != steps[lane], !m.At(b.running).Has(lane)
 		switch {
-		case stepped && (oracle.At(old).Legitimate() || !isStep(w.t, b, oracle.At(old), next)), !stepped && !stopped && !slices.Equal(old, next):
+		case stepped && (oracle.At(old).Legitimate() || !isStep(w.t, b, oracle.At(old), next)), !stepped && !stopped &&
+			!slices.Equal(old, next):
 			return fmt.Errorf("no such step: %s to %s", b.System.FormatConfig(old), b.System.FormatConfig(next))
 		case stopped && !stepped:
 			next = old
@@ -164,8 +165,10 @@ func watch(t *testing.T, setup network.Setup, maxSteps uint64) (inColumns, inLis
 
 func TestBuiltinsStepAsThePlainStepperDoes(t *testing.T) {
 	for _, point := range []string{
-		"burns-pachl n=17", "kmutex-uni n=17 k=6", "kmutex-bi n=13 k=3", "kmutex-bi n=13 k=5 start=pile", "token-balance n=19 k=9",
-		"dijkstra n=20", "dijkstra3 n=17", "dijkstra4 n=18", "dijkstra4 n=16 start=home faults=5", "herman n=17 p=0.3 daemon=central",
+		"burns-pachl n=17", "kmutex-uni n=17 k=6", "kmutex-bi n=13 k=3", "kmutex-bi n=13 k=5 start=pile",
+		"token-balance n=19 k=9",
+		"dijkstra n=20", "dijkstra3 n=17", "dijkstra4 n=18", "dijkstra4 n=16 start=home faults=5",
+		"herman n=17 p=0.3 daemon=central",
 		"israeli-jalfon n=16",
 	} {
 		t.Run(point, func(t *testing.T) {
@@ -199,18 +202,21 @@ func TestRandomRulesStepAsThePlainStepperDoes(t *testing.T) {
 }
 
 func TestCapIsExact(t *testing.T) {
-	for _, point := range []string{"burns-pachl n=31", "herman n=41 start=full", "kmutex-uni n=23 k=15", "israeli-jalfon n=30"} {
+	for _, point := range []string{"burns-pachl n=31", "herman n=41 start=full", "kmutex-uni n=23 k=15",
+		"israeli-jalfon n=30"} {
 		for _, limit := range []uint64{1, 255, 256, 257, 420, 513} {
 			tally := sample(t, compiled(t, protocoltest.Builtin(t, point), limit, Batch/2), 3*Batch)
 			if tally.Elapsed().Max() != limit || tally.Capped.Min() != limit {
-				t.Errorf("%s capped at %d: longest trial %d, shortest capped %d", point, limit, tally.Elapsed().Max(), tally.Capped.Min())
+				t.Errorf("%s capped at %d: longest trial %d, shortest capped %d", point, limit, tally.Elapsed().Max(),
+					tally.Capped.Min())
 			}
 		}
 	}
 }
 
 func TestDeadlocksAndLegitimateStartsEndAtOnce(t *testing.T) {
-	if tally := sample(t, compiled(t, protocoltest.Builtin(t, "burns-pachl n=4 --unchecked"), 1000, 0), 20_000); tally.Deadlocked.Count() == 0 {
+	if tally := sample(t, compiled(t, protocoltest.Builtin(t, "burns-pachl n=4 --unchecked"), 1000, 0),
+		20_000); tally.Deadlocked.Count() == 0 {
 		t.Error("no deadlock was seen")
 	}
 	for _, daemon := range []string{"central", "round-robin", "distributed", "synchronous"} {
@@ -243,7 +249,8 @@ rule = [{ name = "grow", when = "x < left.x", set = { x = "x + left.x + coin(1/3
 		listLanes int
 	}{{"n=20", 0}, {"n=20", Batch}, {"n=20 daemon=synchronous", 0}} {
 		var rangeError *network.RangeError
-		err := compiled(t, ruleFile(t, text, test.request), 0, test.listLanes).NewSampler().Sample(t.Context(), sim.Key{}, 100, new(sim.Tally))
+		err := compiled(t, ruleFile(t, text, test.request), 0, test.listLanes).NewSampler().Sample(t.Context(),
+			sim.Key{}, 100, new(sim.Tally))
 		if !errors.As(err, &rangeError) || rangeError.Rule != "grow" {
 			t.Errorf("%v gave %v", test, err)
 		}
@@ -264,7 +271,8 @@ func TestRareInvariantIsAnError(t *testing.T) {
 invariant = "sum(x) <= 1"
 state = { x = "0..1" }
 rule = [{ name = "drop", when = "x == 1", set = { x = 0 } }]`, "n=40")
-	if err := compiled(t, setup, 0, 0).NewSampler().Sample(t.Context(), sim.Key{}, 10, new(sim.Tally)); !errors.Is(err, network.ErrRareStart) {
+	if err := compiled(t, setup, 0, 0).NewSampler().Sample(t.Context(), sim.Key{}, 10, new(sim.Tally)); !errors.Is(err,
+		network.ErrRareStart) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -279,7 +287,8 @@ func TestCancelledChunkLeavesNothingBehind(t *testing.T) {
 		t.Fatalf("got %v", err)
 	}
 	tally.Reset()
-	if err := sampler.Sample(t.Context(), sim.Key{7}, 5000, &tally); err != nil || digest(t, &tally) != digest(t, sample(t, source, 5000)) {
+	if err := sampler.Sample(t.Context(), sim.Key{7}, 5000, &tally); err != nil ||
+		digest(t, &tally) != digest(t, sample(t, source, 5000)) {
 		t.Errorf("the next chunk changed, or failed with %v", err)
 	}
 }

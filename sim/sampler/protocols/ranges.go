@@ -45,8 +45,8 @@ func (b *batchLayout) config(has cellReader, lane int) network.Config {
 	return config
 }
 
-// findRangeError has the plain evaluator find the firing that leaves a domain. The
-// lane's draws are gone, so it tries others.
+// findRangeError has the plain evaluator find the firing that leaves a domain. The lane's draws are no longer known,
+// so it tries random ones.
 func findRangeError(s *network.System, config network.Config) error {
 	const maxFirings = 1 << 18
 	evaluator, next, draws := s.NewEvaluator(), slices.Clone(config), make([]int64, len(s.Draws))
@@ -64,5 +64,6 @@ func findRangeError(s *network.System, config network.Config) error {
 			}
 		}
 	}
-	return fmt.Errorf("%s: a rare draw makes a rule set a variable outside its range, from %s", s.File, s.FormatConfig(config))
+	return fmt.Errorf("%s: a rare draw makes a rule set a variable outside its range, from %s", s.File,
+		s.FormatConfig(config))
 }

@@ -2,12 +2,14 @@ package protocols
 
 import "example.org/settle/sim/internal/lanes"
 
-// roundRobin is the round-robin daemon.
+// roundRobin holds the programs of the round-robin daemon.
 type roundRobin struct {
 	last               lanes.Column // the last process chosen; none at the start
 	search, turn, take *lanes.Program
 }
 
+// compileRoundRobin builds two passes over the rows. The first finds whether a process after the last one chosen is
+// privileged. The second takes the first privileged one from there, or else from row 0.
 func (m *singleMove) compileRoundRobin(chosen lanes.Column) *roundRobin {
 	t := &roundRobin{last: m.layout.Column()}
 	pastLast, open, looking := m.layout.Plane(), m.layout.Plane(), m.layout.Plane()

@@ -9,6 +9,8 @@ type rounds struct {
 	expire, begin, renew *lanes.Program
 }
 
+// compileRounds builds three programs: expire drops the pending processes that lost their privilege, begin counts a
+// round where none is left, and renew marks who is pending after the step.
 func (b *batchLayout) compileRounds(privileged, chosen lanes.Column) *rounds {
 	r, begins := &rounds{pending: b.layout.Column()}, b.layout.Plane()
 

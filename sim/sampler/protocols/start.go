@@ -9,7 +9,7 @@ import (
 	"example.org/settle/sim/sampler/internal/sampling"
 )
 
-// startNeeds is what a stepper asks to have ready in a lane that takes a new trial.
+// startNeeds is what a method needs to have ready in a lane that takes a new trial.
 type startNeeds struct {
 	clearPlanes  []lanes.Plane
 	clearColumns []lanes.Column
@@ -29,6 +29,8 @@ type starter struct {
 	accept    *lanes.Program
 }
 
+// compileStarter builds the programs that draw starts. A start is rejected if a draw failed or it breaks the
+// invariant, so those that are kept are uniform.
 func (b *batchLayout) compileStarter(needs startNeeds) *starter {
 	s := &starter{batchLayout: b, fresh: b.layout.Plane(), failed: b.layout.Plane()}
 	system, totals := b.System, slices.Clone(needs.totals)
@@ -77,6 +79,7 @@ func (b *batchLayout) compileStarter(needs startNeeds) *starter {
 	return s
 }
 
+// compileFill builds the program that gives a process its first state: the given one, or a random one.
 func (s *starter) compileFill(cleared []lanes.Column) *lanes.Program {
 	g := s.gatesAtRow()
 	c, vars := g.c, s.System.Vars
@@ -91,11 +94,13 @@ func (s *starter) compileFill(cleared []lanes.Column) *lanes.Program {
 		old, lowest := g.stored(i, 0), variable.Bounds().Lo
 		word := old
 		if s.Start != nil {
-			word = g.byProcess(network.Span{Hi: old.Hi}, 0, func(j int) int64 { return s.Start[j*len(vars)+i] - lowest })
+			word = g.byProcess(network.Span{Hi: old.Hi}, 0,
+				func(j int) int64 { return s.Start[j*len(vars)+i] - lowest })
 		}
 		if scrambled != lanes.False {
 			word = c.Select(scrambled, g.byDomain(variable, 0, func(domain network.Domain) lanes.Word {
-				index, ok := c.Uniform(domain.Size(), sampling.VoidOdds*int64(s.System.N*len(vars)*len(variable.Domains)))
+				index, ok := c.Uniform(domain.Size(),
+					sampling.VoidOdds*int64(s.System.N*len(vars)*len(variable.Domains)))
 				failed = c.Or(failed, ok.Not())
 				return memberAt(c, domain, index, lowest)
 			}), word)

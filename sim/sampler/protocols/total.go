@@ -26,7 +26,7 @@ func newSum(layout *lanes.Layout, term network.NodeID, span network.Span) *total
 	return &total{term: term, span: span, planes: layout.Planes(lanes.BitsFor(span.Lo, span.Hi))}
 }
 
-// newSaturatingTotal returns a total that counts no further than its readers can tell.
+// newSaturatingTotal returns a total that only rises, and may stop at a count past which its readers see no change.
 func (b *batchLayout) newSaturatingTotal(term network.NodeID) *total {
 	if saturation := b.saturation(b.System, term); 0 < saturation && saturation <= maxUnary {
 		return &total{term: term, planes: b.layout.Planes(int(saturation)), unary: true}
@@ -71,7 +71,7 @@ func clearPlanes(c *lanes.Circuit, planes []lanes.Plane, where lanes.Bit) {
 	}
 }
 
-// gatesOnTotals sees the ring through its totals alone.
+// gatesOnTotals starts a circuit that reads the totals and no process.
 func (b *batchLayout) gatesOnTotals(totals []*total) *gateBuilder {
 	g := b.newGateBuilder(b.layout.NewCircuit(), nil)
 	for _, t := range totals {

@@ -33,13 +33,14 @@ type chunk struct {
 func (s *protocolSampler) Sample(ctx context.Context, key sim.Key, trials uint64, into *sim.Tally) error {
 	c := s.newChunk(key, trials, into)
 	if err := c.play(ctx); err != nil {
-		s.machine, s.lists = nil, nil // a finished chunk leaves nothing behind, but this one has
+		s.machine, s.lists = nil, nil // they hold unfinished trials
 		return err
 	}
 	c.finished.Flush(into)
 	return nil
 }
 
+// newChunk seeds the machine, and chooses lists from the start if the trials are few enough.
 func (s *protocolSampler) newChunk(key sim.Key, trials uint64, into *sim.Tally) *chunk {
 	if s.machine == nil {
 		s.machine = s.newMachine(sampling.InstructionSet)
@@ -65,8 +66,8 @@ func (s *protocolSampler) lazyLists() *listMethod {
 // play runs every trial that it starts to its end, so that short ones are not favoured.
 func (c *chunk) play(ctx context.Context) error {
 	m, running := c.machine, c.machine.At(c.running)
-	// Starting trials costs the same for any number of lanes. The best time for it
-	// is when the idle lanes have lost as much since the last.
+	// A refill costs the same however many lanes it fills. So it waits until the work wasted on
+	// idle lanes since the last refill equals that cost, which minimizes the sum of the two.
 	refillAfter := Batch * c.refillCost / c.stepCost
 	flushEvery := 1<<flushBits - 1
 	if c.skipsIdle() {
@@ -139,8 +140,8 @@ func (c *chunk) take(from *lanes.Vector) []uint64 {
 	return c.times
 }
 
-// refill starts trials in the idle lanes. Which of the good starts are kept
-// depends on their lanes, never on what they are.
+// refill starts trials in the idle lanes. If there are more good starts than trials, those in the lowest lanes are
+// kept, which cannot bias them.
 func (c *chunk) refill(ctx context.Context) error {
 	m := c.machine
 	fresh := m.At(c.starter.fresh)

@@ -54,14 +54,16 @@ type binder struct {
 	readProcess bool // whether a fixed j has been read
 
 	places       []rulefile.Expression // those being read, the innermost last
-	failure      error                 // the graph's error, with its place
+	failure      error                 // the builder's error, with its place
 	steps, depth int
 }
 
+// newBinder returns a binder that knows the parameters and the named values, but no variable yet.
 func newBinder(p *rulefile.Protocol, params rulefile.Params) *binder {
 	b := &binder{
-		Builder: dag.NewBuilder(), protocol: p, params: params, system: &network.System{File: p.File, N: 2}, process: -1,
-		constants: map[string]value{}, variables: map[slot]int{}, tracks: map[string]network.Domain{}, uses: map[use]value{},
+		Builder: dag.NewBuilder(), protocol: p, params: params, system: &network.System{File: p.File, N: 2},
+		constants: map[string]value{}, variables: map[slot]int{}, tracks: map[string]network.Domain{},
+		uses: map[use]value{}, process: -1,
 	}
 	for _, d := range p.State {
 		for i, label := range d.Labels {
@@ -84,7 +86,7 @@ func (b *binder) failf(format string, args ...any) network.NodeID {
 	return b.Fail(fmt.Errorf(format, args...))
 }
 
-// spend counts work, and reports whether to go on.
+// spend counts work, and reports whether binding may go on: there is no error, and no limit is passed.
 func (b *binder) spend(steps int) bool {
 	if b.steps += steps; b.steps > maxSteps {
 		b.failf("unrolling the rules takes more than the limit of 30 million steps")
@@ -100,6 +102,7 @@ func (b *binder) enter(e rulefile.Expression) (leave func()) {
 	return b.leave
 }
 
+// leave ends the innermost expression. If it has failed, the error gets its file, line and parameters.
 func (b *binder) leave() {
 	last := len(b.places) - 1
 	if b.Err != nil && b.failure == nil {
@@ -115,7 +118,7 @@ func (b *binder) leave() {
 	b.places = b.places[:last]
 }
 
-// test reads a condition that may have been left out, and must be free of some traits.
+// test compiles a condition, which must have none of the given traits. One that was left out is true.
 func (b *binder) test(e rulefile.Expression, s scope, without dag.Traits) network.NodeID {
 	if e.Tree == nil {
 		return yes
@@ -124,6 +127,7 @@ func (b *binder) test(e rulefile.Expression, s scope, without dag.Traits) networ
 	return b.requireFreeOf(b.condition(e.Tree, s), without)
 }
 
+// requireFreeOf returns the node, or fails if it depends on something that its place does not allow.
 func (b *binder) requireFreeOf(id network.NodeID, without dag.Traits) network.NodeID {
 	switch t := b.Traits[id] & without; {
 	case t&dag.Random != 0:
@@ -131,12 +135,13 @@ func (b *binder) requireFreeOf(id network.NodeID, without dag.Traits) network.No
 	case t&dag.Global != 0:
 		return b.failf("a process sees only its neighbours, so only legitimate and invariant can run over the ring")
 	case t&dag.Local != 0:
-		return b.failf("it reads one process, but must speak of the whole ring; put that part in all(...), any(...) or count(...)")
+		return b.failf("it reads one process, but must speak of the whole ring; put that part in all(...), any(...) " +
+			"or count(...)")
 	}
 	return id
 }
 
-// System returns the system at parameters that are all given.
+// System binds a protocol at parameters that all have values. It also returns the means to build its named starts.
 func System(p *rulefile.Protocol, params rulefile.Params) (*network.System, Starts, error) {
 	b := newBinder(p, params)
 	s := b.system
@@ -210,12 +215,13 @@ func (b *binder) declare() {
 	}
 }
 
-// atProcess fixes j, or frees it again if given -1.
+// atProcess makes j a constant, or a variable again if given -1.
 func (b *binder) atProcess(j int) {
 	b.process, b.readProcess = j, false
 	clear(b.uses)
 }
 
+// variable works out a variable's domain on one track. If the domain reads j, it does so at every process.
 func (b *binder) variable(d rulefile.Declaration, track int64) network.Variable {
 	defer b.enter(d.Domain)()
 	defer b.atProcess(-1)
@@ -241,7 +247,8 @@ func (b *binder) variable(d rulefile.Declaration, track int64) network.Variable 
 			seen[key], v.Domains = len(v.Domains), append(v.Domains, domain)
 		}
 		if len(v.Domains) > maxDomains {
-			b.failf("its values differ between processes in more than the limit of %d ways; give all one range", maxDomains)
+			b.failf("its values differ between processes in more than the limit of %d ways; give all one range",
+				maxDomains)
 		}
 		v.DomainOf = append(v.DomainOf, seen[key])
 		b.readProcess = b.readProcess || j > 0
@@ -252,6 +259,7 @@ func (b *binder) variable(d rulefile.Declaration, track int64) network.Variable 
 	return v
 }
 
+// guard compiles a rule's "on" and "when" for the process offset places to the right.
 func (b *binder) guard(c rulefile.Command, offset int) network.NodeID {
 	s, on := scope{offset: offset}, yes
 	if c.On.Tree != nil {
@@ -277,6 +285,7 @@ func (b *binder) privileged(offset int) network.NodeID {
 	return result
 }
 
+// writes unrolls blocks of assignments into single writes, each with its condition.
 func (b *binder) writes(blocks []rulefile.Block) []network.Write {
 	var writes []network.Write
 	for _, block := range blocks {
@@ -309,7 +318,8 @@ func (b *binder) assign(writes []network.Write, a rulefile.Assignment, s scope, 
 	if target.Kind == expr.Index {
 		index = b.requireFreeOf(b.trackIndex(target, s), dag.Global)
 	}
-	w := network.Write{Offset: b.offsetOf(target, s), Value: b.requireFreeOf(b.integer(a.Value.Tree, s), dag.Global), Line: a.Value.Line}
+	w := network.Write{Offset: b.offsetOf(target, s), Value: b.requireFreeOf(b.integer(a.Value.Tree, s), dag.Global),
+		Line: a.Value.Line}
 	for track := b.Nodes[index].Lo; track <= b.Nodes[index].Hi && b.spend(1); track++ {
 		w.Var, w.When = b.variables[slot{target.Name, track}], b.And(when, b.Equal(index, b.Constant(track)))
 		if writes = append(writes, w); len(writes) > 4*maxVariables {

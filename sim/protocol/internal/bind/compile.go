@@ -11,7 +11,7 @@ import (
 	"example.org/settle/sim/protocol/internal/rulefile"
 )
 
-// value is what an expression comes to: a node, or a constant that no node can hold.
+// value is the result of compiling an expression: a node, or a constant that no node can hold.
 type value struct {
 	id    network.NodeID
 	other *expr.Number // a fraction, or a whole number past maxValue
@@ -33,7 +33,7 @@ type binding struct {
 
 func (s scope) with(name string, v value) scope { return scope{s.offset, &binding{name, v, s.names}} }
 
-// use identifies one use of a definition.
+// use identifies a definition with its offset and arguments, so that it is compiled only once for them.
 type use struct {
 	name      string
 	offset    int
@@ -43,6 +43,7 @@ type use struct {
 // pending stands for a use whose value is being worked out.
 const pending network.NodeID = -1
 
+// compile turns a syntax tree into a value.
 func (b *binder) compile(n *expr.Node, s scope) value {
 	if !b.spend(1) {
 		return value{id: yes}
@@ -113,7 +114,7 @@ func (b *binder) numberOf(v value) (expr.Number, bool) {
 	return expr.Number{}, false
 }
 
-// whole returns the node of a value that n came to.
+// whole returns the node of a value, which must be a whole number. The tree n is for the message.
 func (b *binder) whole(v value, n *expr.Node) network.NodeID {
 	if v.other != nil {
 		return b.failf("`%v` is %v, where a whole number within ±2^60 is needed", n, v.other)
@@ -126,7 +127,8 @@ func (b *binder) integer(n *expr.Node, s scope) network.NodeID { return b.whole(
 func (b *binder) condition(n *expr.Node, s scope) network.NodeID {
 	id := b.integer(n, s)
 	if !b.IsTruth(id) {
-		return b.failf("`%v` takes the values %v, where true or false is needed; compare it with something", n, b.Nodes[id].Span)
+		return b.failf("`%v` takes the values %v, where true or false is needed; compare it with something", n,
+			b.Nodes[id].Span)
 	}
 	return id
 }
@@ -140,7 +142,8 @@ func (b *binder) fixed(id network.NodeID, n *expr.Node) int64 {
 	return whole
 }
 
-// offsetOf returns the offset of the process that n names. It is the nearest of those that mean the same process.
+// offsetOf returns the offset of the process that n names, as in left.left.x. Of the offsets that reach that process
+// round the ring, it is the nearest to 0.
 func (b *binder) offsetOf(n *expr.Node, s scope) int {
 	offset := s.offset
 	for _, step := range n.Path {
@@ -150,21 +153,18 @@ func (b *binder) offsetOf(n *expr.Node, s scope) int {
 			offset++
 		}
 	}
-	return b.nearest(int64(offset))
+	return b.system.Nearest(offset)
 }
 
-func (b *binder) nearest(offset int64) int {
-	n := int64(b.system.N)
-	return int(network.OpMod.Apply(offset+(n-1)/2, n, 0) - (n-1)/2)
-}
-
+// name looks a name up: first among loops and arguments, then constants, definitions, built-ins and variables.
 func (b *binder) name(n *expr.Node, s scope) value {
 	for bound, crossed := s.names, false; bound != nil && n.Path == nil; bound = bound.outer {
 		if crossed = crossed || bound.name == ""; bound.name != n.Name {
 			continue
 		}
 		if crossed && b.Traits[bound.value.id]&dag.Local != 0 {
-			b.failf("%s belongs to one process, so it cannot be read inside a sum over the ring; loop over its values, as in all(v in 0..3, count(x == v) <= 1)", n.Name)
+			b.failf("%s belongs to one process, so it cannot be read inside a sum over the ring; loop over its "+
+				"values, as in all(v in 0..3, count(x == v) <= 1)", n.Name)
 		}
 		return bound.value
 	}
@@ -179,7 +179,8 @@ func (b *binder) name(n *expr.Node, s scope) value {
 		b.readProcess = true
 		return value{id: b.Constant(int64(b.system.Neighbour(b.process, offset)))}
 	case n.Name == "j":
-		return value{id: b.Leaf(network.Node{Op: network.OpIndex, Offset: offset, Span: network.Span{Lo: 0, Hi: int64(b.system.N - 1)}})}
+		return value{id: b.Leaf(network.Node{Op: network.OpIndex, Offset: offset,
+			Span: network.Span{Lo: 0, Hi: int64(b.system.N - 1)}})}
 	case n.Name == "privileged":
 		return b.once(use{name: n.Name, offset: offset}, func() value { return value{id: b.privileged(offset)} })
 	}
@@ -223,6 +224,7 @@ func (b *binder) once(u use, work func() value) value {
 	return v
 }
 
+// defined inlines a definition.
 func (b *binder) defined(name string, offset int, arguments []value) value {
 	var key []byte
 	for _, v := range arguments {
@@ -245,6 +247,7 @@ func scopeOf(d rulefile.Definition, offset int, arguments []value) scope {
 	return s
 }
 
+// call compiles a call of a definition, of one of the language's own functions, or of an arithmetic function.
 func (b *binder) call(n *expr.Node, s scope) value {
 	if b.protocol.Definitions[n.Name].Arguments != nil {
 		return b.defined(n.Name, b.offsetOf(n, s), b.compileAll(n.Args, s))
@@ -259,7 +262,7 @@ func (b *binder) call(n *expr.Node, s scope) value {
 	case n.Name == "uniform":
 		return value{id: b.uniform(&expr.Node{Kind: expr.Set, Args: n.Args}, s)}
 	case n.Name == "shift":
-		s.offset = b.nearest(int64(s.offset) + b.fixed(b.integer(arg, s), arg))
+		s.offset = b.system.Nearest(s.offset + int(b.fixed(b.integer(arg, s), arg)))
 		return b.compile(n.Args[1], s)
 	case rulefile.IsOwnFunction(n.Name) && len(n.Args) == 1:
 		return value{id: b.overProcesses(n.Name, arg, s)}

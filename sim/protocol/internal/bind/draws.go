@@ -14,6 +14,7 @@ const (
 	maxPickSizes = 1024 // different numbers of values that one choice can be among
 )
 
+// draw adds a random draw to the system, and returns the node that reads it.
 func (b *binder) draw(d network.Draw, s scope) network.NodeID {
 	switch {
 	case !b.readsState:
@@ -24,7 +25,7 @@ func (b *binder) draw(d network.Draw, s scope) network.NodeID {
 		return b.failf("a draw needs more than the limit of 2^32 values")
 	}
 	b.system.Draws = append(b.system.Draws, d)
-	return b.Leaf(network.Node{Op: network.OpDraw, Ref: len(b.system.Draws) - 1, Span: network.Span{Lo: 0, Hi: d.Size - 1}})
+	return b.Leaf(network.Node{Op: network.OpDraw, Ref: len(b.system.Draws) - 1, Span: network.Span{Hi: d.Size - 1}})
 }
 
 // coin is true with the chance that n gives.
@@ -34,7 +35,8 @@ func (b *binder) coin(n *expr.Node, s scope) network.NodeID {
 		return !fixed
 	}
 	if n.Kind == expr.Operator && n.Name == "/" && slices.ContainsFunc(n.Args, varies) || varies(n) {
-		return b.failf("the chance `%v` must depend on the parameters alone; write c ? coin(p) : coin(q), or uniform(1..b) <= a for a/b", n)
+		return b.failf("the chance `%v` must depend on the parameters alone; write c ? coin(p) : coin(q), or "+
+			"uniform(1..b) <= a for a/b", n)
 	}
 	number, _ := b.numberOf(b.compile(n, s))
 	if b.Err != nil {
@@ -55,6 +57,7 @@ func (b *binder) coin(n *expr.Node, s scope) network.NodeID {
 	}
 }
 
+// uniform draws a member of a set. A set that depends on the state goes through pick.
 func (b *binder) uniform(n *expr.Node, s scope) network.NodeID {
 	set := b.set(n, s)
 	d, fixed := b.candidates(set)
@@ -63,7 +66,8 @@ func (b *binder) uniform(n *expr.Node, s scope) network.NodeID {
 		return b.failf("uniform over `%v`, which is empty", n)
 	case !fixed:
 		var members, present []network.NodeID
-		if b.each(set, n, func(v, here network.NodeID) { members, present = append(members, v), append(present, here) }); b.Err != nil {
+		add := func(v, here network.NodeID) { members, present = append(members, v), append(present, here) }
+		if b.each(set, n, add); b.Err != nil {
 			return no
 		}
 		return b.pick(members, present, s)
@@ -77,13 +81,14 @@ func (b *binder) uniform(n *expr.Node, s scope) network.NodeID {
 	return result
 }
 
-// pick chooses uniformly among the members whose condition holds, and falls back as first does.
-// It has a draw for each number of them that there can be.
+// pick chooses uniformly among the members whose condition holds. If none does, it gives the highest member plus 1.
+// A draw's size is fixed, so there is one draw for each number of members that can qualify.
 func (b *binder) pick(members, conditions []network.NodeID, s scope) network.NodeID {
 	count := b.Sum(conditions)
 	rank, possible := no, b.possible(count)
 	if len(possible) > maxPickSizes {
-		return b.failf("the number of values to choose from can be any of %d, past the limit of %d", len(possible), maxPickSizes)
+		return b.failf("the number of values to choose from can be any of %d, past the limit of %d", len(possible),
+			maxPickSizes)
 	}
 	for _, size := range possible {
 		if size > 1 && rank == no {
@@ -114,10 +119,11 @@ func (b *binder) possible(count network.NodeID) []int64 {
 	b.system.Nodes = b.Nodes
 	work := 0
 	if b.Err == nil && b.Traits[count]&dag.Global == 0 {
-		work = b.system.EachNeighbourhood([]network.NodeID{count}, false, budget, func(e *network.Evaluator, c network.Config, j int, draws []int64) bool {
-			seen[e.Value(count, c, j, draws)] = true
-			return true
-		})
+		work = b.system.EachNeighbourhood([]network.NodeID{count}, false, budget,
+			func(e *network.Evaluator, c network.Config, j int, draws []int64) bool {
+				seen[e.Value(count, c, j, draws)] = true
+				return true
+			})
 	}
 	b.spend(work / 10)
 	var values []int64

@@ -64,7 +64,7 @@ func (b *binder) calculate(name string, args ...value) (result value, ok bool) {
 // apply applies the arithmetic operator or function of n.
 func (b *binder) apply(n *expr.Node, args []value) value {
 	plain := !slices.ContainsFunc(args, func(v value) bool { return v.other != nil })
-	if !plain || !slices.Contains([]string{"+", "-", "%"}, n.Name) { // the graph folds those faster
+	if !plain || !slices.Contains([]string{"+", "-", "%"}, n.Name) { // the builder folds those faster
 		if result, ok := b.calculate(n.Name, args...); ok {
 			return result
 		}
@@ -79,6 +79,7 @@ func (b *binder) apply(n *expr.Node, args []value) value {
 	return value{id: b.arithmetic(n, ids)}
 }
 
+// arithmetic applies an operator or function to nodes that need not be constants.
 func (b *binder) arithmetic(n *expr.Node, args []network.NodeID) network.NodeID {
 	x, y := args[0], args[len(args)-1]
 	switch exponent, fixed := b.ValueOf(y); {
@@ -119,7 +120,9 @@ func (b *binder) arithmetic(n *expr.Node, args []network.NodeID) network.NodeID 
 	})
 }
 
-func fold(combine func(a, b network.NodeID) network.NodeID, result network.NodeID, rest []network.NodeID) network.NodeID {
+func fold(
+	combine func(a, b network.NodeID) network.NodeID, result network.NodeID, rest []network.NodeID,
+) network.NodeID {
 	for _, id := range rest {
 		result = combine(result, id)
 	}
@@ -154,6 +157,7 @@ func (b *binder) rounded(how string, v value) value {
 	return v
 }
 
+// compare reduces each comparison to == or <. An operand may be a constant fraction.
 func (b *binder) compare(test string, x, y value) network.NodeID {
 	if x.other != nil || y.other != nil {
 		if result, ok := b.calculate(test, x, y); ok {

@@ -7,6 +7,7 @@ import (
 	"example.org/settle/sim/protocol/internal/rulefile"
 )
 
+// AllowsProcesses reports whether n is a whole number from 2 to MaxProcesses.
 func AllowsProcesses(n *big.Rat) bool {
 	return n.IsInt() && n.Cmp(big.NewRat(2, 1)) >= 0 && n.Cmp(big.NewRat(MaxProcesses, 1)) <= 0
 }

@@ -6,7 +6,8 @@ import (
 	"example.org/settle/sim/network"
 )
 
-// checkRanges marks the writes that stay in range, and looks for one that does not.
+// checkRanges marks the writes that provably stay in their variables' ranges, and returns an error if it finds one
+// that does not. The samplers test the unmarked ones at run time.
 func (b *binder) checkRanges() error {
 	s := b.system
 	s.Nodes = b.Nodes
@@ -30,7 +31,7 @@ func (b *binder) checkRanges() error {
 	return nil
 }
 
-// provedInRange supposes each value outside the domain in turn, and sees that the write is then not made.
+// provedInRange assumes that the value lies outside the domain, and checks that the write is then never made.
 func (b *binder) provedInRange(guard network.NodeID, w network.Write) bool {
 	value := b.Nodes[w.Value]
 	sources := []network.Domain{{value.Span}}

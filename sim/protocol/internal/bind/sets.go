@@ -32,7 +32,8 @@ func (b *binder) set(n *expr.Node, s scope) []interval {
 			return b.set(n.Args[1], s)
 		}
 		return b.set(n.Args[2], s)
-	case (n.Kind == expr.Name && !s.binds(n.Name) || n.Kind == expr.Call) && d.Body.Tree != nil && len(d.Arguments) == len(n.Args) && holdsSet(d.Body.Tree):
+	case (n.Kind == expr.Name && !s.binds(n.Name) || n.Kind == expr.Call) && d.Body.Tree != nil &&
+		len(d.Arguments) == len(n.Args) && holdsSet(d.Body.Tree):
 		inner := scopeOf(d, b.offsetOf(n, s), b.compileAll(n.Args, s))
 		defer b.enter(d.Body)()
 		return b.set(d.Body.Tree, inner)
@@ -42,7 +43,8 @@ func (b *binder) set(n *expr.Node, s scope) []interval {
 }
 
 func holdsSet(n *expr.Node) bool {
-	return n.Kind == expr.Range || n.Kind == expr.Set || n.Kind == expr.Operator && n.Name == "?" && (holdsSet(n.Args[1]) || holdsSet(n.Args[2]))
+	return n.Kind == expr.Range || n.Kind == expr.Set ||
+		n.Kind == expr.Operator && n.Name == "?" && (holdsSet(n.Args[1]) || holdsSet(n.Args[2]))
 }
 
 func (s scope) binds(name string) bool {
@@ -54,6 +56,7 @@ func (s scope) binds(name string) bool {
 	return false
 }
 
+// contains returns the condition that x is in the set.
 func (b *binder) contains(x network.NodeID, set []interval) network.NodeID {
 	result := no
 	b.spend(len(set))
@@ -67,12 +70,13 @@ func (b *binder) contains(x network.NodeID, set []interval) network.NodeID {
 	return result
 }
 
-// candidates returns all that a set can hold, and whether it always holds just that.
+// candidates returns all the values that a set can hold, and whether it is the same set in every state.
 func (b *binder) candidates(set []interval) (d network.Domain, fixed bool) {
 	spans, fixed := make([]network.Span, len(set)), true
 	for i, part := range set {
 		lo, hi := b.Nodes[part.lo], b.Nodes[part.hi]
-		spans[i], fixed = network.Span{Lo: lo.Lo, Hi: hi.Hi}, fixed && lo.Op == network.OpConst && hi.Op == network.OpConst
+		spans[i] = network.Span{Lo: lo.Lo, Hi: hi.Hi}
+		fixed = fixed && lo.Op == network.OpConst && hi.Op == network.OpConst
 	}
 	return network.Union(spans), fixed
 }
@@ -103,7 +107,7 @@ func (b *binder) each(set []interval, n *expr.Node, visit func(v, present networ
 	}
 }
 
-// loop is count, sum, all, any, min, max, first or pick over a set.
+// loop unrolls count, sum, all, any, min, max, first or pick over a set.
 func (b *binder) loop(n *expr.Node, name string, over *expr.Node, s scope) network.NodeID {
 	var members, present, terms []network.NodeID
 	set := b.set(over, s)
@@ -168,7 +172,7 @@ func (b *binder) extreme(n *expr.Node, terms, present []network.NodeID) network.
 	return fold(better, terms[0], terms[1:])
 }
 
-// overProcesses is count, sum, all, any, min or max over the processes.
+// overProcesses compiles count, sum, all, any, min or max over all the processes, in terms of totals.
 func (b *binder) overProcesses(function string, n *expr.Node, s scope) network.NodeID {
 	if !b.readsState {
 		return b.failf("%s(%v) runs over the ring, but only the parameters and j are known here", function, n)
@@ -199,14 +203,16 @@ func (b *binder) overProcesses(function string, n *expr.Node, s scope) network.N
 	return b.Sum(levels)
 }
 
-// total sums a term over the ring. A sum within the term is taken case by case.
+// total sums a term over the processes. Totals cannot nest, so one inside the term is split into its possible
+// values.
 func (b *binder) total(term network.NodeID) network.NodeID {
 	n := b.Constant(int64(b.system.N))
 	switch b.Traits[term] {
 	case 0, dag.Global:
 		return b.Multiply(term, n)
 	case dag.Local:
-		return b.Leaf(network.Node{Op: network.OpTotal, A: term, Span: dag.SpanOf(network.OpMul, b.Nodes[term].Span, b.Nodes[n].Span, network.Span{})})
+		return b.Leaf(network.Node{Op: network.OpTotal, A: term,
+			Span: dag.SpanOf(network.OpMul, b.Nodes[term].Span, b.Nodes[n].Span, network.Span{})})
 	}
 	inner := term
 	for b.Traits[inner] != dag.Global {

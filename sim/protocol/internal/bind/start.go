@@ -41,7 +41,8 @@ func (bound *binder) namedStart(name string) (network.Config, error) {
 			}
 			v, target, value := s.Vars[w.Var], s.Neighbour(j, w.Offset), valueAt(w.Value, nil, j, nil)
 			if !v.Domain(target).Contains(value) {
-				return nil, input.Errorf(p.File, w.Line, "start %s, at %s: sets %s to %d at process %d, outside its range %v",
+				return nil, input.Errorf(p.File, w.Line,
+					"start %s, at %s: sets %s to %d at process %d, outside its range %v",
 					name, p.FormatParams(bound.params), v.Name, value, target, v.Domain(target))
 			}
 			c[target*len(s.Vars)+w.Var] = value

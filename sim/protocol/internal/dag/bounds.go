@@ -6,10 +6,12 @@ import (
 	"example.org/settle/sim/network"
 )
 
+// MaxValue bounds the size of every value, which leaves room to add two without overflow.
 const MaxValue = 1 << 60
 
 // SpanOf returns a span that holds the operation's value whenever its operands
 // are in theirs. A bound past ±maxValue stands for any such value.
+// SpanOf returns bounds on a node under the assumption.
 func SpanOf(op network.Op, a, b, c network.Span) network.Span {
 	if a.Size() == 1 && b.Size() == 1 && c.Size() == 1 && op != network.OpMul {
 		value := op.Apply(a.Lo, b.Lo, c.Lo)
@@ -46,19 +48,20 @@ func SpanOf(op network.Op, a, b, c network.Span) network.Span {
 	return result
 }
 
-// Assumption bounds nodes more tightly, given that some lie in narrower spans.
+// Assumption gives tighter bounds on nodes, on the assumption that some lie in narrower spans.
 type Assumption struct {
 	*Builder
 	spans  map[network.NodeID]network.Span
-	oldest network.NodeID // nodes before it cannot depend on what is supposed
+	oldest network.NodeID // nodes before it cannot depend on what is assumed
 	budget int            // nodes still to be looked at
 }
 
+// Assume returns an empty assumption, which may look at budget nodes in all.
 func (d *Builder) Assume(budget int) *Assumption {
 	return &Assumption{d, map[network.NodeID]network.Span{}, math.MaxInt32, budget}
 }
 
-// Within supposes that a node is in a span, unless it cannot be.
+// Within assumes that a node is in a span. It does nothing if the node cannot be.
 func (s *Assumption) Within(id network.NodeID, span network.Span) {
 	if span = span.Intersect(s.Nodes[id].Span); span.Lo > span.Hi {
 		return
@@ -69,7 +72,7 @@ func (s *Assumption) Within(id network.NodeID, span network.Span) {
 	}
 }
 
-// holds supposes that a condition has the given truth.
+// holds assumes that a condition has the given truth, and narrows the operands of a comparison to match.
 func (s *Assumption) holds(condition network.NodeID, holds bool) {
 	s.Within(condition, network.Span{Lo: network.Truth(holds), Hi: network.Truth(holds)})
 	n := s.Nodes[condition]
@@ -99,7 +102,7 @@ func (s *Assumption) SpanOf(id network.NodeID) network.Span {
 	}
 	s.budget--
 	span := SpanOf(n.Op, s.SpanOf(n.A), s.SpanOf(n.B), s.SpanOf(n.C)).Intersect(n.Span)
-	if span.Lo > span.Hi { // what is supposed never happens
+	if span.Lo > span.Hi { // what is assumed never happens
 		span = n.Span
 	}
 	s.spans[id] = span

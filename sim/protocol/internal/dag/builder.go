@@ -1,3 +1,7 @@
+// Package dag builds the integer operations of a [network.System], simplifies them and bounds their values.
+//
+// It knows nothing of rule files. The bounds come from interval arithmetic, and decide how many bits
+// the sampler spends on each value.
 package dag
 
 import (
@@ -10,20 +14,22 @@ import (
 
 const maxNodes = 500_000
 
+// ErrTooLarge says that the bounds of a node pass MaxValue.
 var ErrTooLarge = errors.New("a value can pass the limit of ±2^60")
 
 // Traits says what the value of a node depends on.
 type Traits uint8
 
+// The traits.
 const (
 	Local  Traits = 1 << iota // the process: its index or the state around it
 	Global                    // a total over the ring
 	Random                    // a draw
 )
 
-// Builder builds nodes. It shares equal ones and folds what it can, since the
-// sampler's speed goes by their number and width. It keeps its first error,
-// after which its results mean nothing.
+// Builder builds a directed acyclic graph (DAG) of integer operations. Equal nodes are shared, and each method
+// simplifies what it can, since the sampler's speed depends on the number of nodes and the widths of their values.
+// After the first error, which stays in Err, the results mean nothing.
 type Builder struct {
 	Nodes  []network.Node
 	Traits []Traits
@@ -31,9 +37,10 @@ type Builder struct {
 	Err    error
 }
 
-// The first two nodes of a graph.
+// False and True are the first two nodes, the constants 0 and 1.
 const False, True network.NodeID = 0, 1
 
+// NewBuilder returns a builder that holds the nodes False and True.
 func NewBuilder() *Builder {
 	d := &Builder{known: map[network.Node]network.NodeID{}}
 	d.Constant(0)
@@ -41,6 +48,7 @@ func NewBuilder() *Builder {
 	return d
 }
 
+// Fail records an error, unless there is one already, and returns a node to go on with.
 func (d *Builder) Fail(err error) network.NodeID {
 	if d.Err == nil {
 		d.Err = err
@@ -48,17 +56,21 @@ func (d *Builder) Fail(err error) network.NodeID {
 	return True
 }
 
+// Constant returns the node of a number.
 func (d *Builder) Constant(value int64) network.NodeID {
 	return d.Leaf(network.Node{Span: network.Span{Lo: value, Hi: value}})
 }
 
+// ValueOf returns a node's value, if it is a constant.
 func (d *Builder) ValueOf(id network.NodeID) (int64, bool) {
 	return d.Nodes[id].Lo, d.Nodes[id].Op == network.OpConst
 }
 
+// IsTruth reports whether a node can only be 0 or 1.
 func (d *Builder) IsTruth(id network.NodeID) bool { return d.Nodes[id].Lo >= 0 && d.Nodes[id].Hi <= 1 }
 
-// Leaf adds a node whose span is filled in.
+// Leaf adds a node whose span is filled in, or finds an equal one. A node with one possible value becomes a
+// constant.
 func (d *Builder) Leaf(n network.Node) network.NodeID {
 	if n.Lo < -MaxValue || n.Hi > MaxValue {
 		return d.Fail(ErrTooLarge)
@@ -118,6 +130,7 @@ func (d *Builder) shifted(id network.NodeID) (rest network.NodeID, shift int64) 
 	return id, 0
 }
 
+// Add returns a + b. Constants are gathered, so that (x+1)+2 is x+3.
 func (d *Builder) Add(a, b network.NodeID) network.NodeID {
 	a, b = d.ordered(a, b)
 	if k, ok := d.ValueOf(b); ok {
@@ -129,6 +142,7 @@ func (d *Builder) Add(a, b network.NodeID) network.NodeID {
 	return d.operation(network.OpAdd, a, b, 0)
 }
 
+// Subtract returns a - b.
 func (d *Builder) Subtract(a, b network.NodeID) network.NodeID {
 	switch k, ok := d.ValueOf(b); {
 	case ok:
@@ -141,6 +155,7 @@ func (d *Builder) Subtract(a, b network.NodeID) network.NodeID {
 	return d.operation(network.OpSub, a, b, 0)
 }
 
+// Multiply returns a * b. A product with a truth value becomes a choice, which needs no multiplier.
 func (d *Builder) Multiply(a, b network.NodeID) network.NodeID {
 	switch a, b = d.ordered(a, b); {
 	case b == True:
@@ -153,7 +168,7 @@ func (d *Builder) Multiply(a, b network.NodeID) network.NodeID {
 	return d.operation(network.OpMul, a, b, 0)
 }
 
-// Divide and modulo need a divisor that is always 1 or more.
+// Divide returns floor(a / b). The divisor must always be 1 or more.
 func (d *Builder) Divide(a, b network.NodeID) network.NodeID {
 	if b == True {
 		return a
@@ -161,9 +176,11 @@ func (d *Builder) Divide(a, b network.NodeID) network.NodeID {
 	return d.operation(network.OpDiv, a, b, 0)
 }
 
+// Modulo returns a - b*floor(a / b), for b >= 1. Where the bounds fix the quotient, no division is left.
 func (d *Builder) Modulo(a, b network.NodeID) network.NodeID {
 	m, fixed := d.ValueOf(b)
-	if quotient := SpanOf(network.OpDiv, d.Nodes[a].Span, d.Nodes[b].Span, network.Span{}); quotient.Size() == 1 && (fixed || quotient.Lo == 0) {
+	quotient := SpanOf(network.OpDiv, d.Nodes[a].Span, d.Nodes[b].Span, network.Span{})
+	if quotient.Size() == 1 && (fixed || quotient.Lo == 0) {
 		return d.Add(a, d.Constant(-quotient.Lo*m))
 	}
 	if fixed && m == 2 {
@@ -174,6 +191,7 @@ func (d *Builder) Modulo(a, b network.NodeID) network.NodeID {
 	return d.operation(network.OpMod, a, b, 0)
 }
 
+// Equal returns a == b. A constant that is added to a moves to the other side.
 func (d *Builder) Equal(a, b network.NodeID) network.NodeID {
 	a, b = d.ordered(a, b)
 	if k, ok := d.ValueOf(b); ok {
@@ -191,7 +209,7 @@ func (d *Builder) Equal(a, b network.NodeID) network.NodeID {
 	return d.operation(network.OpEqual, a, b, 0)
 }
 
-// Less gives tests against a constant one form, so that x >= 1 and x != 0 are one node.
+// Less returns a < b. Tests against a constant get one form, so that x >= 1 and x != 0 are one node.
 func (d *Builder) Less(a, b network.NodeID) network.NodeID {
 	k, bFixed := d.ValueOf(b)
 	switch low, aFixed := d.ValueOf(a); {
@@ -211,6 +229,7 @@ func (d *Builder) Less(a, b network.NodeID) network.NodeID {
 	return d.operation(network.OpLess, a, b, 0)
 }
 
+// Not returns the negation of a truth value.
 func (d *Builder) Not(a network.NodeID) network.NodeID {
 	if d.Nodes[a].Op == network.OpNot {
 		return d.Nodes[a].A
@@ -222,10 +241,12 @@ func (d *Builder) opposite(a, b network.NodeID) bool {
 	return d.Nodes[a].Op == network.OpNot && d.Nodes[a].A == b || d.Nodes[b].Op == network.OpNot && d.Nodes[b].A == a
 }
 
+// And returns the conjunction. "No process has x, and none has y" becomes one total over "x or y".
 func (d *Builder) And(a, b network.NodeID) network.NodeID {
 	x, aNowhere := d.nowhere(a)
 	if y, bNowhere := d.nowhere(b); aNowhere && bNowhere {
-		return d.Equal(d.Leaf(network.Node{Op: network.OpTotal, A: d.Or(x, y), Span: d.Nodes[d.Nodes[a].A].Span}), False)
+		total := d.Leaf(network.Node{Op: network.OpTotal, A: d.Or(x, y), Span: d.Nodes[d.Nodes[a].A].Span})
+		return d.Equal(total, False)
 	}
 	return d.connect(network.OpAnd, False, a, b)
 }
@@ -237,9 +258,10 @@ func (d *Builder) nowhere(a network.NodeID) (x network.NodeID, ok bool) {
 	return total.A, n.Op == network.OpEqual && n.B == False && total.Op == network.OpTotal && d.IsTruth(total.A)
 }
 
+// Or returns the disjunction.
 func (d *Builder) Or(a, b network.NodeID) network.NodeID { return d.connect(network.OpOr, True, a, b) }
 
-// connect builds an and or an or, whose value is decisive if either operand's is.
+// connect builds an and or an or. An operand with the decisive value, false for and, decides the result.
 func (d *Builder) connect(op network.Op, decisive, a, b network.NodeID) network.NodeID {
 	switch a, b = d.ordered(a, b); {
 	case a == decisive, b == decisive, d.opposite(a, b):
@@ -250,6 +272,7 @@ func (d *Builder) connect(op network.Op, decisive, a, b network.NodeID) network.
 	return d.operation(op, a, b, 0)
 }
 
+// Choose returns a if the condition holds, and else b. Between truth values it becomes an and or an or if it can.
 func (d *Builder) Choose(condition, a, b network.NodeID) network.NodeID {
 	switch {
 	case condition == True, a == b:
@@ -271,10 +294,13 @@ func (d *Builder) Choose(condition, a, b network.NodeID) network.NodeID {
 	return d.operation(network.OpIf, condition, a, b)
 }
 
-func (d *Builder) Lesser(a, b network.NodeID) network.NodeID  { return d.Choose(d.Less(a, b), a, b) }
+// Lesser returns min(a, b).
+func (d *Builder) Lesser(a, b network.NodeID) network.NodeID { return d.Choose(d.Less(a, b), a, b) }
+
+// Greater returns max(a, b).
 func (d *Builder) Greater(a, b network.NodeID) network.NodeID { return d.Choose(d.Less(a, b), b, a) }
 
-// Sum adds in pairs, which keeps most of the partial sums narrow.
+// Sum adds terms as a balanced tree, so that most partial sums need few bits.
 func (d *Builder) Sum(terms []network.NodeID) network.NodeID {
 	switch half := len(terms) / 2; len(terms) {
 	case 0:
@@ -286,7 +312,8 @@ func (d *Builder) Sum(terms []network.NodeID) network.NodeID {
 	}
 }
 
-// Replace returns a node with others put for some that it reads. It adds to the map.
+// Replace rebuilds a node with the substitutions in the map, which must be of nodes that read a total. It adds the
+// nodes that it rebuilds to the map.
 func (d *Builder) Replace(id network.NodeID, with map[network.NodeID]network.NodeID) network.NodeID {
 	if done, ok := with[id]; ok {
 		return done
@@ -303,8 +330,9 @@ func (d *Builder) Replace(id network.NodeID, with map[network.NodeID]network.Nod
 		with[id] = d.Choose(a, b, d.Replace(n.C, with))
 	default:
 		with[id] = map[network.Op]func(a, b network.NodeID) network.NodeID{
-			network.OpAdd: d.Add, network.OpSub: d.Subtract, network.OpMul: d.Multiply, network.OpDiv: d.Divide, network.OpMod: d.Modulo,
-			network.OpEqual: d.Equal, network.OpLess: d.Less, network.OpAnd: d.And, network.OpOr: d.Or,
+			network.OpAdd: d.Add, network.OpSub: d.Subtract, network.OpMul: d.Multiply, network.OpDiv: d.Divide,
+			network.OpMod: d.Modulo, network.OpEqual: d.Equal, network.OpLess: d.Less,
+			network.OpAnd: d.And, network.OpOr: d.Or,
 		}[n.Op](a, b)
 	}
 	return with[id]

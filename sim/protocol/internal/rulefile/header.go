@@ -49,7 +49,7 @@ type Claim struct {
 	Condition Expression // When, parsed
 }
 
-// The starts that every protocol has, unless it lists its own.
+// RandomStart and ZeroStart are the starts that every protocol has, unless it lists its own.
 const RandomStart, ZeroStart = "random", "zero"
 
 // ParameterNames lists the protocol's own parameters, then those of a start.
@@ -63,7 +63,7 @@ func (p *Header) ParameterNames(start string) []string {
 	return list
 }
 
-// FormatParams returns "n=5 k=2".
+// FormatParams writes values in the order of the parameters, as in "n=5 k=2".
 func (p *Header) FormatParams(params Params) string {
 	var parts []string
 	for _, parameter := range p.Parameters {

@@ -28,8 +28,7 @@ var forms = map[string]string{
 	"shift":   "shift(places, value)",
 }
 
-// checkNames finds the mistakes that no values of the parameters can hide, and
-// reports the first in the file.
+// checkNames finds the mistakes that are there whatever the parameters' values, and reports the first in the file.
 func (r *reader) checkNames() {
 	var first *input.Error
 	report := func(e Expression, err error) {
@@ -112,7 +111,7 @@ func (p *Protocol) variableNames() []string {
 	return list
 }
 
-// checkTree takes the parameters, arguments and loop names in scope as bound.
+// checkTree checks every name in a tree. bound lists the parameters, arguments and loop names in scope.
 func (r *reader) checkTree(n *expr.Node, bound []string) error {
 	for _, step := range n.Path {
 		if !slices.Contains(sides, step) {
@@ -133,7 +132,8 @@ func (r *reader) checkTree(n *expr.Node, bound []string) error {
 			return err
 		}
 		if name, set, ok := r.LoopOf(n); ok {
-			return cmp.Or(r.checkBound(name), r.checkTree(set, bound), r.checkTree(args[1], append(slices.Clip(bound), name)))
+			return cmp.Or(r.checkBound(name), r.checkTree(set, bound),
+				r.checkTree(args[1], append(slices.Clip(bound), name)))
 		}
 	}
 	for _, arg := range args {
@@ -155,6 +155,7 @@ func (p *Protocol) LoopOf(n *expr.Node) (name string, set *expr.Node, ok bool) {
 		(!defined || p.Definitions[n.Name].Arguments == nil)
 }
 
+// checkName checks that a name is known, and has an index just if it is on tracks.
 func (r *reader) checkName(n *expr.Node, bound []string) error {
 	variable, isVariable := r.variable(n.Name)
 	d, isDefined := r.Definitions[n.Name]
@@ -170,11 +171,14 @@ func (r *reader) checkName(n *expr.Node, bound []string) error {
 		return fmt.Errorf("%s is a definition with arguments, written %[1]s(...)", n.Name)
 	case slices.Contains(bound, n.Name) && !isVariable && !isDefined && n.Path != nil:
 		return fmt.Errorf("%s is the same at every process; write it without %s.", n.Name, n.Path[0]) //nolint:revive,staticcheck // the dot is quoted
-	case !isVariable && !isDefined && !isLabel && !slices.Contains(bound, n.Name) && n.Name != "j" && n.Name != "privileged":
+	case !isVariable && !isDefined && !isLabel && !slices.Contains(bound, n.Name) && n.Name != "j" &&
+		n.Name != "privileged":
 		if n.Name == "i" && n.Kind == expr.Name {
-			return errors.New(`unknown name "i"; a process's index is j, and a track needs a loop such as for = "i in 1..k"`)
+			return errors.New(`unknown name "i"; a process's index is j, ` +
+				`and a track needs a loop such as for = "i in 1..k"`)
 		}
-		known := slices.Concat(r.variableNames(), slices.Sorted(maps.Keys(r.Definitions)), bound, slices.Sorted(maps.Keys(r.Labels)))
+		known := slices.Concat(r.variableNames(), slices.Sorted(maps.Keys(r.Definitions)), bound,
+			slices.Sorted(maps.Keys(r.Labels)))
 		known = append(slices.DeleteFunc(known, func(name string) bool { return name == "" }), "j", "privileged")
 		return fmt.Errorf("unknown name %q%s", n.Name, input.Suggest(n.Name, known))
 	case n.Kind == expr.Index:
@@ -183,6 +187,7 @@ func (r *reader) checkName(n *expr.Node, bound []string) error {
 	return nil
 }
 
+// checkCall checks that a function is known, and has the right number of arguments.
 func (r *reader) checkCall(n *expr.Node, bound []string) error {
 	d, isDefined := r.Definitions[n.Name]
 	_, _, isLoop := r.LoopOf(n)
@@ -192,9 +197,11 @@ func (r *reader) checkCall(n *expr.Node, bound []string) error {
 	case d.Arguments != nil, isLoop:
 		return nil
 	case n.Name == "uniform" && expr.LikeInterval(n.Args):
-		return fmt.Errorf("write uniform(%v..%v) for a range, or uniform({%[1]v, %[2]v}) for two values", n.Args[0], n.Args[1])
+		return fmt.Errorf("write uniform(%v..%v) for a range, or uniform({%[1]v, %[2]v}) for two values", n.Args[0],
+			n.Args[1])
 	case forms[n.Name] != "":
-		fits := map[string]bool{"min": count > 0, "max": count > 0, "uniform": count > 0, "shift": count == 2, "first": false, "pick": false}
+		fits := map[string]bool{"min": count > 0, "max": count > 0, "uniform": count > 0, "shift": count == 2,
+			"first": false, "pick": false}
 		if ok, special := fits[n.Name]; ok || !special && count == 1 {
 			return nil
 		}

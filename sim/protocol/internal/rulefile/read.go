@@ -27,6 +27,7 @@ func Parse(file, text string) (*Protocol, error) {
 	return r.Protocol, nil
 }
 
+// read reads the sections in a fixed order, whatever their order in the file, and then checks the names.
 func (r *reader) read(top *input.Value) {
 	r.check(top.Only(slices.Concat(settings, []string{"parameters", "state", "define", "rule", "start", "claim"})...))
 	r.Name = cmp.Or(r.text(top.Get("name")), strings.TrimSuffix(filepath.Base(r.File), filepath.Ext(r.File)))
@@ -52,7 +53,8 @@ func (r *reader) read(top *input.Value) {
 	case r.Commands == nil:
 		r.failf(0, "the file has no [[rule]]")
 	case r.Legitimate.Tree == nil:
-		r.failf(0, `the file does not say where a trial ends; add a line such as legitimate = "count(privileged) == 1" at its top`)
+		r.failf(0, `the file does not say where a trial ends; `+
+			`add a line such as legitimate = "count(privileged) == 1" at its top`)
 	}
 	if r.err != nil {
 		return
@@ -64,6 +66,7 @@ func (r *reader) read(top *input.Value) {
 	r.checkNames()
 }
 
+// readParameters reads the parameters of the protocol, or of a start if one is named.
 func (r *reader) readParameters(table *input.Value, start string) {
 	for _, v := range r.entries(table) {
 		p, place, value := Parameter{Name: v.Key, Start: start}, "parameter "+v.Key, v
@@ -89,6 +92,7 @@ func (r *reader) readParameters(table *input.Value, start string) {
 	}
 }
 
+// readVariable reads an entry of [state]: a set of numbers, "bool" or a list of named values, perhaps on tracks.
 func (r *reader) readVariable(v *input.Value) {
 	d := Declaration{Name: v.Key}
 	if name, _, onTracks := strings.Cut(v.Key, "["); onTracks {
@@ -110,7 +114,8 @@ func (r *reader) readVariable(v *input.Value) {
 		d.Domain = r.parse("{0..1}", v.Line, place)
 	case v.Kind == input.Number || v.Kind == input.Bool:
 		r.failf(v.Line, `%s: give the values that it can take, such as "0..3" or "bool"`, place)
-	case v.Kind == input.List && !slices.ContainsFunc(v.Items, func(item *input.Value) bool { return item.Kind != input.String || !expr.IsName(item.Text) }):
+	case v.Kind == input.List && !slices.ContainsFunc(v.Items,
+		func(item *input.Value) bool { return item.Kind != input.String || !expr.IsName(item.Text) }):
 		for i, item := range v.Items {
 			if value, shared := r.Labels[item.Text]; !shared || value != int64(i) {
 				r.declare(item.Text, valueOf+d.Name, item.Line)
@@ -124,6 +129,7 @@ func (r *reader) readVariable(v *input.Value) {
 	r.State = append(r.State, d)
 }
 
+// readDefinition reads an entry of [define], whose key may list arguments, as in "gap(i)".
 func (r *reader) readDefinition(v *input.Value) {
 	name, _, hasArguments := strings.Cut(v.Key, "(")
 	name = strings.TrimSpace(name)
@@ -140,7 +146,8 @@ func (r *reader) readDefinition(v *input.Value) {
 		}
 		for _, arg := range head.Args {
 			if arg.Kind != expr.Name || arg.Path != nil || slices.Contains(d.Arguments, arg.Name) {
-				r.failf(v.Line, "definition %s: each argument must be a name of its own; for a base case write i == 1 ? a : b", v.Key)
+				r.failf(v.Line, "definition %s: each argument must be a name of its own; "+
+					"for a base case write i == 1 ? a : b", v.Key)
 			}
 			d.Arguments = append(d.Arguments, arg.Name)
 		}

@@ -108,6 +108,7 @@ func (r *reader) set(v *input.Value, place string) Expression {
 	return r.parse("{"+strings.Join(items, ", ")+"}", v.Line, place)
 }
 
+// declare claims a name, unless it is reserved or taken. what says what it names, as in "a variable".
 func (r *reader) declare(name, what string, line int) {
 	switch {
 	case slices.Contains(settings[2:], name):

@@ -29,6 +29,7 @@ func (r *reader) readRule(v *input.Value) {
 	r.Commands = append(r.Commands, c)
 }
 
+// block reads a table of assignments with its "for" and "if". It ignores the skipped keys.
 func (r *reader) block(table *input.Value, place string, skipped ...string) Block {
 	if table.Kind != input.Table {
 		r.failf(table.Line, `%s: assignments go in a table, as in %s = { x = "left.x" }`, place, table.Key)
@@ -49,7 +50,8 @@ func (r *reader) block(table *input.Value, place string, skipped ...string) Bloc
 				add(prefix+v.Key+".", item)
 			}
 		default:
-			b.Assignments = append(b.Assignments, Assignment{r.parse(prefix+v.Key, v.Line, place), r.expression(v, place)})
+			b.Assignments = append(b.Assignments,
+				Assignment{r.parse(prefix+v.Key, v.Line, place), r.expression(v, place)})
 		}
 	}
 	for _, v := range r.entries(table) {
@@ -60,10 +62,12 @@ func (r *reader) block(table *input.Value, place string, skipped ...string) Bloc
 	return b
 }
 
+// readStarts reads the named starts, and the list of those that the protocol allows.
 func (r *reader) readStarts(table, allowed *input.Value) {
 	r.Starts = []string{RandomStart, ZeroStart}
 	if table != nil && table.Kind == input.String {
-		r.failf(table.Line, "start holds the named starts, as [start.home]; to choose the default, list it first in starts = [...]")
+		r.failf(table.Line, "start holds the named starts, as [start.home]; to choose the default, list it first in "+
+			"starts = [...]")
 	}
 	for _, v := range r.entries(table) {
 		place := "start " + v.Key
@@ -99,6 +103,8 @@ func (r *reader) subset(list *input.Value, what string, known []string) []string
 	return names
 }
 
+// readDaemons reads the daemons allowed. Under a parallel daemon two writes to a neighbour could conflict, so such
+// rules allow only the daemons that choose one process.
 func (r *reader) readDaemons(list *input.Value) {
 	writer := r.writesNeighbour()
 	for _, name := range r.subset(list, "daemon", Names(network.Daemons())) {
@@ -106,7 +112,8 @@ func (r *reader) readDaemons(list *input.Value) {
 		case writer == "" || daemon == network.Central || daemon == network.RoundRobin:
 			r.Daemons = append(r.Daemons, daemon)
 		case list != nil:
-			r.failf(list.Line, "daemons: rule %s writes to a neighbour, so only central and round-robin are possible", writer)
+			r.failf(list.Line, "daemons: rule %s writes to a neighbour, so only central and round-robin are possible",
+				writer)
 		}
 	}
 }
@@ -127,13 +134,16 @@ func (r *reader) readClaim(v *input.Value) {
 	if r.only(v, "claim", "name", "formula", "of", "relation", "start", "daemon", "measure", "when"); r.err != nil {
 		return
 	}
+	figures := []string{"mean", "variance", "max_mean", "worst_case"}
+	relations := []string{"equal", "at-most", "at-least", "asymptotic"}
+	measures := Names(network.Measures())
 	c := Claim{
 		Formula:   r.text(v.Get("formula")),
-		Of:        cmp.Or(r.oneOf(v.Get("of"), "figure", []string{"mean", "variance", "max_mean", "worst_case"}), "mean"),
-		Relation:  cmp.Or(r.oneOf(v.Get("relation"), "relation", []string{"equal", "at-most", "at-least", "asymptotic"}), "equal"),
+		Of:        cmp.Or(r.oneOf(v.Get("of"), "figure", figures), "mean"),
+		Relation:  cmp.Or(r.oneOf(v.Get("relation"), "relation", relations), "equal"),
 		Start:     cmp.Or(r.oneOf(v.Get("start"), "start", r.Starts), r.Starts[0]),
 		Daemon:    cmp.Or(network.Daemon(r.oneOf(v.Get("daemon"), "daemon", Names(r.Daemons))), r.Daemons[0]),
-		Measure:   cmp.Or(network.Measure(r.oneOf(v.Get("measure"), "measure", Names(network.Measures()))), network.Steps),
+		Measure:   cmp.Or(network.Measure(r.oneOf(v.Get("measure"), "measure", measures)), network.Steps),
 		When:      r.text(v.Get("when")),
 		Condition: r.expression(v.Get("when"), "claim"),
 	}
@@ -146,6 +156,7 @@ func (r *reader) readClaim(v *input.Value) {
 	r.Claims = append(r.Claims, c)
 }
 
+// Names converts daemons or measures to strings.
 func Names[T ~string](values []T) []string {
 	list := make([]string, len(values))
 	for i, value := range values {

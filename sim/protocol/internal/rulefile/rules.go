@@ -41,6 +41,7 @@ type Declaration struct {
 	Labels []string
 }
 
+// Definition is a named expression, which may take arguments.
 type Definition struct {
 	Arguments []string
 	Body      Expression
@@ -60,8 +61,10 @@ type Block struct {
 	Assignments     []Assignment
 }
 
+// Assignment gives a variable a value.
 type Assignment struct{ Target, Value Expression }
 
+// Start is a named first configuration, as assignments that each process makes.
 type Start struct {
 	Line    int
 	Require []Expression

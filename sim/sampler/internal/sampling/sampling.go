@@ -15,13 +15,14 @@ var InstructionSet = lanes.InstructionSets()[0]
 // maxBytes is the most memory that one worker may need.
 const maxBytes = 1 << 30
 
-// CheckSize refuses a layout that, with some more memory, is past a limit.
+// CheckSize refuses a layout that has too many gates, or that with moreBytes would take too much memory.
 func CheckSize(layout *lanes.Layout, moreBytes int64) error {
 	if layout.Overfull() {
 		return fmt.Errorf("too large to simulate: the rules need more than %d logic gates", lanes.MaxGates)
 	}
 	if bytes := layout.Bytes() + moreBytes; bytes > maxBytes {
-		return fmt.Errorf("too large to simulate: each worker would need %d MB, and the limit is %d MB", bytes>>20, maxBytes>>20)
+		return fmt.Errorf("too large to simulate: each worker would need %d MB, and the limit is %d MB", bytes>>20,
+			maxBytes>>20)
 	}
 	return nil
 }
@@ -34,13 +35,14 @@ func StepLimit(maxSteps uint64) uint64 {
 	return min(maxSteps, NoLimit)
 }
 
-// NoLimit is a number of steps that no trial lives to see.
+// NoLimit is a number of steps that no trial reaches.
 const NoLimit = math.MaxInt64
 
-// SettledTimes counts short times on their way to a tally. Trials take turns
-// among a time's counters, so that one does not wait for the store of the last.
+// SettledTimes counts short times in an array, which is faster than a tally. Each time has four counters that are
+// used in turn, so that an increment need not wait for the one before.
 type SettledTimes [1 << 9][4]uint64
 
+// Add counts the times of settled trials. Long ones go straight to the tally.
 func (s *SettledTimes) Add(times []uint64, into *sim.Tally) {
 	for i, time := range times {
 		if time < uint64(len(s)) {
@@ -51,6 +53,7 @@ func (s *SettledTimes) Add(times []uint64, into *sim.Tally) {
 	}
 }
 
+// Flush adds the counts to the tally.
 func (s *SettledTimes) Flush(into *sim.Tally) {
 	for time, counts := range s {
 		if count := counts[0] + counts[1] + counts[2] + counts[3]; count > 0 {
@@ -59,5 +62,6 @@ func (s *SettledTimes) Flush(into *sim.Tally) {
 	}
 }
 
-// About one step or start in VoidOdds is void, because one of its draws failed.
+// VoidOdds bounds how often draws fail. A lane cannot draw again by itself, so a step or start with a failed draw is
+// void: it is dropped and not counted. That happens about once in VoidOdds times.
 const VoidOdds = 16
