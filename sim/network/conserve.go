@@ -56,7 +56,6 @@ func (s *System) conserves(rule Rule, term NodeID) bool {
 }
 
 // linear is a sum of nodes with their factors, none of which is 0. The zero Node stands for the number 1.
-// linear writes factor times a node as a linear sum, by expanding its sums, differences and constant multiples.
 type linear map[Node]*big.Int
 
 func (l linear) add(part Node, factor *big.Int) {
@@ -74,7 +73,7 @@ func (s *System) cell(variable, offset int) Node {
 	return Node{Op: OpRead, Ref: variable, Offset: s.Neighbour(0, offset)}
 }
 
-// linear multiplies a node by a factor, and opens up its sums, differences and constant multiples.
+// linear writes factor times a node as a linear sum, by expanding its sums, differences and constant multiples.
 func (s *System) linear(factor *big.Int, root NodeID) linear {
 	sum, factors := linear{}, linear{s.Nodes[root]: factor}
 	for _, id := range slices.Backward(s.Needs(root)) {

@@ -9,7 +9,6 @@ import (
 )
 
 // starts lists the states in which a run can start.
-// starts returns the setup's starts: those near a given one, all configurations, or those that keep the invariant.
 type starts struct {
 	count *big.Int // of the states that each has to try
 	// each yields every start once, in a key that it goes on changing, until yield
@@ -18,6 +17,7 @@ type starts struct {
 	each func(yield func(k key, chance *big.Rat) bool)
 }
 
+// starts returns the setup's starts: those near a given one, all configurations, or those that keep the invariant.
 func (s *space) starts() (starts, error) {
 	invariant := s.System.Nodes[s.System.Invariant]
 	always := invariant.Op == network.OpConst && invariant.Lo != 0

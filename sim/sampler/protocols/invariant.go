@@ -10,7 +10,6 @@ import (
 // The gates for that draw nothing, and no estimate of cost counts them, so they change no trial.
 
 // addInvariantCheck makes the moves that are compiled from now on test the invariant.
-// addInvariantCheck builds the programs that add up the invariant's totals over the next state, and test them.
 func (m *singleMove) addInvariantCheck() {
 	m.violated = m.layout.Plane()
 	for _, term := range m.System.Terms(m.System.Invariant) {
@@ -29,6 +28,7 @@ type invariantCheck struct {
 	wrapped          []lanes.Column // those of the next state that are read at a neighbour
 }
 
+// addInvariantCheck builds the programs that add up the invariant's totals over the next state, and test them.
 func (p *parallelMethod) addInvariantCheck() {
 	const mostRows, mostNodes = 64, 4096 // in a block, whose offsets also stay within half the ring
 	s := p.System

@@ -201,7 +201,7 @@ func (b *binder) declare() {
 		b.tracks[d.Name] = tracks
 		leave()
 	}
-	slices.SortStableFunc(onTracks, func(x, y unrolled) int { return cmp.Compare(x.slot.track, y.slot.track) })
+	slices.SortStableFunc(onTracks, func(x, y unrolled) int { return cmp.Compare(x.track, y.track) })
 	if cells := (len(plain) + len(onTracks)) * b.system.N; cells > maxCells {
 		b.failf("a configuration holds %d values, past the limit of %d", cells, maxCells)
 	}
@@ -209,7 +209,7 @@ func (b *binder) declare() {
 		if b.Err != nil {
 			return
 		}
-		v := b.variable(u.Declaration, u.slot.track)
+		v := b.variable(u.Declaration, u.track)
 		b.variables[u.slot] = len(b.system.Vars)
 		b.system.Vars, b.bounds = append(b.system.Vars, v), append(b.bounds, v.Bounds())
 	}

@@ -11,7 +11,6 @@ const MaxValue = 1 << 60
 
 // SpanOf returns a span that holds the operation's value whenever its operands
 // are in theirs. A bound past ±maxValue stands for any such value.
-// SpanOf returns bounds on a node under the assumption.
 func SpanOf(op network.Op, a, b, c network.Span) network.Span {
 	if a.Size() == 1 && b.Size() == 1 && c.Size() == 1 && op != network.OpMul {
 		value := op.Apply(a.Lo, b.Lo, c.Lo)
@@ -92,6 +91,7 @@ func (s *Assumption) holds(condition network.NodeID, holds bool) {
 	}
 }
 
+// SpanOf returns bounds on a node under the assumption.
 func (s *Assumption) SpanOf(id network.NodeID) network.Span {
 	n := s.Nodes[id]
 	if span, ok := s.spans[id]; ok {

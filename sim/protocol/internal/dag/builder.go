@@ -38,7 +38,10 @@ type Builder struct {
 }
 
 // False and True are the first two nodes, the constants 0 and 1.
-const False, True network.NodeID = 0, 1
+const (
+	False network.NodeID = iota
+	True
+)
 
 // NewBuilder returns a builder that holds the nodes False and True.
 func NewBuilder() *Builder {

@@ -50,7 +50,10 @@ type Claim struct {
 }
 
 // RandomStart and ZeroStart are the starts that every protocol has, unless it lists its own.
-const RandomStart, ZeroStart = "random", "zero"
+const (
+	RandomStart = "random"
+	ZeroStart   = "zero"
+)
 
 // ParameterNames lists the protocol's own parameters, then those of a start.
 func (p *Header) ParameterNames(start string) []string {
