@@ -14,7 +14,7 @@ import (
 // value is the result of compiling an expression: a node, or a constant that no node can hold.
 type value struct {
 	id    network.NodeID
-	other *expr.Number // a fraction, or a whole number past maxValue
+	other *expr.Number // a fraction, or a whole number past dag.MaxValue
 }
 
 // scope is where an expression is read.

@@ -10,7 +10,7 @@ import (
 const MaxValue = 1 << 60
 
 // SpanOf returns a span that holds the operation's value whenever its operands
-// are in theirs. A bound past ±maxValue stands for any such value.
+// are in theirs. A bound past ±MaxValue stands for any such value.
 func SpanOf(op network.Op, a, b, c network.Span) network.Span {
 	if a.Size() == 1 && b.Size() == 1 && c.Size() == 1 && op != network.OpMul {
 		value := op.Apply(a.Lo, b.Lo, c.Lo)
