@@ -147,3 +147,24 @@ func TestAnotherEngineIsNamed(t *testing.T) {
 		t.Errorf("the elections are affected: %s", &game.stderr)
 	}
 }
+
+// The first release took an empty cell for the default, and some tables that are now refused for a game.
+func TestReportOpensWhatIsNowReadOtherwise(t *testing.T) {
+	folder, inputs := t.TempDir(), t.TempDir()
+	for name, text := range map[string]string{
+		"game.csv": ",a,b\na,0,1\nb,-1,0\n",
+		"study.toml": `sweep = [{ model = "game.csv", params = "n=3", trials = 100 }]
+claim = [{ name = "c", model = "janken", rows = "hands,n,mean\n3,2,1.5" }]`,
+	} {
+		if err := os.WriteFile(filepath.Join(inputs, name), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	newProcess(t, "study", filepath.Join(inputs, "study.toml"), "--out", folder).expect(t, exitDone, "")
+	want := filesIn(t, folder)["tables/results.csv"]
+	rewrite(t, folder, strings.NewReplacer(`3,2,1.5`, `,2,1.5`, `a,0,1`, `a,0,what`))
+	summary := newProcess(t, "report", folder).expect(t, exitDone, "")
+	if got := filesIn(t, folder)["tables/results.csv"]; got != want || !strings.Contains(summary, "no longer read") {
+		t.Errorf("the results are\n%s\nwant\n%s\nand the claims\n%s", got, want, summary)
+	}
+}
