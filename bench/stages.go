@@ -66,7 +66,7 @@ func (r Runner) Estimate(ctx context.Context, s *Study) (results.Table, error) {
 	if err != nil {
 		return results.Table{}, err
 	}
-	r.warn(l.SkippedOnPurpose)
+	r.warn(l.SkippedInFile)
 	w, run, err := r.prepare(ctx, f, l)
 	if err == nil {
 		_, err = r.prepareFigures(ctx, f, l, w.solutions)

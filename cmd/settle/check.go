@@ -56,6 +56,6 @@ is at best consistent. Check exits 1 if the claim is refuted, and else 0.`,
 		if f.Changed("formula") && claim.Formula == "" {
 			return usage("the formula is empty")
 		}
-		return c.conduct(command, claim.Study(c.seed))
+		return c.runStudy(command, claim.Study(c.seed))
 	})
 }

@@ -39,6 +39,7 @@ var asFlags = strings.NewReplacer(
 	"Claim.Formula", "--formula", "Claim.Table", "--table", "Claim.Of", "--of",
 	"Runner.Out", "--out", "Runner.Shard", "--shard", "Runner.MaxTime", "--max-time",
 	"Runner.Run", "settle run", "Runner.Solve", "settle exact", "Runner.Counterexample for", "settle trace --counterexample",
+	"bench.BuiltinStudy", "settle study --print",
 )
 
 func (c *console) say(message string) {

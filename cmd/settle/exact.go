@@ -18,7 +18,8 @@ func (c *cli) exactCommand() *cobra.Command {
   settle exact janken n=10 --distribution 50`,
 	}
 	var horizon int
-	command.Flags().Var(count(&horizon, 0, math.MaxInt32), "distribution", "list P(time = t) for t up to this, in place of the figures")
+	command.Flags().Var(count(&horizon, 0, math.MaxInt32), "distribution",
+		"list P(time = t) for t up to this, in place of the figures")
 	c.addStart(command.Flags())
 	c.addSolving(command.Flags(), "5e6, about 2 GB")
 	return c.modelCommand(command, func(command *cobra.Command, sweep bench.Sweep) error {

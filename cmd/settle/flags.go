@@ -53,8 +53,8 @@ func (v *value) Set(text string) error {
 	return v.set(text)
 }
 
-func parsed[T any](target *T, kind, standard string, parse func(string) (T, error)) *value {
-	return &value{kind, standard, func(text string) (err error) {
+func parsed[T any](target *T, kind, byDefault string, parse func(string) (T, error)) *value {
+	return &value{kind, byDefault, func(text string) (err error) {
 		*target, err = parse(text)
 		return err
 	}}
@@ -98,19 +98,24 @@ func (c *cli) addSeed(f *pflag.FlagSet) {
 	f.Var(count(&c.seed, 0, math.MaxUint64), "seed", "the seed of all trials (default 1)")
 }
 
-func (c *cli) addSolving(f *pflag.FlagSet, standard string) {
-	f.Var(count(&c.sweep.MaxStates, 1, bench.MaxStates), "max-states", "the most states that the exact solver may explore (default "+standard+")")
+func (c *cli) addSolving(f *pflag.FlagSet, byDefault string) {
+	f.Var(count(&c.sweep.MaxStates, 1, bench.MaxStates), "max-states",
+		"the most states that the exact solver may explore (default "+byDefault+")")
 	f.Var(count(&c.workers, 1, maxWorkers), "workers", "the cores to use; no result depends on it (default all)")
 }
 
 func (c *cli) addSampling(f *pflag.FlagSet) {
-	f.Var(count(&c.sweep.Trials, 1, bench.MaxTrials), "trials", "trials a point (default 1e6, or down to 1000 to keep a point near 1e9 steps)")
-	f.Var(parsed(&c.sweep.Precision, "SHARE", "", bench.ParsePrecision), "precision", "choose the trials so that the mean's interval is this narrow, such as 0.1%")
+	f.Var(count(&c.sweep.Trials, 1, bench.MaxTrials), "trials",
+		"trials a point (default 1e6, or down to 1000 to keep a point near 1e9 steps)")
+	f.Var(parsed(&c.sweep.Precision, "SHARE", "", bench.ParsePrecision), "precision",
+		"choose the trials so that the mean's interval is this narrow, such as 0.1%")
 	c.addSeed(f)
-	f.Var(count(&c.sweep.MaxSteps, 1, bench.MaxSteps), "max-steps", "stop a trial after this many steps (default none if it surely ends, else far past a pilot's longest)")
+	f.Var(count(&c.sweep.MaxSteps, 1, bench.MaxSteps), "max-steps",
+		"stop a trial after this many steps (default none if it surely ends, else far past a pilot's longest)")
 	f.BoolVar(&c.sweep.NoExact, "no-exact", false, "simulate only")
 	c.maxTime = defaultMaxTime
-	f.Var(parsed(&c.maxTime, "TIME", "1h", parseMaxTime), "max-time", "refuse a run estimated to take longer, such as 90s or 12h; 0 for no limit")
+	f.Var(parsed(&c.maxTime, "TIME", "1h", parseMaxTime), "max-time",
+		"refuse a run estimated to take longer, such as 90s or 12h; 0 for no limit")
 	f.BoolVar(&c.dryRun, "dry-run", false, "print the points and the estimated time, and simulate nothing")
 }
 
@@ -123,7 +128,8 @@ func (c *cli) addFolder(f *pflag.FlagSet, about string) {
 	f.StringVar(&c.job.Time, "time", "", "with --slurm: each task's `LIMIT`, as sbatch spells it")
 	f.StringVar(&c.job.Account, "account", "", "with --slurm: the account's `NAME`")
 	f.Var(count(&c.job.CPUs, 1, maxWorkers), "cpus", "with --slurm: the cores of each task")
-	f.StringArrayVar(&c.job.Options, "sbatch", nil, "with --slurm: any other `OPTION` of sbatch, such as --sbatch=--mem=4G; repeatable")
+	f.StringArrayVar(&c.job.Options, "sbatch", nil,
+		"with --slurm: any other `OPTION` of sbatch, such as --sbatch=--mem=4G; repeatable")
 	f.BoolVar(&c.printScript, "print-script", false, "with --slurm: print the script, and submit nothing")
 }
 
@@ -159,7 +165,7 @@ func suggestFlag(command *cobra.Command, err error) error {
 	return fmt.Errorf("%w%s", err, input.Suggest("--"+unknown.GetSpecifiedName(), names))
 }
 
-// argv spells the command again, with the flags that were given but for some.
+// argv returns the words of the command as it was given, without the named flags.
 func argv(command *cobra.Command, without ...string) []string {
 	words := append([]string{command.Name()}, command.Flags().Args()...)
 	command.Flags().VisitAll(func(f *pflag.Flag) {

@@ -68,8 +68,9 @@ func (c *cli) modelCommand(command *cobra.Command, run func(*cobra.Command, benc
 		if err != nil {
 			return err
 		}
-		for _, arg := range args[1:] {
-			if !strings.Contains(arg, "=") && !slices.Contains(args, "=") && !strings.HasSuffix(args[slices.Index(args, arg)-1], ",") {
+		// The shell splits "n = 5" and "n=5, 7" into words, some of which have no "=".
+		for i, arg := range args[1:] {
+			if !strings.Contains(arg, "=") && !slices.Contains(args, "=") && !strings.HasSuffix(args[i], ",") {
 				return usage("%q is not of the form name=values, such as n=10, n=2..20 or n=5,7", arg)
 			}
 		}

@@ -24,12 +24,12 @@ func (c *cli) runCommand() *cobra.Command {
 	c.addSolving(command.Flags(), "2e5")
 	c.addFolder(command.Flags(), outAbout)
 	return c.modelCommand(command, func(command *cobra.Command, sweep bench.Sweep) error {
-		return c.conduct(command, sweep.Study(c.seed))
+		return c.runStudy(command, sweep.Study(c.seed))
 	})
 }
 
-// conduct runs a study, or does with it what the flags ask instead.
-func (c *cli) conduct(command *cobra.Command, study *bench.Study) error {
+// runStudy runs a study, or does with it what the flags ask instead.
+func (c *cli) runStudy(command *cobra.Command, study *bench.Study) error {
 	// These flags change no result, and so the report that names the command is the same without them.
 	incidental := slices.Concat(slurmFlags, []string{"workers", "format", "max-time", "dry-run", "out", "shard"})
 	study.Command = commandLine(argv(command, incidental...)...)

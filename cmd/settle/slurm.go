@@ -28,7 +28,8 @@ func (c *cli) submit(command *cobra.Command, study *bench.Study) error {
 		return err
 	}
 	// The merging job may have whole shards to make up, so no estimate may refuse it.
-	c.job.Command = slices.Concat([]string{program}, argv(command, append(slices.Clone(slurmFlags), "max-time")...), []string{"--max-time", "0"})
+	args := argv(command, append(slices.Clone(slurmFlags), "max-time")...)
+	c.job.Command = slices.Concat([]string{program}, args, []string{"--max-time", "0"})
 	c.job.LogDir = filepath.Join(c.out, "slurm")
 	if err := c.job.Validate(); errors.Is(err, slurm.ErrArray) {
 		return usage("%w; --throttle N limits how many run at once", err)

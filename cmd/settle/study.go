@@ -49,7 +49,7 @@ report.html to a folder. With no FILE it runs the built-in study. Sampling flags
 			study.Seed = c.seed
 		}
 		c.out = cmp.Or(c.out, defaultStudyFolder)
-		return c.conduct(command, study)
+		return c.runStudy(command, study)
 	}
 	return command
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -84,7 +83,8 @@ func (c *cli) showCounterexamples(ctx context.Context, modelArg string, model *b
 }
 
 func replayCommand(model string, sweep bench.Sweep, schedule string) string {
-	args := slices.Concat([]string{"trace", model}, strings.Fields(sweep.Params), []string{"--from", sweep.From, "--schedule", schedule})
+	args := append([]string{"trace", model}, strings.Fields(sweep.Params)...)
+	args = append(args, "--from", sweep.From, "--schedule", schedule)
 	if sweep.Unchecked {
 		args = append(args, "--unchecked")
 	}

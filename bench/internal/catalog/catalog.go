@@ -24,12 +24,16 @@ type kind struct {
 	make       func(Origin) (model.Model, error)
 }
 
-// kinds is the one list of them.
+// kinds lists every kind of model.
 func kinds() []kind {
 	return []kind{
 		{"game", nil, builtinGames(), func(o Origin) (model.Model, error) { return game.Builtin(o.Name) }},
-		{"table", []string{".csv", ".tsv", ".md", ".txt"}, nil, func(o Origin) (model.Model, error) { return game.Parse(o.Name, o.Text) }},
-		{"rules", []string{".toml"}, builtinRules(), func(o Origin) (model.Model, error) { return rulefile.Parse(o.Name, o.Text) }},
+		{"table", []string{".csv", ".tsv", ".md", ".txt"}, nil, func(o Origin) (model.Model, error) {
+			return game.Parse(o.Name, o.Text)
+		}},
+		{"rules", []string{".toml"}, builtinRules(), func(o Origin) (model.Model, error) {
+			return rulefile.Parse(o.Name, o.Text)
+		}},
 		{"go", nil, nil, func(o Origin) (model.Model, error) {
 			return &gotrial.Model{Name: o.Name, Version: o.Text, Parameters: o.Parameters}, nil
 		}},
@@ -60,7 +64,7 @@ type Origin struct {
 
 func (o Origin) stem() string { return strings.TrimSuffix(o.Name, filepath.Ext(o.Name)) }
 
-// Make returns the model. After an error in its file, it may still return one that names its points.
+// Make returns the model. If its file has an error, it may return both that and a model that can only name its points.
 func (o Origin) Make() (model.Model, error) {
 	for _, k := range kinds() {
 		if k.name == o.Kind {
@@ -92,8 +96,8 @@ func Find(name string) (o Origin, err error) {
 			return Origin{Kind: k.name, Name: name, Text: text}, refusal.Mark(err)
 		}
 	}
-	return o, refusal.Errorf("unknown model %q: it is no built-in name, no game's file (.csv, .tsv, .md, .txt) and no .toml file%s",
-		name, input.Suggest(name, Names()))
+	return o, refusal.Errorf("unknown model %q: it is no built-in name, no game's file (.csv, .tsv, .md, .txt) "+
+		"and no .toml file%s", name, input.Suggest(name, Names()))
 }
 
 // InGo returns the origin of a trial written in Go. It leaves out the functions.

@@ -20,7 +20,7 @@ import (
 type Claim struct {
 	study.Claim
 	Values   []Values       // of a formula, a table, or each closed form of a rule file
-	Pairs    [][2]int       // of an order: a task and its rival
+	Pairs    [][2]int       // of a claim with Than: a task, and one that it is compared with
 	Settling []int          // of the property "settles"
 	Verified []*model.Point // of any other property
 }
@@ -28,12 +28,12 @@ type Claim struct {
 // Values is a claimed value for each of some tasks.
 type Values struct {
 	Subject  string // what is claimed: a formula, or where the figures are
-	Label    string // of a closed form
+	Label    string // the name of a closed form
 	Of       results.Quantity
 	Relation study.Relation
 	Along    string // the parameter that grows, in an asymptote
 	Tasks    []int
-	Claims   []verdict.Claim // of each task; the value alone is filled in
+	Claims   []verdict.Claim // the claimed value for each task
 }
 
 func (l *Listing) claim(ctx context.Context, c study.Claim) (listed Claim, err error) {
@@ -74,7 +74,8 @@ func (l *Listing) claim(ctx context.Context, c study.Claim) (listed Claim, err e
 func verifiable(points []*model.Point) error {
 	for _, p := range points {
 		if p.Network == nil {
-			return refusal.Errorf("%s is not a ring protocol, so it has no configurations to verify; Runner.Solve gives its law", p.Name())
+			return refusal.Errorf("%s is not a ring protocol, so it has no configurations to verify; "+
+				"Runner.Solve gives its law", p.Name())
 		}
 		if _, err := p.Bind(); err != nil {
 			return err
@@ -86,7 +87,7 @@ func verifiable(points []*model.Point) error {
 // addEvidence adds points of which a claim needs one quantity: exactly if it can be, and else by simulation.
 func (l *Listing) addEvidence(points []*model.Point, s study.Sweep, of results.Quantity) []int {
 	if of == results.MaxMean || of == results.WorstCase {
-		return l.add(points, s, ToBound, NoUse)
+		return l.add(points, s, ToBound, CannotHelp)
 	}
 	return l.add(points, s, ToCheck, UnlessSolved)
 }
@@ -125,7 +126,7 @@ func (l *Listing) tableValues(ctx context.Context, c study.Claim) ([]Values, err
 	return []Values{values}, err
 }
 
-// pairs matches each point with the rivals that a claim's Than names.
+// pairs matches each point with those that the claim's Than compares it with.
 func (l *Listing) pairs(ctx context.Context, c study.Claim, points []*model.Point) (pairs [][2]int, err error) {
 	for i, task := range l.addEvidence(points, c.Sweep, c.Of) {
 		rivals, note, err := sweep.Points(ctx, points[i].Model, c.Than, points[i].Settings)
@@ -152,7 +153,8 @@ func (l *Listing) closedForms(ctx context.Context, s study.Sweep) (all []Values,
 	}
 	forms := m.Describe().ClosedForms
 	if len(forms) == 0 {
-		return nil, refusal.Errorf("%s states no closed form of its own; give a Claim.Formula or a Claim.Table to check", s.Model.Name())
+		return nil, refusal.Errorf("%s states no closed form of its own; give a Claim.Formula or a Claim.Table to check",
+			s.Model.Name())
 	}
 	var scopes []string
 	var failures []error
@@ -165,7 +167,8 @@ func (l *Listing) closedForms(ctx context.Context, s study.Sweep) (all []Values,
 		if len(points) == 0 {
 			continue
 		}
-		values, err := l.formulaValues(ctx, study.Claim{Sweep: s, Formula: form.Formula, Of: form.Of, Relation: study.Relation(form.Relation)}, points)
+		claim := study.Claim{Sweep: s, Formula: form.Formula, Of: form.Of, Relation: study.Relation(form.Relation)}
+		values, err := l.formulaValues(ctx, claim, points)
 		if err != nil {
 			return nil, fmt.Errorf("claim %q: %w", form.Name, err)
 		}
@@ -176,24 +179,26 @@ func (l *Listing) closedForms(ctx context.Context, s study.Sweep) (all []Values,
 	case len(failures) == len(forms):
 		return nil, failures[0]
 	case len(all) == 0:
-		return nil, refusal.Errorf("no closed form of %s speaks of these points; give a Claim.Formula or a Claim.Table. It states\n  %s",
-			s.Model.Name(), strings.Join(scopes, "\n  "))
+		return nil, refusal.Errorf("no closed form of %s speaks of these points; give a Claim.Formula or a Claim.Table. "+
+			"It states\n  %s", s.Model.Name(), strings.Join(scopes, "\n  "))
 	}
 	return all, nil
 }
 
-// pointsOfForm takes the closed form's own start, daemon and measure where the sweep names none.
-func (l *Listing) pointsOfForm(s study.Sweep, form model.ClosedForm, combinations []sweep.Combination) (points []*model.Point, err error) {
-	for i := range combinations {
-		c := &combinations[i]
+// pointsOfForm returns the points that a closed form applies to. They take its start, daemon and
+// measure where the sweep names none.
+func (l *Listing) pointsOfForm(s study.Sweep, form model.ClosedForm, asked []sweep.Combination) ([]*model.Point, error) {
+	for i := range asked {
+		c := &asked[i]
 		for name, word := range form.Words {
 			if c.Words[name] == "" && (name != "start" || s.From == "") {
 				c.Settings = c.WithWord(name, word)
 			}
 		}
 	}
-	all, note, err := sweep.PointsOf(study.Definition(s.Model), combinations)
+	all, note, err := sweep.PointsOf(study.Definition(s.Model), asked)
 	l.skipped(s, note)
+	var points []*model.Point
 	for _, p := range all {
 		if applies, err := form.Applies(p); err != nil {
 			return nil, refusal.Mark(err)

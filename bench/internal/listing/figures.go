@@ -28,12 +28,13 @@ func (l *Listing) addFiguresAndTables(ctx context.Context) error {
 		}
 		l.Figures = append(l.Figures, figure)
 	}
+	records := l.Records()
 	for _, t := range l.Study.Tables {
 		tasks, err := l.selected(ctx, t.Selection, t.Place)
 		if err != nil {
 			return err
 		}
-		if _, err := t.Build(Pick(l.Records(), tasks)); err != nil {
+		if _, err := t.Build(Pick(records, tasks)); err != nil {
 			return t.Place.WrapField(err)
 		}
 		l.Tables = append(l.Tables, tasks)
@@ -43,12 +44,14 @@ func (l *Listing) addFiguresAndTables(ctx context.Context) error {
 
 func (l *Listing) figure(ctx context.Context, f study.Figure) (listed Figure, err error) {
 	listed.Figure = f
+	listed.Curves = slices.Clone(f.Curves) // the formulas' curves are added to these
 	if err := f.Validate(); err != nil {
 		return listed, f.Place.WrapField(err)
 	}
 	switch {
 	case (f.Kind == results.SpaceTime) != (f.Trial != nil):
-		return listed, f.Place.Wrap("kind", refusal.Errorf("a spacetime figure names a model and its params, and any other figure names a sweep"))
+		return listed, f.Place.Wrap("kind",
+			refusal.Errorf("a spacetime figure names a model and its params, and any other figure names a sweep"))
 	case f.Trial != nil:
 		if listed.Traced, err = study.OnePoint(ctx, *f.Trial); err != nil {
 			return listed, f.Place.Wrap("params", err)
@@ -78,14 +81,16 @@ func (l *Listing) selected(ctx context.Context, s study.Selection, at study.Plac
 	}
 	if len(s.Sweeps) == 0 {
 		if s.Sweeps = names; len(names) != 1 {
-			return nil, at.Wrap("", refusal.Errorf(`name the sweep to show, as in sweep = "name"; the study has %s`, prose.Count(len(names), "sweep")))
+			return nil, at.Wrap("", refusal.Errorf(`name the sweep to show, as in sweep = "name"; the study has %s`,
+				prose.Count(len(names), "sweep")))
 		}
 	}
 	for _, name := range s.Sweeps {
 		i := slices.Index(names, name)
 		if i < 0 {
 			slices.Sort(names)
-			return nil, at.Wrap("sweep", cmp.Or(refusal.OneOf("the sweep", name, names...), refusal.Errorf("the sweep's name is empty")))
+			unknown := refusal.OneOf("the sweep", name, names...)
+			return nil, at.Wrap("sweep", cmp.Or(unknown, refusal.Errorf("the sweep's name is empty")))
 		}
 		tasks = append(tasks, l.Sweeps[i]...)
 	}
@@ -122,7 +127,7 @@ func (l *Listing) only(ctx context.Context, values string, tasks []int) (kept []
 	return kept, nil
 }
 
-// addCurves evaluates a formula along each series of a figure. It fixes the figure's x, which the curves then share.
+// addCurves evaluates a formula along each series of a figure. If the figure names no x, it chooses one.
 func (l *Listing) addCurves(ctx context.Context, f *Figure, c study.Curve) error {
 	tasks, err := l.only(ctx, c.Only, f.Tasks)
 	if err != nil {
@@ -143,11 +148,12 @@ func (l *Listing) addCurves(ctx context.Context, f *Figure, c study.Curve) error
 	for _, series := range all {
 		curve := results.Curve{Label: cmp.Or(c.Label, c.Formula), Model: series.Model, Params: series.Params}
 		for _, i := range series.Members {
-			curve.Values = append(curve.Values, results.XY{X: points[i].Params.Number(f.X).Float64(), Y: results.BigFloat(values[i].Float)})
+			x := points[i].Params.Number(f.X).Float64()
+			curve.Values = append(curve.Values, results.XY{X: x, Y: results.BigFloat(values[i].Float)})
 		}
 		// A formula that is the same for several series is drawn once.
 		if !slices.ContainsFunc(drawn, func(values []results.XY) bool { return slices.Equal(values, curve.Values) }) {
-			drawn, f.Curves = append(drawn, curve.Values), append(slices.Clip(f.Curves), curve)
+			drawn, f.Curves = append(drawn, curve.Values), append(f.Curves, curve)
 		}
 	}
 	if shared := &f.Curves[len(f.Curves)-1]; len(drawn) == 1 && len(all) > 1 {

@@ -27,8 +27,9 @@ type Listing struct {
 
 	// Warnings are about the tables that were read.
 	Warnings []string
-	// Skipped says what ranges passed over. SkippedOnPurpose does so for the ranges in a study file.
-	Skipped, SkippedOnPurpose []string
+	// Skipped names the values that a range passed over because the model rules them out.
+	// SkippedInFile does so for the ranges of a study file, which only a dry run mentions.
+	Skipped, SkippedInFile []string
 }
 
 // Task is the work on one point.
@@ -46,12 +47,12 @@ type Purpose string
 
 // The purposes.
 const (
-	ToCompare Purpose = "compare" // with a simulation
-	ToList    Purpose = "list"    // the same, in a table or figure that has its fraction or worst case
-	ToCheck   Purpose = "check"   // a claimed mean or variance
-	ToBound   Purpose = "bound"   // a claimed largest mean or worst case
-	ToShow    Purpose = "whole"   // by itself
-	ToDraw    Purpose = "draw"    // by itself, in a figure of its distribution
+	ToCompare Purpose = "compare" // to compare with a simulation
+	ToList    Purpose = "list"    // the same, and to show its fraction or worst case in a table or figure
+	ToCheck   Purpose = "check"   // to check a claimed mean or variance
+	ToBound   Purpose = "bound"   // to check a claimed largest mean or worst case
+	ToShow    Purpose = "whole"   // to show with no simulation
+	ToDraw    Purpose = "draw"    // the same, and to draw its distribution
 )
 
 // When says when a point is simulated.
@@ -59,8 +60,8 @@ type When int
 
 // The choices.
 const (
-	Never When = iota // so it is refused if it cannot be solved
-	NoUse             // trials do not show the quantity asked for; unsolved, the point stays undecided
+	Never      When = iota // the point is refused if it cannot be solved
+	CannotHelp             // trials cannot show the quantity, so the point stays undecided if it cannot be solved
 	UnlessSolved
 	Always
 )
@@ -107,7 +108,7 @@ func (l *Listing) skipped(s study.Sweep, note string) {
 	switch {
 	case note == "":
 	case s.Place.Table != nil:
-		l.SkippedOnPurpose = append(l.SkippedOnPurpose, note)
+		l.SkippedInFile = append(l.SkippedInFile, note)
 	default:
 		l.Skipped = append(l.Skipped, note)
 	}
@@ -154,15 +155,17 @@ func Pick(records []results.Point, tasks []int) []results.Point {
 // purposeOf returns what the study's figures and tables need of a sweep's exact solutions.
 func purposeOf(s *study.Study, sw study.Sweep) Purpose {
 	shows := func(s study.Selection) bool { return len(s.Sweeps) == 0 || slices.Contains(s.Sweeps, sw.Name) }
+	ofDistributions := []results.FigureKind{results.Distribution, results.Histogram, results.Survival}
 	var distribution, costly bool
 	for _, f := range s.Figures {
 		if shows(f.Selection) {
-			distribution = distribution || f.Kind == results.Distribution || f.Kind == results.Histogram || f.Kind == results.Survival
+			distribution = distribution || slices.Contains(ofDistributions, f.Kind)
 			costly = costly || f.Of == results.WorstCase
 		}
 	}
 	for _, t := range s.Tables {
-		costly = costly || shows(t.Selection) && (slices.Contains(t.Columns, "fraction") || slices.Contains(t.Columns, string(results.WorstCase)))
+		costly = costly || shows(t.Selection) &&
+			(slices.Contains(t.Columns, "fraction") || slices.Contains(t.Columns, string(results.WorstCase)))
 	}
 	switch {
 	case sw.NoSimulation && distribution:

@@ -16,7 +16,7 @@ type Description struct {
 	// Usage lists the model's own parameters with their defaults, as in "n k=2".
 	Usage       string
 	ClosedForms []ClosedForm
-	// Source returns a file that defines the model at some parameters. It is nil where the model's own file does at all.
+	// Source returns a file that defines the model at some parameters. It is nil if one file defines it at all of them.
 	Source func(ctx context.Context, p *Point) (string, error)
 }
 
@@ -27,7 +27,8 @@ type Parameter struct {
 	Words []string
 	// Usual is the value at which a point's name leaves the parameter out, if there is one.
 	Usual string
-	// OfStart and OfMeasure mark what says only how a run begins, or how it is timed. A verification needs neither.
+	// OfStart marks a parameter that only says how a run begins, and OfMeasure one that only says how it is timed.
+	// A verification ignores both.
 	OfStart, OfMeasure bool
 }
 
@@ -63,7 +64,7 @@ func (d Description) Numbers() []string {
 	return slices.DeleteFunc(d.Names(), func(name string) bool { return d.Parameter(name).Words != nil })
 }
 
-// Numeric returns a number's parameter for each name.
+// Numeric returns a numeric parameter for each name.
 func Numeric(names ...string) (parameters []Parameter) {
 	for _, name := range names {
 		parameters = append(parameters, Parameter{Name: name})

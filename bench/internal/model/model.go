@@ -1,8 +1,8 @@
 // Package model says what any kind of model can do. The stages know models through it alone.
 //
 // A kind of model is a package below this one that implements [Model] and [Instance], and an
-// entry in the list of package catalog. Every kind must keep this contract, which the catalog's
-// conformance suite tests:
+// entry in the list of package catalog. Every kind must keep this contract, which
+// bench/contract_test.go tests:
 //
 //   - A model is immutable and safe for concurrent use, and so are its points.
 //   - [Model.At] is cheap. Whatever is costly waits for the point's first use.
@@ -13,10 +13,12 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
 
+	"example.org/settle/bench/internal/refusal"
 	"example.org/settle/exact"
 	"example.org/settle/results"
 	"example.org/settle/sim"
@@ -40,14 +42,14 @@ type Instance interface {
 	// Solve returns the exact distribution of each of some points that share this one's Batch.
 	// If some are past a limit it also returns that error, and their Mean is absent.
 	Solve(ctx context.Context, batch []*Point, opts exact.Options) ([]results.Law, error)
-	// Trace plays one trial step by step, under a cap of which 0 asks for the default.
+	// Trace plays one trial step by step, for at most maxSteps steps. With 0 it takes the default cap.
 	Trace(ctx context.Context, random *rand.Rand, maxSteps uint64) (results.Trace, error)
 }
 
 // ErrNoLaw says that a model has no exact solution at a point, whatever the budget.
 var ErrNoLaw = errors.New("no exact law is known")
 
-// Network is what can be done besides with a point that has processes, configurations and a daemon.
+// Network holds the further methods of a point that has processes, configurations and a daemon.
 type Network interface {
 	// Verify checks self-stabilization over every configuration and every choice of the daemon.
 	Verify(ctx context.Context, opts exact.Options) (results.Verification, error)
@@ -70,11 +72,11 @@ type Traits struct {
 	MayNotEnd bool
 	// LeastSteps is a lower bound on the mean length of a trial, or 0.
 	LeastSteps float64
-	// RoughSteps, if not nil, gives that mean from theory in a moment. It is a lower bound unless it is sure.
+	// RoughSteps, if not nil, quickly gives that mean from theory. If sure is false, it is only a lower bound.
 	RoughSteps func(ctx context.Context) (steps float64, sure bool)
-	// Foreign says that the point is the user's own code. Its speed cannot be guessed from its size,
+	// UserCode says that the point is the user's own code. Its speed cannot be guessed from its size,
 	// and its solution, which is cheap, may have changed since it was stored.
-	Foreign bool
+	UserCode bool
 
 	// Lanes is how many trials are played side by side, or 0 for one.
 	Lanes uint64
@@ -82,6 +84,22 @@ type Traits struct {
 	ProbeSteps uint64
 	// Scales says that the time can be extrapolated from smaller n. With VisitsAll, a step costs in proportion to n.
 	Scales, VisitsAll bool
-	// IdleStep, if not nil, returns a function that takes one step in which all lanes idle.
+	// IdleStep, if not nil, returns a function that takes one step with no trial running, so that its cost can be timed.
 	IdleStep func() (func() error, error)
+}
+
+const (
+	// traceSteps is a trace's default cap.
+	traceSteps = 10_000
+	// maxTraceValues is the most states or throws, over all its steps, that a trace can hold.
+	maxTraceValues = 10_000_000
+)
+
+// TraceCap returns the cap of a trace whose steps hold the given number of values, or refuses one that is too long.
+func TraceCap(maxSteps uint64, values int) (uint64, error) {
+	room := uint64(maxTraceValues / values)
+	if room == 0 || maxSteps > room {
+		return 0, refusal.Errorf("a trace can hold %d values, which is %d steps of this size", maxTraceValues, room)
+	}
+	return cmp.Or(maxSteps, min(traceSteps, room)), nil
 }

@@ -69,10 +69,10 @@ func At(m Model, s Settings) (*Point, error) {
 // Name is the name of the point's model.
 func (p *Point) Name() string { return p.Model.Describe().Name }
 
-// Without returns the point's parameters less some.
+// Without returns the point's parameters, except those for which drop is true.
 func (p *Point) Without(drop func(Parameter, results.Param) bool) results.Params {
 	about := p.Model.Describe()
-	return slices.DeleteFunc(slices.Clone(p.Params), func(value results.Param) bool { return drop(about.Parameter(value.Name), value) })
+	return slices.DeleteFunc(slices.Clone(p.Params), func(v results.Param) bool { return drop(about.Parameter(v.Name), v) })
 }
 
 // String names the point as a command line would, without the settings that are at their usual values.
@@ -122,7 +122,8 @@ func WholeNumber(name string, value *big.Rat, low, high int64) (int, error) {
 	if n := value.Num(); value.IsInt() && n.IsInt64() && low <= n.Int64() && n.Int64() <= high {
 		return int(n.Int64()), nil
 	}
-	err := fmt.Errorf("%s=%s is not allowed: %[1]s is a whole number from %[3]d to %d", name, input.FormatNumber(value), low, high)
+	err := fmt.Errorf("%s=%s is not allowed: %[1]s is a whole number from %[3]d to %d",
+		name, input.FormatNumber(value), low, high)
 	return 0, RuledOut{err, []string{name}}
 }
 
@@ -136,7 +137,7 @@ func NumberParams(names []string, values map[string]*big.Rat) (params results.Pa
 	return params
 }
 
-// Alike gives one distribution to each point of a batch whose points have one ID.
-func Alike(batch []*Point, law results.Law) []results.Law {
+// SameLaw repeats a distribution for each point of a batch. It is for models whose batches share one ID.
+func SameLaw(batch []*Point, law results.Law) []results.Law {
 	return slices.Repeat([]results.Law{law}, len(batch))
 }

@@ -83,7 +83,7 @@ func resized(p *model.Point, size float64) *model.Point {
 func probe(ctx context.Context, p *model.Point, traits model.Traits, length float64, enough time.Duration) (pace, error) {
 	const timeout = 500 * time.Millisecond
 	maxSteps := uint64(max(1, min(length, cmp.Or(float64(traits.ProbeSteps), length))))
-	if traits.Foreign {
+	if traits.UserCode {
 		maxSteps = 0 // a cap would not stop it
 	}
 	source, err := p.Trials(maxSteps, true)

@@ -90,7 +90,7 @@ func (p Planner) tooLong(heaviest Load, seconds float64, more bool) error {
 // mostSeconds is a generous guess at a load's seconds on one core, from counts alone.
 func (l *Load) mostSeconds() float64 {
 	const secondsPerProcessStep = 10e-9
-	if l.Traits.Foreign {
+	if l.Traits.UserCode {
 		return math.MaxFloat32
 	}
 	n := l.Size()

@@ -107,7 +107,7 @@ func (s Solver) solveBatch(ctx context.Context, tasks []listing.Task, batch []in
 
 // checkUnchanged refuses a stored solution that the user's own code no longer gives.
 func (s Solver) checkUnchanged(ctx context.Context, t listing.Task, stored Solution) error {
-	if !t.Traits.Foreign {
+	if !t.Traits.UserCode {
 		return nil
 	}
 	var law *results.Law

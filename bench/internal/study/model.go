@@ -74,7 +74,9 @@ func (m *Model) Rules(params string) (string, error) {
 // Script returns the sweep and the schedule with which a Runner's Replay plays a trace of the model again.
 func (m *Model) Script(ctx context.Context, trace results.Trace) (s Sweep, schedule string, err error) {
 	about := m.definition.Describe()
-	params := slices.DeleteFunc(slices.Clone(trace.Params), func(p results.Param) bool { return about.Parameter(p.Name).OfStart || p.Name == "from" })
+	params := slices.DeleteFunc(slices.Clone(trace.Params), func(p results.Param) bool {
+		return about.Parameter(p.Name).OfStart || p.Name == "from"
+	})
 	s = Sweep{Model: m, Params: params.String(), Unchecked: true}
 	p, err := OneNetwork(ctx, s)
 	if err == nil {
@@ -83,6 +85,7 @@ func (m *Model) Script(ctx context.Context, trace results.Trace) (s Sweep, sched
 	if err != nil {
 		return s, "", err
 	}
+	// The sweep stays unchecked only if the model rules its values out.
 	s.Unchecked = false
 	_, refused := OnePoint(ctx, s)
 	s.Unchecked = refused != nil
@@ -102,7 +105,8 @@ func (m *Model) UnmarshalJSON(data []byte) error {
 	if definition == nil {
 		return err
 	}
-	*m = Model{definition: definition, origin: o} // a file that an earlier release took still names its stored results
+	// The error is dropped, so that results still open if an earlier release accepted a file that this one refuses.
+	*m = Model{definition: definition, origin: o}
 	return nil
 }
 

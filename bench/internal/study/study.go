@@ -4,10 +4,12 @@ package study
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"example.org/settle/bench/internal/refusal"
 	"example.org/settle/results"
+	"example.org/settle/sim/input"
 )
 
 // DefaultSeed is the seed of a command or a study file that names none.
@@ -82,7 +84,8 @@ func (s *Study) Override(with Sweep) {
 		sweep.MaxSteps, sweep.MaxStates = cmp.Or(with.MaxSteps, sweep.MaxSteps), cmp.Or(with.MaxStates, sweep.MaxStates)
 		sweep.NoExact = sweep.NoExact || with.NoExact && !sweep.NoSimulation
 	}
-	s.Overrides = &Sweep{Trials: with.Trials, Precision: with.Precision, MaxSteps: with.MaxSteps, MaxStates: with.MaxStates, NoExact: with.NoExact}
+	s.Overrides = &Sweep{Trials: with.Trials, Precision: with.Precision,
+		MaxSteps: with.MaxSteps, MaxStates: with.MaxStates, NoExact: with.NoExact}
 }
 
 // Clone returns a copy whose sweeps can be changed.
@@ -106,7 +109,8 @@ func Fingerprints(s *Study) map[string]string {
 	return models
 }
 
-// Validate checks what needs no points: that names are there and differ, and so do the models behind them.
+// Validate checks what it can without listing the points: each sweep's counts, that every part has a name
+// of its own, and that no two models share a name.
 func Validate(s *Study) error {
 	if s.ListChecks && len(s.Claims) != 1 {
 		return refusal.Errorf("a study that lists checks has one claim")
@@ -145,4 +149,63 @@ func Validate(s *Study) error {
 		name("table", t.Name, t.Place)
 	}
 	return cmp.Or(mistakes...)
+}
+
+// Figure is a figure of a study: its description, and where its data comes from.
+type Figure struct {
+	results.Figure
+	Selection
+	// Formulas are drawn over a growth curve.
+	Formulas []Curve `json:"formulas,omitempty"`
+	// Trial is the point of which a space-time diagram shows one trial.
+	Trial *Sweep `json:"trial,omitempty"`
+
+	Place Place `json:"-"`
+}
+
+// Table is a table of a study's points.
+type Table struct {
+	results.TableLayout
+	Selection
+
+	Place Place `json:"-"`
+}
+
+// Selection names some of a study's points.
+type Selection struct {
+	// Sweeps lists sweeps by name. It may be left out where the study has only one.
+	Sweeps []string `toml:"sweep" json:"sweeps,omitempty"`
+	// Only keeps the points with the listed values, such as "hands=3 n=2..10".
+	Only string `toml:"only" json:"only,omitzero"`
+}
+
+// Curve is a formula to draw for each series of a figure, or for those that Only selects.
+type Curve struct {
+	Label   string `toml:"label" json:"label,omitzero"`
+	Formula string `toml:"formula" json:"formula"`
+	Only    string `toml:"only" json:"only,omitzero"`
+
+	Place Place `json:"-"`
+}
+
+// Place is the table of a study file that something was read from. It is zero for what a program made.
+type Place struct{ Table *input.Value }
+
+// Wrap puts the line of a key, or else of the table, on a refusal. It leaves any other error as it is.
+func (p Place) Wrap(key string, err error) error {
+	if p.Table == nil || !refusal.Is(err) {
+		return err
+	}
+	if at := p.Table.Get(key); at != nil {
+		return at.Errorf("%w", err)
+	}
+	return p.Table.Errorf("%w", err)
+}
+
+// WrapField is Wrap for a mistake in a figure, table or style, which may name its own key.
+func (p Place) WrapField(err error) error {
+	if field, found := errors.AsType[*results.FieldError](err); found {
+		return p.Wrap(field.Key, refusal.Mark(field))
+	}
+	return p.Wrap("", refusal.Mark(err))
 }

@@ -55,7 +55,8 @@ func ValidateSweep(s Sweep) error {
 	case !(s.Precision >= 0 && s.Precision < 1):
 		return refusal.Errorf("the precision is %v, but must lie between 0 and 1", s.Precision)
 	case s.Trials > MaxTrials || s.MaxSteps > MaxSteps || s.MaxStates > MaxStates:
-		return refusal.Errorf("the limits are %.0e trials, %.0e steps and %.0e states", float64(MaxTrials), float64(MaxSteps), float64(MaxStates))
+		return refusal.Errorf("the limits are %.0e trials, %.0e steps and %.0e states",
+			float64(MaxTrials), float64(MaxSteps), float64(MaxStates))
 	case s.NoExact && s.NoSimulation:
 		return refusal.Errorf("with neither exact values nor simulation there is nothing to do")
 	}

@@ -43,7 +43,8 @@ func Parse(path, text string) (*study.Study, error) {
 	if err := decode(root, &file, &shared); err != nil {
 		return nil, err
 	}
-	s := &study.Study{Title: cmp.Or(file.Title, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))), Summary: paragraph(file.Summary), Seed: study.DefaultSeed}
+	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	s := &study.Study{Title: cmp.Or(file.Title, stem), Summary: paragraph(file.Summary), Seed: study.DefaultSeed}
 	r := studyReader{study: s, folder: filepath.Dir(path), models: map[string]*study.Model{}}
 	err = cmp.Or(shared.applyTo(&r.defaults), readCount(file.Seed, &s.Seed, 0, math.MaxUint64), decode(file.Style, &s.Style))
 	if err = cmp.Or(err, study.Place{Table: file.Style}.WrapField(s.Style.Validate())); err != nil {
@@ -63,7 +64,7 @@ func Parse(path, text string) (*study.Study, error) {
 		}
 	}
 	if len(s.Sweeps)+len(s.Claims)+len(s.Figures) == 0 {
-		return nil, root.Errorf("the study has no [[sweep]] and no [[claim]]; settle study --print shows an example")
+		return nil, root.Errorf("the study has no [[sweep]] and no [[claim]]; bench.BuiltinStudy shows an example")
 	}
 	return s, study.Validate(s)
 }
@@ -99,7 +100,8 @@ func (e effort) applyTo(s *study.Sweep) (err error) {
 	if e.Simulate != nil {
 		s.NoSimulation = !*e.Simulate
 	}
-	return cmp.Or(readCount(e.Trials, &s.Trials, 1, study.MaxTrials), readCount(e.MaxSteps, &s.MaxSteps, 1, study.MaxSteps), readCount(e.MaxStates, &s.MaxStates, 1, study.MaxStates))
+	return cmp.Or(readCount(e.Trials, &s.Trials, 1, study.MaxTrials),
+		readCount(e.MaxSteps, &s.MaxSteps, 1, study.MaxSteps), readCount(e.MaxStates, &s.MaxStates, 1, study.MaxStates))
 }
 
 func readCount(v *input.Value, count *uint64, low, high uint64) (err error) {

@@ -67,7 +67,8 @@ func Parse(text string, models ...model.Model) ([]Axis, error) {
 		values := strings.TrimSpace(text[start[1]:starts[i+1][0]])
 		switch {
 		case !slices.Contains(parameters, a.Name):
-			return nil, refusal.Errorf("%s has no parameter %q%s", models[0].Describe().Name, a.Name, input.Suggest(a.Name, parameters))
+			return nil, refusal.Errorf("%s has no parameter %q%s",
+				models[0].Describe().Name, a.Name, input.Suggest(a.Name, parameters))
 		case slices.Contains(named, a.Name):
 			return nil, refusal.Errorf("%s is given twice; list its values once, as in %[1]s=5,7", a.Name)
 		}
@@ -76,7 +77,8 @@ func Parse(text string, models ...model.Model) ([]Axis, error) {
 				return nil, refusal.Errorf("%s=%s lacks a value", a.Name, values)
 			}
 			if a.terms != nil && digitGroup.MatchString(item) {
-				return nil, refusal.Errorf("%s=%s is ambiguous: a comma parts values, so write 10000 for 10,000 and 0.05 for 0,05", a.Name, values)
+				return nil, refusal.Errorf("%s=%s is ambiguous: a comma parts values, "+
+					"so write 10000 for 10,000 and 0.05 for 0,05", a.Name, values)
 			}
 			if slices.Contains(choices, a.Name) {
 				a.words = append(a.words, item)
@@ -84,8 +86,8 @@ func Parse(text string, models ...model.Model) ([]Axis, error) {
 			}
 			t, err := parseTerm(item, numeric)
 			if err != nil {
-				return nil, refusal.Errorf("%s=%s is not allowed: a value is a finite number (0.3, 1/3), a range (2..20, 0.1..0.9:0.1, "+
-					"10..1000:x10) or a formula in the parameters before it (n-1); %w", a.Name, item, err)
+				return nil, refusal.Errorf("%s=%s is not allowed: a value is a finite number (0.3, 1/3), a range (2..20, "+
+					"0.1..0.9:0.1, 10..1000:x10) or a formula in the parameters before it (n-1); %w", a.Name, item, err)
 			}
 			a.terms = append(a.terms, t)
 		}
@@ -203,7 +205,7 @@ var ErrTooManyPoints = refusal.Errorf("the sweep has more than the limit of %d p
 type Combination struct {
 	model.Settings
 	ranged   []string // the parameters whose value came from a range
-	outright []string // the other values, as "n=5"
+	outright []string // the values that were given one by one, such as "n=5"
 }
 
 // Combine lists every combination of the axes' values on top of some settings. The last axis varies fastest.

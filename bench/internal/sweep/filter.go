@@ -8,7 +8,7 @@ import (
 	"example.org/settle/bench/internal/model"
 )
 
-// Filter tells whether axes list a point's values. A parameter that a point lacks is no ground to drop it.
+// Filter tells whether axes list a point's values. It ignores an axis whose parameter the point lacks.
 type Filter struct {
 	axes []Axis
 	// listed keeps the values of each term that reads no parameter, so that a long range is listed once.

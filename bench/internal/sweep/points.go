@@ -23,7 +23,7 @@ func Combinations(ctx context.Context, m model.Model, text string, base model.Se
 }
 
 // Points returns the points that a text names. The note, if not empty, says what its ranges passed over.
-func Points(ctx context.Context, m model.Model, text string, base model.Settings) (points []*model.Point, note string, err error) {
+func Points(ctx context.Context, m model.Model, text string, base model.Settings) (all []*model.Point, note string, err error) {
 	combinations, err := Combinations(ctx, m, text, base)
 	if err != nil {
 		return nil, "", err

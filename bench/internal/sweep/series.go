@@ -34,7 +34,9 @@ func SeriesAlong(name string, points []*model.Point) (all []Series) {
 		all[index[key]].Members = append(all[index[key]].Members, i)
 	}
 	for _, s := range all {
-		slices.SortStableFunc(s.Members, func(i, j int) int { return points[i].Params.Number(name).Cmp(points[j].Params.Number(name)) })
+		slices.SortStableFunc(s.Members, func(i, j int) int {
+			return points[i].Params.Number(name).Cmp(points[j].Params.Number(name))
+		})
 	}
 	return all
 }

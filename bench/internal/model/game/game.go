@@ -24,7 +24,7 @@ import (
 type game struct {
 	about     model.Description
 	parameter string   // of the table; empty if there is none
-	standard  *big.Rat // its default
+	byDefault *big.Rat // the parameter's default
 	build     func(parameter *big.Rat) (*janken.Game, error)
 	tables    sync.Map // by the parameter's value, so that each is built once
 }
@@ -49,11 +49,11 @@ func Builtin(name string) (model.Model, error) {
 	return nil, fmt.Errorf("unknown game %q", name)
 }
 
-func family(name, about, parameter string, standard *big.Rat, build func(*big.Rat) (*janken.Game, error)) *game {
-	g := &game{parameter: parameter, standard: standard, build: build}
+func family(name, about, parameter string, byDefault *big.Rat, build func(*big.Rat) (*janken.Game, error)) *game {
+	g := &game{parameter: parameter, byDefault: byDefault, build: build}
 	g.about = model.Description{
 		Name: name, About: about, Parameters: model.Numeric(parameter, "n"), Source: g.source,
-		Usage: fmt.Sprintf("n %s=%s", parameter, input.FormatNumber(standard)),
+		Usage: fmt.Sprintf("n %s=%s", parameter, input.FormatNumber(byDefault)),
 	}
 	return g
 }
@@ -95,7 +95,7 @@ func (g *game) At(s model.Settings) (*model.Point, error) {
 	}
 	values := map[string]*big.Rat{"n": s.Numbers["n"]}
 	if g.parameter != "" {
-		values[g.parameter] = cmp.Or(s.Numbers[g.parameter], g.standard)
+		values[g.parameter] = cmp.Or(s.Numbers[g.parameter], g.byDefault)
 	}
 	t, err := g.table(values)
 	if err != nil {

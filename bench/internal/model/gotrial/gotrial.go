@@ -24,7 +24,8 @@ type Model struct {
 
 // Describe implements [model.Model].
 func (m *Model) Describe() model.Description {
-	return model.Description{Name: m.Name, Fingerprint: fmt.Sprintf("%q %q", m.Name, m.Version), Parameters: model.Numeric(m.Parameters...)}
+	fingerprint := fmt.Sprintf("%q %q", m.Name, m.Version)
+	return model.Description{Name: m.Name, Fingerprint: fingerprint, Parameters: model.Numeric(m.Parameters...)}
 }
 
 // At implements [model.Model].
@@ -59,7 +60,7 @@ func (i instance) Bind() (model.Traits, error) {
 	if i.trial == nil {
 		return model.Traits{}, refusal.Errorf("the model has no Trial")
 	}
-	return model.Traits{Foreign: true}, nil
+	return model.Traits{UserCode: true}, nil
 }
 
 // Trials cannot stop a trial, so it applies the cap once the trial has ended.
@@ -79,9 +80,9 @@ func (i instance) Solve(_ context.Context, batch []*model.Point, _ exact.Options
 		law = i.law(i.params)
 	}
 	if law == nil {
-		return model.Alike(batch, results.Law{}), model.ErrNoLaw
+		return model.SameLaw(batch, results.Law{}), model.ErrNoLaw
 	}
-	return model.Alike(batch, *law), nil
+	return model.SameLaw(batch, *law), nil
 }
 
 func (instance) Trace(context.Context, *rand.Rand, uint64) (results.Trace, error) {

@@ -55,7 +55,7 @@ func (i instance) Solve(ctx context.Context, batch []*model.Point, opts exact.Op
 	if err == nil {
 		law, err = exact.Protocol(ctx, setup, opts)
 	}
-	return model.Alike(batch, law), err
+	return model.SameLaw(batch, law), err
 }
 
 func (i instance) Verify(ctx context.Context, opts exact.Options) (results.Verification, error) {

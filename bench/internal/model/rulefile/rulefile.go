@@ -62,7 +62,8 @@ func (r *rules) closedForm(c protocol.Claim) model.ClosedForm {
 	return model.ClosedForm{
 		Name: c.Name, Formula: c.Formula, Relation: c.Relation, Of: results.Quantity(c.Of),
 		Words: map[string]string{"daemon": string(c.Daemon), "measure": string(c.Measure), "start": c.Start},
-		Scope: strings.TrimSuffix(fmt.Sprintf("start=%s daemon=%s measure=%s where %s", c.Start, c.Daemon, c.Measure, c.When), " where "),
+		Scope: strings.TrimSuffix(
+			fmt.Sprintf("start=%s daemon=%s measure=%s where %s", c.Start, c.Daemon, c.Measure, c.When), " where "),
 		Applies: func(p *model.Point) (bool, error) {
 			request, err := r.request(p.Settings)
 			if err != nil {

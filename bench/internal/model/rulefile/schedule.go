@@ -87,7 +87,8 @@ func (r *recorder) parseFiring(text string) (f stepper.Firing, err error) {
 func (r *recorder) enabledRule(process int, name string) (int, error) {
 	var names []string
 	for _, rule := range r.trial.Enabled(process) {
-		if names = append(names, r.system.Rules[rule].Name); name == "" || name == r.system.Rules[rule].Name || name == strconv.Itoa(rule+1) {
+		names = append(names, r.system.Rules[rule].Name)
+		if name == "" || name == r.system.Rules[rule].Name || name == strconv.Itoa(rule+1) {
 			return rule, nil
 		}
 	}

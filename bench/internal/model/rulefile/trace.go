@@ -80,7 +80,8 @@ func (r *recorder) step(firings []stepper.Firing) error {
 		}
 		key := firingKey{f.Process, f.Rule, string(draws)}
 		if r.firings[key] == nil {
-			r.firings[key] = &results.Firing{Process: f.Process, Rule: r.system.Rules[f.Rule].Name, Draws: append([]int64(nil), f.Draws...)}
+			name := r.system.Rules[f.Rule].Name
+			r.firings[key] = &results.Firing{Process: f.Process, Rule: name, Draws: append([]int64(nil), f.Draws...)}
 		}
 		fired[i] = r.firings[key]
 	}
