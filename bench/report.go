@@ -43,7 +43,7 @@ func (r Runner) Report(ctx context.Context, other *Study, style results.Style) (
 	case err != nil && other == nil:
 		l, w, err = recallWithoutTables(ctx, f, stored, s)
 	case err == nil && other != nil:
-		// A folder's own study was checked when it ran. What cannot be obeyed in it is said in the captions.
+		// A folder's own study was checked when it ran. If one of its keys has no effect, the caption says so.
 		err = draw.CheckKeys(l)
 	}
 	if err != nil {
@@ -54,7 +54,7 @@ func (r Runner) Report(ctx context.Context, other *Study, style results.Style) (
 }
 
 // recall lists a study, and takes from a folder all that the later stages would work out.
-func recall(ctx context.Context, f *folder.Folder, stored *store.Plan, s *Study) (l *listing.Listing, w worked, err error) {
+func recall(ctx context.Context, f *folder.Folder, stored *store.Plan, s *Study) (l *listing.Listing, w outputs, err error) {
 	if l, err = listing.Of(ctx, s); err != nil {
 		return nil, w, err
 	}
@@ -74,13 +74,13 @@ func recall(ctx context.Context, f *folder.Folder, stored *store.Plan, s *Study)
 	if w.verifications, err = solve.StoredVerifications(f, l.Claims); err != nil {
 		return l, w, err
 	}
-	w.extras, err = draw.Stored(f, l, solvedRecords(l, w.solutions))
+	w.extras, err = draw.Stored(ctx, f, l, solvedRecords(l, w.solutions))
 	return l, w, err
 }
 
 // recallWithoutTables leaves undecided each stored claim whose table the release that stored it
 // read in another way. To repeat that release's verdict would be to repeat its misreading.
-func recallWithoutTables(ctx context.Context, f *folder.Folder, stored *store.Plan, s *Study) (*listing.Listing, worked, error) {
+func recallWithoutTables(ctx context.Context, f *folder.Folder, stored *store.Plan, s *Study) (*listing.Listing, outputs, error) {
 	var unjudged []results.Claim
 	s.Claims = slices.DeleteFunc(s.Claims, func(c Claim) bool {
 		_, _, err := recall(ctx, f, stored, c.Study(s.Seed))
@@ -100,7 +100,8 @@ func recallWithoutTables(ctx context.Context, f *folder.Folder, stored *store.Pl
 func explainMissing(f *folder.Folder, stored *store.Plan, l *listing.Listing, err error) error {
 	for i := 0; l != nil && i < len(l.Tasks); i++ {
 		t := l.Tasks[i]
-		if other := cmp.Or(f.Store.OtherEngine(t.Name(), t.Engine), f.Store.OtherEngine(t.Name(), stored.EngineOf(t.Engine.Name))); other != "" {
+		other := cmp.Or(f.Store.OtherEngine(t.Name(), t.Engine), f.Store.OtherEngine(t.Name(), stored.EngineOf(t.Engine.Name)))
+		if other != "" {
 			return fmt.Errorf("%w. %s, so run every shard with one release", err, other)
 		}
 	}
@@ -109,8 +110,8 @@ func explainMissing(f *folder.Folder, stored *store.Plan, l *listing.Listing, er
 
 func restyled(s, with results.Style) results.Style {
 	return results.Style{
-		Columns: cmp.Or(with.Columns, s.Columns), ColumnWidth: cmp.Or(with.ColumnWidth, s.ColumnWidth), TextWidth: cmp.Or(with.TextWidth, s.TextWidth),
-		Font: cmp.Or(with.Font, s.Font), FontSize: cmp.Or(with.FontSize, s.FontSize), FallbackFont: cmp.Or(with.FallbackFont, s.FallbackFont),
-		Palette: cmp.Or(with.Palette, s.Palette),
+		Columns: cmp.Or(with.Columns, s.Columns), ColumnWidth: cmp.Or(with.ColumnWidth, s.ColumnWidth),
+		TextWidth: cmp.Or(with.TextWidth, s.TextWidth), Font: cmp.Or(with.Font, s.Font), FontSize: cmp.Or(with.FontSize, s.FontSize),
+		FallbackFont: cmp.Or(with.FallbackFont, s.FallbackFont), Palette: cmp.Or(with.Palette, s.Palette),
 	}
 }

@@ -6,9 +6,12 @@ import (
 	"slices"
 	"time"
 
+	"example.org/settle/bench/internal/folder"
+	"example.org/settle/bench/internal/listing"
 	"example.org/settle/bench/internal/prose"
 	"example.org/settle/bench/internal/refusal"
 	"example.org/settle/bench/internal/solve"
+	"example.org/settle/bench/internal/study"
 	"example.org/settle/bench/internal/work"
 	"example.org/settle/results"
 	"example.org/settle/results/store"
@@ -63,16 +66,22 @@ func (r Runner) Distribution(ctx context.Context, sweep Sweep, horizon int) ([]r
 
 func (r Runner) solve(ctx context.Context, sweep Sweep, horizon int) ([]results.Point, error) {
 	sweep.NoExact, sweep.NoSimulation = false, true
-	r = r.withoutFolder()
-	f, l, err := r.list(ctx, sweep.Study(r.Seed))
+	if err := study.ValidateSweep(sweep); err != nil {
+		return nil, err
+	}
+	l, err := listing.Of(ctx, sweep.Study(r.Seed))
 	if err != nil {
 		return nil, err
 	}
+	r.warn(l.Skipped, l.SkippedInFile)
 	if len(l.Tasks)*horizon > maxProbabilities {
 		return nil, refusal.Errorf("listing %s up to time %d is past the limit of %d probabilities",
 			prose.Count(len(l.Tasks), "point"), horizon, maxProbabilities)
 	}
-	solutions, err := solve.Solver{Team: r.team(), Folder: f, Horizon: horizon}.Laws(ctx, l.Tasks)
+	if err := l.Bind(ctx, r.team()); err != nil {
+		return nil, err
+	}
+	solutions, err := solve.Solver{Team: r.team(), Folder: new(folder.Folder), Horizon: horizon}.Laws(ctx, l.Tasks)
 	if err != nil {
 		return nil, err
 	}
@@ -91,12 +100,12 @@ func (r Runner) Check(ctx context.Context, claim Claim) (results.Claim, []result
 // Verify checks deadlock, closure and convergence at each point of a sweep of a protocol,
 // over every configuration and every choice of the daemon, and counts the placements.
 func (r Runner) Verify(ctx context.Context, sweep Sweep) ([]results.Verification, error) {
-	r = r.withoutFolder()
+	r.Out, r.Shard = "", store.Shard{} // nothing is stored
 	f, l, err := r.list(ctx, Claim{Sweep: sweep, Property: Converges}.Study(r.Seed))
 	if err != nil {
 		return nil, err
 	}
-	verifications, err := solve.Solver{Team: r.team(), Folder: f}.Verifications(ctx, l.Claims)
+	verifications, err := r.solver(f).Verifications(ctx, l.Claims)
 	if err != nil {
 		return nil, err
 	}
@@ -118,11 +127,6 @@ func (r Runner) team() work.Team {
 		r.Workers = runtime.GOMAXPROCS(0)
 	}
 	return work.Team{Workers: r.Workers, Progress: r.Progress}
-}
-
-func (r Runner) withoutFolder() Runner {
-	r.Out, r.Shard = "", store.Shard{}
-	return r
 }
 
 // warningOnce returns a runner that gives each warning once.

@@ -34,7 +34,7 @@ func (r Runner) Study(ctx context.Context, s *Study) (findings Findings, err err
 	if err != nil {
 		return findings, err
 	}
-	// The last refusals come before the trials. Of shards only the first does this work, which a report then finds stored.
+	// Whatever else can be refused is done before the trials. Only the first shard does it, and stores it for the report.
 	if r.Shard.Index <= 1 {
 		if err := r.planner(f, l).CheckTime(ctx, run.Remaining()); err != nil {
 			return findings, err
@@ -42,7 +42,7 @@ func (r Runner) Study(ctx context.Context, s *Study) (findings Findings, err err
 		if w.verifications, err = r.solver(f).Verifications(ctx, l.Claims); err != nil {
 			return findings, err
 		}
-		if w.extras, err = r.prepareFigures(ctx, f, l, w.solutions); err != nil {
+		if w.extras, err = r.prepareFigures(ctx, f, l, w); err != nil {
 			return findings, err
 		}
 	}
@@ -69,7 +69,7 @@ func (r Runner) Estimate(ctx context.Context, s *Study) (results.Table, error) {
 	r.warn(l.SkippedInFile)
 	w, run, err := r.prepare(ctx, f, l)
 	if err == nil {
-		_, err = r.prepareFigures(ctx, f, l, w.solutions)
+		_, err = r.prepareFigures(ctx, f, l, w)
 	}
 	if err != nil {
 		return results.Table{}, err
@@ -77,8 +77,8 @@ func (r Runner) Estimate(ctx context.Context, s *Study) (results.Table, error) {
 	return r.planner(f, l).Estimate(ctx, run.Remaining())
 }
 
-// worked is what the stages between listing and judging give.
-type worked struct {
+// outputs holds the results of the stages between listing and judging.
+type outputs struct {
 	solutions     []solve.Solution
 	plan          *plan.Plan
 	tallies       []sim.Tally
@@ -127,7 +127,7 @@ func (r Runner) list(ctx context.Context, s *Study) (*folder.Folder, *listing.Li
 }
 
 // prepare solves what is within reach, and plans the trials.
-func (r Runner) prepare(ctx context.Context, f *folder.Folder, l *listing.Listing) (w worked, run sample.Run, err error) {
+func (r Runner) prepare(ctx context.Context, f *folder.Folder, l *listing.Listing) (w outputs, run sample.Run, err error) {
 	planner := r.planner(f, l)
 	if err := planner.RefuseHopeless(ctx, l.Tasks); err != nil {
 		return w, run, err
@@ -143,8 +143,8 @@ func (r Runner) prepare(ctx context.Context, f *folder.Folder, l *listing.Listin
 	return w, run, err
 }
 
-func (r Runner) prepareFigures(ctx context.Context, f *folder.Folder, l *listing.Listing, solutions []solve.Solution) (draw.Extras, error) {
-	records := solvedRecords(l, solutions)
+func (r Runner) prepareFigures(ctx context.Context, f *folder.Folder, l *listing.Listing, w outputs) (draw.Extras, error) {
+	records := solvedRecords(l, w.solutions)
 	extras, err := draw.Prepare(ctx, r.solver(f), l, records)
 	if err != nil {
 		return extras, err
@@ -161,11 +161,12 @@ func solvedRecords(l *listing.Listing, solutions []solve.Solution) []results.Poi
 }
 
 // conclude judges the points and claims, and draws them.
-func (r Runner) conclude(ctx context.Context, l *listing.Listing, w worked) (f Findings, err error) {
+func (r Runner) conclude(ctx context.Context, l *listing.Listing, w outputs) (f Findings, err error) {
 	s, records := l.Study, solvedRecords(l, w.solutions)
 	for job, tasks := range w.plan.TasksOf {
 		for _, task := range tasks {
-			records[task].Tally, records[task].Seed, records[task].MaxSteps = &w.tallies[job], s.Seed, w.plan.Loads[job].Sizing.MaxSteps
+			p := &records[task]
+			p.Tally, p.Seed, p.MaxSteps = &w.tallies[job], s.Seed, w.plan.Loads[job].Sizing.MaxSteps
 		}
 	}
 	j, err := judge.Study(l, judge.Evidence{Records: records, Verifications: w.verifications})
@@ -176,7 +177,8 @@ func (r Runner) conclude(ctx context.Context, l *listing.Listing, w worked) (f F
 		Title: s.Title, Summary: s.Summary, Version: Version, Seed: s.Seed, Command: s.Command, Style: s.Style,
 		Inputs: draw.Inputs(s), Points: j.Points, Claims: append(j.Claims, w.unjudged...),
 	}}
-	if r.warn(judge.Warnings(l, j.Records)); len(s.Sweeps)+len(s.Claims) == 1 { // a longer study's tables show what is unsolved
+	r.warn(judge.Warnings(l, j.Records))
+	if len(s.Sweeps)+len(s.Claims) == 1 { // a longer study's tables show what is unsolved
 		r.warn(solve.Unsolved(l.Tasks, w.solutions))
 	}
 	r.warn(judge.DefaultCaps(l, j.Records))

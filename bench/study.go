@@ -2,9 +2,11 @@ package bench
 
 import (
 	_ "embed"
+	"slices"
 
 	"example.org/settle/bench/internal/study"
 	"example.org/settle/bench/internal/studyfile"
+	"example.org/settle/results"
 )
 
 type (
@@ -88,3 +90,20 @@ func ParseCount(text string, low, high uint64) (uint64, error) {
 
 // ParsePrecision reads a share between 0 and 1, written as 0.1% or 0.001.
 func ParsePrecision(text string) (float64, error) { return studyfile.ParsePrecision(text) }
+
+// Findings is what a study found.
+type Findings struct {
+	results.Report
+	// Checks holds the check of each point of each claim about values.
+	Checks []results.Check
+	// Table is what the command prints: the claims or checks if there are any, and else the points.
+	Table results.Table
+	// Verdict sums the findings up for people. It is empty for a run, whose table says all.
+	Verdict string
+}
+
+// Failed reports whether a simulation differs from its exact law, or a claim was decided against expectation.
+func (f Findings) Failed() bool {
+	differs := func(p results.Point) bool { return p.Comparison != nil && p.Comparison.Verdict == results.Differs }
+	return slices.ContainsFunc(f.Claims, results.Claim.Unexpected) || slices.ContainsFunc(f.Points, differs)
+}

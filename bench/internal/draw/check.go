@@ -11,7 +11,7 @@ import (
 	"example.org/settle/sim"
 )
 
-// CheckKeys refuses a key that a figure would not obey.
+// CheckKeys refuses a key of a figure that would have no effect on it.
 func CheckKeys(l *listing.Listing) error {
 	records := l.Records()
 	for _, f := range l.Figures {
@@ -32,7 +32,8 @@ func checkKeys(f listing.Figure, points []results.Point, style results.Style) er
 	case f.Trial != nil && len(f.Formulas) > 0:
 		return f.Place.Wrap("curve", refusal.Errorf(traceOnly, "curve"))
 	case f.Trial == nil && f.Place.Table != nil && f.Place.Table.Get("max_steps") != nil:
-		return f.Place.Wrap("max_steps", refusal.Errorf("max_steps caps the trial of a spacetime figure; for any other, give it to the sweep"))
+		return f.Place.Wrap("max_steps",
+			refusal.Errorf("max_steps caps the trial of a spacetime figure; for any other, give it to the sweep"))
 	}
 	for _, c := range f.Formulas {
 		if err := plots.CheckLabel("label", c.Label); err != nil {
@@ -50,7 +51,7 @@ func CheckData(l *listing.Listing, records []results.Point, e Extras) error {
 	for i, f := range l.Figures {
 		figure := e.figure(l, i, records)
 		err := plots.CheckData(figure)
-		if figure.Trace != nil { // only now are its names known
+		if figure.Trace != nil { // the names in a trace, which the font must have, are known only now
 			_, err = plots.Draw(figure, l.Study.Style)
 		}
 		if err != nil {

@@ -8,37 +8,42 @@ import (
 	"example.org/settle/bench/internal/listing"
 	"example.org/settle/bench/internal/sample"
 	"example.org/settle/bench/internal/solve"
+	"example.org/settle/bench/internal/work"
 	"example.org/settle/plots"
 	"example.org/settle/results"
 )
 
 // Extras is what figures need besides the records of the tasks.
 type Extras struct {
-	traces []*results.Trace      // of each figure; nil but for a space-time diagram
-	tails  [][]results.Survivors // of each task; nil unless a figure draws its far tail
+	traces []*results.Trace        // of each figure; nil but for a space-time diagram
+	tails  [][][]results.Survivors // of each point of each figure; nil unless its far tail is drawn
 }
 
 // Prepare plays the traces and solves the far tails that a study's figures show, given the solved tasks.
 func Prepare(ctx context.Context, solver solve.Solver, l *listing.Listing, records []results.Point) (Extras, error) {
-	return gather(l, records, func(f listing.Figure, key string) (results.Trace, error) {
+	return gather(ctx, solver.Team, l, records, func(f listing.Figure, key string) (results.Trace, error) {
 		return folder.Remember(solver.Folder, key, func() (results.Trace, error) {
 			return sample.Trace(ctx, f.Traced, l.Study.Seed, f.Trial.MaxSteps)
 		})
-	}, func(t listing.Task) ([]results.Survivors, error) { return solver.Survival(ctx, t) })
+	}, solver.Survival)
 }
 
 // Stored returns the traces and the far tails that a folder holds.
-func Stored(from *folder.Folder, l *listing.Listing, records []results.Point) (Extras, error) {
-	return gather(l, records, func(f listing.Figure, key string) (results.Trace, error) {
+func Stored(ctx context.Context, from *folder.Folder, l *listing.Listing, records []results.Point) (Extras, error) {
+	return gather(ctx, work.Team{Workers: 1}, l, records, func(f listing.Figure, key string) (results.Trace, error) {
 		return folder.Need[results.Trace](from, f.Traced, key)
-	}, func(t listing.Task) ([]results.Survivors, error) { return solve.StoredSurvival(from, t) })
+	}, func(_ context.Context, t listing.Task) ([]results.Survivors, error) {
+		return solve.StoredSurvival(from, t)
+	})
 }
 
+// gather collects the extras of every figure. The tails of one figure are got side by side.
 func gather(
-	l *listing.Listing, records []results.Point,
-	traceOf func(f listing.Figure, key string) (results.Trace, error), tailOf func(listing.Task) ([]results.Survivors, error),
+	ctx context.Context, team work.Team, l *listing.Listing, records []results.Point,
+	traceOf func(f listing.Figure, key string) (results.Trace, error),
+	tailOf func(context.Context, listing.Task) ([]results.Survivors, error),
 ) (e Extras, err error) {
-	e = Extras{make([]*results.Trace, len(l.Figures)), make([][]results.Survivors, len(l.Tasks))}
+	e = Extras{make([]*results.Trace, len(l.Figures)), make([][][]results.Survivors, len(l.Figures))}
 	for i, f := range l.Figures {
 		if f.Traced != nil {
 			trace, err := traceOf(f, sample.TraceKey(f.Traced, l.Study.Seed, f.Trial.MaxSteps))
@@ -48,12 +53,15 @@ func gather(
 			trace.Model, trace.Params = f.Traced.Name(), f.Traced.Params
 			e.traces[i] = &trace
 		}
-		for _, task := range f.Tasks {
-			if plots.NeedsSurvival(f.Figure.Figure, records[task].Law) {
-				if e.tails[task], err = tailOf(l.Tasks[task]); err != nil {
-					return e, f.Place.Wrap("", err)
-				}
+		e.tails[i] = make([][]results.Survivors, len(f.Tasks))
+		err := team.Each(ctx, "", len(f.Tasks), func(ctx context.Context, k int) (err error) {
+			if task := f.Tasks[k]; plots.NeedsSurvival(f.Figure.Figure, records[task].Law) {
+				e.tails[i][k], err = tailOf(ctx, l.Tasks[task])
 			}
+			return err
+		})
+		if err != nil {
+			return e, f.Place.Wrap("", err)
 		}
 	}
 	return e, nil
@@ -64,10 +72,10 @@ func (e Extras) figure(l *listing.Listing, index int, records []results.Point) r
 	listed := l.Figures[index]
 	figure := listed.Figure.Figure
 	figure.Points, figure.Trace = listing.Pick(records, listed.Tasks), e.traces[index]
-	for i, task := range listed.Tasks {
+	for i := range figure.Points {
 		if p := &figure.Points[i]; plots.NeedsSurvival(figure, p.Law) {
 			p.Law = new(*p.Law)
-			p.Law.Survival = e.tails[task]
+			p.Law.Survival = e.tails[index][i]
 		}
 	}
 	return figure

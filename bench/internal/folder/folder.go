@@ -5,7 +5,6 @@ package folder
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -21,8 +20,8 @@ type Folder struct {
 	Path  string
 	Store *store.Store
 
-	known sync.Map
-	put   func(key string, value json.RawMessage) error
+	known  sync.Map
+	saving bool // new values go to the disk
 }
 
 // Open reads the folder at a path, which need not exist, and may be empty for none. It changes nothing.
@@ -38,17 +37,18 @@ func Open(path string) (f *Folder, err error) {
 	return f, err
 }
 
-// Begin lets new values go to the disk. Until then they stay in memory. The function that it
-// returns ends that: given how the work went, it returns the error to report.
+// Begin lets new values go to the disk. Until then they stay in memory. Call end with the work's
+// error. It flushes the store or, after a refusal, takes the request back, and returns the error to report.
 func (f *Folder) Begin(ctx context.Context) (end func(error) error) {
 	if f.Store == nil {
 		return func(err error) error { return err }
 	}
-	f.put = func(key string, value json.RawMessage) error { return store.Put(f.Store, key, value) }
+	f.saving = true
 	// A stage may be slow to stop, and the process may not wait for it. If this flush fails, end says so.
 	stop := context.AfterFunc(ctx, func() { _ = f.Store.Flush() })
 	return func(err error) error {
-		switch stop(); {
+		stop()
+		switch {
 		case refusal.Is(err):
 			return cmp.Or(f.Store.Withdraw(), err)
 		case errors.Is(err, context.Canceled):
@@ -69,14 +69,11 @@ func Get[T any](f *Folder, key string) (value T, found bool, err error) {
 
 // Put keeps a value.
 func Put[T any](f *Folder, key string, value T) error {
-	if f.known.Store(key, value); f.put == nil {
+	f.known.Store(key, value)
+	if !f.saving {
 		return nil
 	}
-	text, err := json.Marshal(value)
-	if err != nil {
-		return fmt.Errorf("cannot store %s: %w", key, err)
-	}
-	return f.put(key, text)
+	return store.Put(f.Store, key, value)
 }
 
 // Remember returns the value under a key, and computes it only if there is none.
@@ -98,5 +95,6 @@ func Need[T any](f *Folder, point fmt.Stringer, keys ...string) (value T, err er
 			return value, err
 		}
 	}
-	return value, fmt.Errorf("%s does not hold all that is asked of %v; the study or run with Runner.Out %[1]s computes what is missing", f.Path, point)
+	return value, fmt.Errorf("%s does not hold all that is asked of %v; "+
+		"the study or run with Runner.Out %[1]s computes what is missing", f.Path, point)
 }

@@ -31,8 +31,8 @@ func (f *Folder) Admit(s *study.Study) (*study.Study, error) {
 	return s, f.Store.Check(Origin(s))
 }
 
-// Latest returns the plan that was begun last and its study or, if other is not nil, that study with
-// what the command line had given the stored one. Its models have the digests that the plan stores.
+// Latest returns the plan that was begun last, and its study. If other is not nil, it takes that study's
+// place, with the stored seed and overrides. The study's models have the digests that the plan stores.
 func (f *Folder) Latest(other *study.Study) (*store.Plan, *study.Study, error) {
 	plan, err := f.Store.Latest()
 	if err != nil {
@@ -44,7 +44,8 @@ func (f *Folder) Latest(other *study.Study) (*store.Plan, *study.Study, error) {
 	}
 	if stored := s; other != nil {
 		s = study.Clone(other)
-		if s.Seed, s.Command = stored.Seed, stored.Command; stored.Overrides != nil {
+		s.Seed, s.Command = stored.Seed, stored.Command
+		if stored.Overrides != nil {
 			s.Override(*stored.Overrides)
 		}
 	}
@@ -60,7 +61,7 @@ func requestOf(plan store.Plan) (*study.Study, error) {
 	return s, json.Unmarshal(plan.Request, s)
 }
 
-// adopt gives a plan's digests to those of some models that have the rules which the plan stores.
+// adopt gives a model the digest that a plan stores for it, if may allows that and the rules are the same.
 // So a change in how rules are fingerprinted leaves no stored result behind.
 func adopt(s *study.Study, plan store.Plan, may func(*study.Model) bool) {
 	stored, err := requestOf(plan)

@@ -79,12 +79,14 @@ func (p Planner) Make(ctx context.Context, tasks []listing.Task, solutions []sol
 	for i := range loads {
 		l := &loads[i]
 		size, found, err := folder.Get[Size](p.Folder, l.key(p.Seed, l.Engine))
-		if l.Sizing = size; err != nil {
+		if err != nil {
 			return nil, err
 		} else if found {
+			l.Sizing = size
 			continue
 		}
-		if unsized = append(unsized, l); p.Folder.Store != nil {
+		unsized = append(unsized, l)
+		if p.Folder.Store != nil {
 			if other := p.Folder.Store.OtherEngine(l.Name(), l.Engine); other != "" {
 				notes = append(notes, other+"; they are kept, and the trials are played again")
 			}

@@ -17,7 +17,7 @@ import (
 type pace struct{ steps, seconds float64 }
 
 // seconds estimates how long a load takes on one core, by timing probes for about the given time.
-// The load has so many cores to itself, and those that get no chunk idle.
+// cores is the load's share of the machine. A core that gets no chunk is counted as busy, since it waits.
 func (l *Load) seconds(ctx context.Context, cores float64, budget time.Duration) (float64, error) {
 	var p pace
 	var err error

@@ -32,7 +32,7 @@ const (
 	leastCap  = 10_000
 )
 
-// sizeAll fills in the sizes of some loads. What is hopeless even with the fewest trials is refused before any pilot.
+// sizeAll fills in the sizes of some loads. Before any pilot, it refuses what would take too long even with the fewest trials.
 func (p Planner) sizeAll(ctx context.Context, loads []*Load) error {
 	const mostCompiled = 500
 	sure := make([]bool, len(loads))
@@ -163,11 +163,13 @@ func (p Planner) findCap(ctx context.Context, l *Load) (maxSteps uint64, steps f
 				maxSteps = min(limit, stepBudget/fewestTrials)
 			}
 			maxSteps = cmp.Or(l.Sweep.MaxSteps, powerOfTenFrom(maxSteps))
-			return maxSteps, max(1, meanOf(tally.Elapsed())+float64(capped)/float64(trials)*(float64(maxSteps)-float64(limit))), nil
+			pastLimit := float64(capped) / float64(trials) * (float64(maxSteps) - float64(limit))
+			return maxSteps, max(1, meanOf(tally.Elapsed())+pastLimit), nil
 		}
-		if next := growth * time.Since(began); p.MaxTime > 0 && next > p.MaxTime || limit > study.MaxSteps/(10*growth*capMargin) {
-			return 0, 0, refusal.Errorf("%v: %d of a pilot's %d trials were still running after %d steps, and a longer pilot would pass Runner.MaxTime; "+
-				"give a lower Sweep.MaxSteps", l.Point, capped, trials, limit)
+		next := growth * time.Since(began)
+		if p.MaxTime > 0 && next > p.MaxTime || limit > study.MaxSteps/(10*growth*capMargin) {
+			return 0, 0, refusal.Errorf("%v: %d of a pilot's %d trials were still running after %d steps, "+
+				"and a longer pilot would pass Runner.MaxTime; give a lower Sweep.MaxSteps", l.Point, capped, trials, limit)
 		}
 	}
 }

@@ -82,9 +82,10 @@ func (p Planner) tooLong(heaviest Load, seconds float64, more bool) error {
 	if steps := heaviest.Sizing.Steps; steps > 1 && steps < math.MaxFloat64 {
 		length = " of about " + prose.TwoDigits(steps) + " steps each"
 	}
-	return refusal.Errorf("refused: the estimated time is %s on this machine, past Runner.MaxTime %v. The most work is %.4g trials of %v%s.\n"+
-		"Try Runner.Solve, which needs no trials; or lower Sweep.Trials, cap them with Sweep.MaxSteps, split them with Runner.Shard, "+
-		"or raise Runner.MaxTime", estimate, p.MaxTime, heaviest.Count, heaviest.Point, length)
+	return refusal.Errorf("refused: the estimated time is %s on this machine, past Runner.MaxTime %v. "+
+		"The most work is %.4g trials of %v%s.\nTry Runner.Solve, which needs no trials; or lower Sweep.Trials, "+
+		"cap them with Sweep.MaxSteps, split them with Runner.Shard, or raise Runner.MaxTime",
+		estimate, p.MaxTime, heaviest.Count, heaviest.Point, length)
 }
 
 // mostSeconds is a generous guess at a load's seconds on one core, from counts alone.
@@ -97,7 +98,7 @@ func (l *Load) mostSeconds() float64 {
 	steps := l.Count * cmp.Or(l.Sizing.Steps, l.capped(n*n*n))
 	if law := l.Law; law != nil && law.Variance.IsFinite() {
 		// Lanes idle while a chunk's longest trial ends, whose mean is at most mean + sqrt(trials·variance).
-		const busyLanes = 256 // that cost as much, by this guess, as a step of all lanes really does
+		const busyLanes = 256 // one step of all lanes really costs what this guess gives for so many
 		count, trials := l.chunks()
 		steps = max(steps, busyLanes*count*l.capped(law.Mean.Float64()+math.Sqrt(trials*law.Variance.Float64())))
 	}

@@ -56,7 +56,8 @@ func (r Run) Play(ctx context.Context, team work.Team) (tallies []sim.Tally, err
 		total += l.Count * l.Weight()
 	}
 	advance := team.Begin("sampling", total)
-	pool := sim.Pool{Workers: team.Workers, Progress: func(job int, trials uint64) { advance(float64(trials) * loads[job].Weight()) }}
+	progress := func(job int, trials uint64) { advance(float64(trials) * loads[job].Weight()) }
+	pool := sim.Pool{Workers: team.Workers, Progress: progress}
 	if r.store == nil {
 		tallies, err = pool.Run(ctx, r.plan.Jobs)
 	} else if err = r.store.Begin(r.stored, r.shard.Count); err == nil {

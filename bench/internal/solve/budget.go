@@ -26,6 +26,11 @@ var options = map[listing.Purpose]exact.Options{
 	listing.ToDraw:    {MaxStates: exact.DefaultMaxStates, Fraction: true, WorstCase: true, Tail: tailChance},
 }
 
+// fullestFirst is the order in which a report tries the solutions that were stored for other purposes.
+var fullestFirst = []listing.Purpose{
+	listing.ToDraw, listing.ToList, listing.ToShow, listing.ToCompare, listing.ToCheck, listing.ToBound,
+}
+
 // budget returns the states that the solver may explore for a task. Where a simulation can take over,
 // the default shrinks for configurations of more than typicalValues, whose every state costs more.
 func budget(t listing.Task) int64 {
@@ -43,4 +48,9 @@ func budget(t listing.Task) int64 {
 // mostStates bounds the share of the memory that solving a task takes.
 func mostStates(t listing.Task) int64 {
 	return int64(min(cmp.Or(t.Traits.States, checkStates), float64(budget(t)), exact.DefaultMaxStates))
+}
+
+// fullBudget returns the options for work that no simulation can take over.
+func (s Solver) fullBudget(maxStates uint64) exact.Options {
+	return exact.Options{MaxStates: cmp.Or(int64(maxStates), exact.DefaultMaxStates), Workers: s.Team.Workers}
 }

@@ -130,7 +130,8 @@ func required(t listing.Task, s Solution) error {
 	case s.Refusal == model.ErrNoLaw.Error():
 		return t.Wrap(refusal.Mark(model.ErrNoLaw))
 	}
-	return t.Sweep.Place.Wrap("params", refusal.Errorf("%v: %s; raise Sweep.MaxStates, or simulate it with Runner.Run", t.Point, s.Refusal))
+	return t.Sweep.Place.Wrap("params",
+		refusal.Errorf("%v: %s; raise Sweep.MaxStates, or simulate it with Runner.Run", t.Point, s.Refusal))
 }
 
 // Stored returns the solution of each task from a folder. It makes do with one that was stored for another purpose.
@@ -141,7 +142,7 @@ func Stored(f *folder.Folder, tasks []listing.Task) (solutions []Solution, err e
 			continue
 		}
 		keys := []string{key(t, t.ID, t.Purpose)}
-		for _, other := range []listing.Purpose{listing.ToDraw, listing.ToList, listing.ToShow, listing.ToCompare, listing.ToCheck, listing.ToBound} {
+		for _, other := range fullestFirst {
 			if options[other].WorstCase || !options[t.Purpose].WorstCase {
 				keys = append(keys, key(t, t.ID, other))
 			}
@@ -156,7 +157,8 @@ func Stored(f *folder.Folder, tasks []listing.Task) (solutions []Solution, err e
 	return solutions, nil
 }
 
-// key names the solution of a point or a batch. It holds the purpose and not its options, so that a folder outlives a change of those.
+// key names the solution of a point or a batch. It holds the purpose and not its options,
+// so that a folder outlives a change of those.
 func key(t listing.Task, id string, purpose listing.Purpose) string {
 	return fmt.Sprintf("law %s for=%s max-states=%d", id, purpose, t.Sweep.MaxStates)
 }
@@ -177,4 +179,27 @@ func Unsolved(tasks []listing.Task, solutions []Solution) (notes []string) {
 		where = fmt.Sprintf("%d points, such as %s", count, where)
 	}
 	return []string{fmt.Sprintf("no exact law at %s: %s; Sweep.MaxStates raises the budget", where, solutions[first].Refusal)}
+}
+
+func survivalKey(t listing.Task) string {
+	return fmt.Sprintf("survival %s max-states=%d", t.ID, t.Sweep.MaxStates)
+}
+
+// Survival returns the far tail of a solved task's distribution. It is empty where that is out of reach.
+func (s Solver) Survival(ctx context.Context, t listing.Task) ([]results.Survivors, error) {
+	return folder.Remember(s.Folder, survivalKey(t), func() ([]results.Survivors, error) {
+		opts := s.fullBudget(t.Sweep.MaxStates)
+		opts.Survival = tailChance
+		laws, err := t.Solve(ctx, []*model.Point{t.Point}, opts)
+		if err != nil {
+			return nil, t.Wrap(err)
+		}
+		return append([]results.Survivors{}, laws[0].Survival...), nil
+	})
+}
+
+// StoredSurvival returns the far tail that a folder holds, or nil.
+func StoredSurvival(f *folder.Folder, t listing.Task) ([]results.Survivors, error) {
+	tail, _, err := folder.Get[[]results.Survivors](f, survivalKey(t))
+	return tail, err
 }

@@ -1,7 +1,6 @@
 package solve
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -14,7 +13,7 @@ import (
 	"example.org/settle/results"
 )
 
-// Verifications returns those of each claim. It takes one point at a time, each on all cores, since each may fill the memory.
+// Verifications verifies the points of each claim. It takes one at a time, on all cores, since each may fill the memory.
 func (s Solver) Verifications(ctx context.Context, claims []listing.Claim) ([][]results.Verification, error) {
 	total := 0
 	for _, c := range claims {
@@ -24,7 +23,7 @@ func (s Solver) Verifications(ctx context.Context, claims []listing.Claim) ([][]
 	return eachVerified(claims, func(p *model.Point, key string, maxStates uint64) (results.Verification, error) {
 		defer advance(1)
 		return folder.Remember(s.Folder, key, func() (results.Verification, error) {
-			v, err := p.Network.Verify(ctx, exact.Options{MaxStates: int64(cmp.Or(maxStates, exact.DefaultMaxStates)), Workers: s.Team.Workers})
+			v, err := p.Network.Verify(ctx, s.fullBudget(maxStates))
 			if refusal.Has[*exact.LimitError](err) {
 				err = fmt.Errorf("%w; Sweep.MaxStates raises the limit", err)
 			}
@@ -33,7 +32,7 @@ func (s Solver) Verifications(ctx context.Context, claims []listing.Claim) ([][]
 	})
 }
 
-// StoredVerifications returns those of each claim from a folder.
+// StoredVerifications returns the verifications of each claim from a folder.
 func StoredVerifications(f *folder.Folder, claims []listing.Claim) ([][]results.Verification, error) {
 	return eachVerified(claims, func(p *model.Point, key string, _ uint64) (results.Verification, error) {
 		return folder.Need[results.Verification](f, p, key)
