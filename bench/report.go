@@ -31,7 +31,7 @@ func (r Runner) Report(ctx context.Context, other *Study, style results.Style) (
 	if err != nil {
 		return Findings{}, err
 	}
-	s.Style = restyled(s.Style, style)
+	s.Style = style.Or(s.Style)
 	l, w, err := recall(ctx, f, stored, s)
 	if err != nil && (other == nil || !refusal.Is(err)) {
 		// Only the stored plan knows how the run was split.
@@ -106,12 +106,4 @@ func explainMissing(f *folder.Folder, stored *store.Plan, l *listing.Listing, er
 		}
 	}
 	return err
-}
-
-func restyled(s, with results.Style) results.Style {
-	return results.Style{
-		Columns: cmp.Or(with.Columns, s.Columns), ColumnWidth: cmp.Or(with.ColumnWidth, s.ColumnWidth),
-		TextWidth: cmp.Or(with.TextWidth, s.TextWidth), Font: cmp.Or(with.Font, s.Font), FontSize: cmp.Or(with.FontSize, s.FontSize),
-		FallbackFont: cmp.Or(with.FallbackFont, s.FallbackFont), Palette: cmp.Or(with.Palette, s.Palette),
-	}
 }

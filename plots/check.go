@@ -192,7 +192,7 @@ func CheckData(figure results.Figure) error {
 	absent, partial := gapsIn(figure)
 	var m fieldErrors
 	switch {
-	case isDistribution(figure):
+	case figure.Kind.IsDistribution():
 		m.addIf(len(absent)+len(partial) > 0, "kind",
 			"is %s, but the whole exact distribution is out of reach for %s%s, or simulate them",
 			figure.Kind, listPoints(slices.Concat(absent, partial)), cure)
@@ -210,14 +210,10 @@ func CheckData(figure results.Figure) error {
 	return nil
 }
 
-func isDistribution(f results.Figure) bool {
-	return f.Kind == results.Distribution || f.Kind == results.Histogram || f.Kind == results.Survival
-}
-
 // NeedsSurvival reports whether a figure reaches further into the tail of an exact distribution than has been
 // computed, so that the solver should fill [results.Law.Survival].
 func NeedsSurvival(figure results.Figure, law *results.Law) bool {
-	if !isDistribution(figure) || law == nil {
+	if !figure.Kind.IsDistribution() || law == nil {
 		return false
 	}
 	unseen := numeric.MinTail
@@ -235,7 +231,7 @@ func gapsIn(f results.Figure) (absent, partial []results.Point) {
 	for _, p := range series.Merge(f.Points) {
 		simulated := p.Tally != nil || p.Comparison != nil
 		switch {
-		case !isDistribution(f):
+		case !f.Kind.IsDistribution():
 			if !f.Of.Of(p.Law).Exists() && (!simulated || cmp.Or(f.Of, results.Mean) != results.Mean) {
 				absent = append(absent, p)
 			}

@@ -247,14 +247,14 @@ func (d *distribution) drawBars(p *layout.XYPanel, s pointTimes, bars []bar) {
 }
 
 // bars fills the outline of a histogram, more faintly where several overlap.
-func (d *distribution) bars(l layout.Pen, outline plotter.XYs, edged bool) *plotter.Polygon {
-	area := l.Area(outline)
-	if l.Colour.A = 45; len(d.series) > 2 {
-		l.Colour.A = 28
+func (d *distribution) bars(pen layout.Pen, outline plotter.XYs, edged bool) *plotter.Polygon {
+	area := pen.Area(outline)
+	if pen.Colour.A = 45; len(d.series) > 2 {
+		pen.Colour.A = 28
 	}
-	if area.Color = l.Colour; edged {
-		l.Colour.A = 170
-		area.LineStyle = draw.LineStyle{Color: l.Colour, Width: layout.Hairline}
+	if area.Color = pen.Colour; edged {
+		pen.Colour.A = 170
+		area.LineStyle = draw.LineStyle{Color: pen.Colour, Width: layout.Hairline}
 	}
 	return area
 }

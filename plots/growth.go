@@ -34,12 +34,12 @@ func growthChart(t layout.Theme, figure results.Figure) (chart, error) {
 	}
 
 	var names layout.Legend
-	for _, tr := range g.series {
-		g.drawLines(main, tr)
+	for _, s := range g.series {
+		g.drawLines(main, s)
 	}
 	g.drawCurves(main)
-	for _, tr := range g.series {
-		names.Add(g.seriesLabel(tr), g.drawValues(main, tr))
+	for _, s := range g.series {
+		names.Add(g.seriesLabel(s), g.drawValues(main, s))
 	}
 	c.Stacks = [][]*layout.Panel{{main.Panel}}
 	residuals, means := g.residualCount()
@@ -71,10 +71,10 @@ func growthChart(t layout.Theme, figure results.Figure) (chart, error) {
 // draw.
 func (g *growth) setAxes(p *layout.Panel) bool {
 	var values, extremes []results.Number
-	for _, tr := range g.series {
-		for _, r := range tr.estimates {
-			values = append(values, r.exact, r.mean, r.atLeast)
-			extremes = append(extremes, r.interval.Low, r.interval.High, tr.fit.At(r.x))
+	for _, s := range g.series {
+		for _, e := range s.estimates {
+			values = append(values, e.exact, e.mean, e.atLeast)
+			extremes = append(extremes, e.interval.Low, e.interval.High, s.fit.At(e.x))
 		}
 	}
 	for _, curve := range g.Curves {
@@ -91,12 +91,12 @@ func (g *growth) setAxes(p *layout.Panel) bool {
 	return slices.ContainsFunc(slices.Concat(values, extremes), results.Number.Exists)
 }
 
-func (tr growthSeries) isSimulated() bool {
-	return slices.ContainsFunc(tr.estimates, func(r estimate) bool { return r.mean.Exists() || r.atLeast.Exists() })
+func (s growthSeries) isSimulated() bool {
+	return slices.ContainsFunc(s.estimates, func(e estimate) bool { return e.mean.Exists() || e.atLeast.Exists() })
 }
 
-func (tr growthSeries) hasLowerBound() bool {
-	return slices.ContainsFunc(tr.estimates, func(r estimate) bool { return r.atLeast.Exists() })
+func (s growthSeries) hasLowerBound() bool {
+	return slices.ContainsFunc(s.estimates, func(e estimate) bool { return e.atLeast.Exists() })
 }
 
 // xAxis returns the x axis. If the y axis is logarithmic and the series follow power laws, it prefers a log scale
@@ -108,11 +108,11 @@ func (g *growth) xAxis(logY bool) layout.Axis {
 	}
 	var xs []float64
 	multiple, powerLaws := float64(layout.LogXMultiple), 0
-	for _, tr := range g.series {
-		for _, r := range tr.estimates {
-			xs = append(xs, r.x)
+	for _, s := range g.series {
+		for _, e := range s.estimates {
+			xs = append(xs, e.x)
 		}
-		if f := cmp.Or(tr.fit, numeric.BestFit("", tr.observations())); f != nil && f.Form == results.PowerLaw {
+		if f := cmp.Or(s.fit, numeric.BestFit("", s.observations())); f != nil && f.Form == results.PowerLaw {
 			powerLaws++
 		} else if f != nil {
 			multiple = math.Inf(1)
@@ -130,19 +130,19 @@ func (g *growth) xAxis(logY bool) layout.Axis {
 }
 
 // seriesLabel names a series in the legend, followed by its fitted formula if it has one.
-func (g *growth) seriesLabel(tr growthSeries) string {
-	if tr.fit == nil {
-		return tr.Label()
+func (g *growth) seriesLabel(s growthSeries) string {
+	if s.fit == nil {
+		return s.Label()
 	}
-	return strings.TrimPrefix(tr.Label()+": "+fitFormula(tr.fit, series.ParamLabel(g.param)), ": ")
+	return strings.TrimPrefix(s.Label()+": "+fitFormula(s.fit, series.ParamLabel(g.param)), ": ")
 }
 
 // noteMissingFits names the series that lack the fit that was asked for.
 func (g *growth) noteMissingFits(c *chart) {
 	var unfitted []string
-	for _, tr := range g.series {
-		if tr.fit == nil && asksForFit(g.Figure) {
-			unfitted = append(unfitted, cmp.Or(tr.Name(), tr.Points[0].Model))
+	for _, s := range g.series {
+		if s.fit == nil && asksForFit(g.Figure) {
+			unfitted = append(unfitted, cmp.Or(s.Name(), s.Points[0].Model))
 		}
 	}
 	if len(unfitted) > 0 {
@@ -170,48 +170,48 @@ func fitFormula(f *numeric.Fit, variable string) string {
 }
 
 // values returns the series as a curve, taking y from each estimate with the given function.
-func (tr growthSeries) values(of func(estimate) results.Number) (values []results.XY) {
-	for _, r := range tr.estimates {
-		values = append(values, results.XY{X: r.x, Y: of(r)})
+func (s growthSeries) values(of func(estimate) results.Number) (values []results.XY) {
+	for _, e := range s.estimates {
+		values = append(values, results.XY{X: e.x, Y: of(e)})
 	}
 	return values
 }
 
 // drawLines draws the exact curve, the fit, and a guide through the simulated means that the fit leaves out.
-func (g *growth) drawLines(c *layout.XYPanel, tr growthSeries) {
+func (g *growth) drawLines(c *layout.XYPanel, s growthSeries) {
 	if g.words != nil {
 		return
 	}
-	unfitted := tr
-	if tr.fit != nil {
+	unfitted := s
+	if s.fit != nil {
 		const segments = 48
 		var fitted []results.XY
-		first, last := tr.fit.From, tr.estimates[len(tr.estimates)-1].x
+		first, last := s.fit.From, s.estimates[len(s.estimates)-1].x
 		for i := range segments + 1 {
 			x := first + (last-first)*float64(i)/segments
 			if c.X.Log {
 				x = first * math.Pow(last/first, float64(i)/segments)
 			}
-			fitted = append(fitted, results.XY{X: x, Y: tr.fit.At(x)})
+			fitted = append(fitted, results.XY{X: x, Y: s.fit.At(x)})
 		}
-		c.Line(tr.Pen, fitted, layout.DataLine, layout.Dotted...)
+		c.Line(s.Pen, fitted, layout.DataLine, layout.Dotted...)
 		c.AddKey(layout.FitRank, g.fitLabel(), g.keyPen().Line(nil, layout.DataLine, layout.Dotted...))
-		unfitted.estimates = slices.DeleteFunc(slices.Clone(tr.estimates), func(r estimate) bool { return r.x > first })
+		unfitted.estimates = slices.DeleteFunc(slices.Clone(s.estimates), func(e estimate) bool { return e.x > first })
 	}
 	if unfitted.isUnsolved() {
-		guide := tr.Pen
+		guide := s.Pen
 		guide.Colour.A = 110
 		c.Line(guide, unfitted.values(estimate.best), layout.Hairline)
 	}
-	c.Line(tr.Pen, tr.values(func(r estimate) results.Number { return r.exact }), layout.DataLine)
+	c.Line(s.Pen, s.values(func(e estimate) results.Number { return e.exact }), layout.DataLine)
 }
 
 // fitLabel gives the range of the fits, where they leave out small sizes, and the method of their intervals.
 func (g *growth) fitLabel() string {
-	fitted := slices.DeleteFunc(slices.Clone(g.series), func(tr growthSeries) bool { return tr.fit == nil })
-	starts := series.Distinct(fitted, func(tr growthSeries) float64 { return tr.fit.From })
+	fitted := slices.DeleteFunc(slices.Clone(g.series), func(s growthSeries) bool { return s.fit == nil })
+	starts := series.Distinct(fitted, func(s growthSeries) float64 { return s.fit.From })
 	switch {
-	case !slices.ContainsFunc(fitted, func(tr growthSeries) bool { return tr.fit.From > tr.estimates[0].x }):
+	case !slices.ContainsFunc(fitted, func(s growthSeries) bool { return s.fit.From > s.estimates[0].x }):
 		return "fit, exponent with " + numeric.FitMethod
 	case len(starts) == 1:
 		return fmt.Sprintf("fit for %s ≥ %.15g, ± %s", series.ParamLabel(g.param), starts[0], numeric.FitMethod)
@@ -224,8 +224,8 @@ func (g *growth) drawCurves(c *layout.XYPanel) {
 	labels := series.Distinct(g.Curves, func(curve results.Curve) string { return curve.Label })
 	for _, curve := range g.Curves {
 		own, key := layout.Pen{Colour: layout.KeyGrey}, layout.Pen{Colour: layout.KeyGrey}
-		if tr := g.owner(curve); tr != nil && len(g.series) > 1 {
-			own = tr.Pen
+		if s := g.owner(curve); s != nil && len(g.series) > 1 {
+			own = s.Pen
 		}
 		shared := func(k results.Curve) bool { return k.Label == curve.Label && g.owner(k) != g.owner(curve) }
 		if !slices.ContainsFunc(g.Curves, shared) {
@@ -242,59 +242,59 @@ func (g *growth) drawCurves(c *layout.XYPanel) {
 }
 
 // drawValues draws the markers of a series, and returns its sample for the legend.
-func (g *growth) drawValues(c *layout.XYPanel, tr growthSeries) plot.Thumbnailer {
+func (g *growth) drawValues(c *layout.XYPanel, s growthSeries) plot.Thumbnailer {
 	var swatch []plot.Thumbnailer
-	if tr.isSimulated() {
-		g.drawSimulated(c, tr)
-		swatch = append(swatch, tr.Hollow(nil))
+	if s.isSimulated() {
+		g.drawSimulated(c, s)
+		swatch = append(swatch, s.Hollow(nil))
 	} else {
-		swatch = append(swatch, tr.Filled(nil))
+		swatch = append(swatch, s.Filled(nil))
 	}
-	joined := g.drawExact(c, tr)
+	joined := g.drawExact(c, s)
 	switch {
-	case tr.fit != nil:
-		swatch = slices.Insert(swatch, 0, plot.Thumbnailer(tr.Line(nil, layout.DataLine, layout.Dotted...)))
+	case s.fit != nil:
+		swatch = slices.Insert(swatch, 0, plot.Thumbnailer(s.Line(nil, layout.DataLine, layout.Dotted...)))
 	case joined:
-		swatch = slices.Insert(swatch, 0, plot.Thumbnailer(tr.Line(nil, layout.DataLine)))
+		swatch = slices.Insert(swatch, 0, plot.Thumbnailer(s.Line(nil, layout.DataLine)))
 	}
 	return layout.Overlay(swatch)
 }
 
 // drawSimulated draws the simulated means with their error bars, and lower bounds as arrows. A mean with no
 // interval is crossed out, so that nobody takes its interval for one too small to see.
-func (g *growth) drawSimulated(c *layout.XYPanel, tr growthSeries) {
-	key, bars := g.keyPen(), layout.ErrorBars{Pen: tr.Pen}
+func (g *growth) drawSimulated(c *layout.XYPanel, s growthSeries) {
+	key, bars := g.keyPen(), layout.ErrorBars{Pen: s.Pen}
 	var unbounded []results.XY
-	for _, r := range tr.estimates {
-		if text, x := r.intervalText(), c.X.PlaceFloat(r.x); text != "" && numeric.Finite(x) {
+	for _, e := range s.estimates {
+		if text, x := e.intervalText(), c.X.PlaceFloat(e.x); text != "" && numeric.Finite(x) {
 			bars.Bars = append(bars.Bars,
-				layout.ErrorBar{X: x, Low: c.Y.Place(r.interval.Low), High: c.Y.Place(r.interval.High)})
+				layout.ErrorBar{X: x, Low: c.Y.Place(e.interval.Low), High: c.Y.Place(e.interval.High)})
 			c.AddKey(layout.SimulatedRank, "simulated, "+typeset.Literal(text),
 				layout.ErrorBars{Pen: key}, key.Hollow(nil))
-		} else if r.mean.Exists() {
-			unbounded = append(unbounded, results.XY{X: r.x, Y: r.mean})
+		} else if e.mean.Exists() {
+			unbounded = append(unbounded, results.XY{X: e.x, Y: e.mean})
 			c.AddKey(layout.SimulatedRank, "simulated, no interval", key.Hollow(nil), key.Crosses(nil))
 		}
 	}
-	means := tr.values(func(r estimate) results.Number { return r.mean })
-	bounds := tr.values(func(r estimate) results.Number { return r.atLeast })
+	means := s.values(func(e estimate) results.Number { return e.mean })
+	bounds := s.values(func(e estimate) results.Number { return e.atLeast })
 	arrows := c.Points(bounds)
-	c.Marks = append(c.Marks, bars, layout.ShrinkIfCrowded(tr.Hollow(c.Points(means))),
-		tr.Crosses(c.Points(unbounded)), tr.Scatter(arrows, layout.Arrow(1), 0), tr.Hollow(arrows))
+	c.Marks = append(c.Marks, bars, layout.ShrinkIfCrowded(s.Hollow(c.Points(means))),
+		s.Crosses(c.Points(unbounded)), s.Scatter(arrows, layout.Arrow(1), 0), s.Hollow(arrows))
 	if len(arrows) > 0 {
 		c.AddKey(layout.BoundRank, "lower bound: unfinished trials",
 			layout.Lowered(key.Scatter(nil, layout.Arrow(1), 0), 2.5), layout.Lowered(key.Hollow(nil), 2.5))
 	}
-	c.OffScale(tr.Pen, key, slices.Concat(means, bounds))
+	c.OffScale(s.Pen, key, slices.Concat(means, bounds))
 }
 
 // drawExact marks the exact values that neither a simulated marker nor a line
 // shows, and reports whether a line joins any.
-func (g *growth) drawExact(c *layout.XYPanel, tr growthSeries) (joined bool) {
-	key, exact := g.keyPen(), tr.values(func(r estimate) results.Number { return r.exact })
+func (g *growth) drawExact(c *layout.XYPanel, s growthSeries) (joined bool) {
+	key, exact := g.keyPen(), s.values(func(e estimate) results.Number { return e.exact })
 	var unmarked []results.XY
-	for i, r := range tr.estimates {
-		if !r.mean.Exists() && r.exact.Exists() {
+	for i, e := range s.estimates {
+		if !e.mean.Exists() && e.exact.Exists() {
 			unmarked = append(unmarked, exact[i])
 		}
 	}
@@ -306,13 +306,13 @@ func (g *growth) drawExact(c *layout.XYPanel, tr growthSeries) (joined bool) {
 		c.AddKey(layout.ExactRank, "exact", key.Line(nil, layout.DataLine))
 	}
 	if dots := append(c.MarkerPoints(unmarked), c.Points(alone)...); len(dots) > 0 {
-		c.Marks = append(c.Marks, tr.Filled(dots))
+		c.Marks = append(c.Marks, s.Filled(dots))
 		c.AddKey(layout.ExactRank, "exact", key.Filled(nil))
 	}
-	c.OffScale(tr.Pen, key, exact)
+	c.OffScale(s.Pen, key, exact)
 	return joined
 }
 
-func (tr growthSeries) hasInterval() bool {
-	return slices.ContainsFunc(tr.estimates, func(r estimate) bool { return r.intervalText() != "" })
+func (s growthSeries) hasInterval() bool {
+	return slices.ContainsFunc(s.estimates, func(e estimate) bool { return e.intervalText() != "" })
 }

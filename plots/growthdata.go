@@ -27,19 +27,19 @@ type estimate struct {
 // estimateOf reads a quantity from a point. Trials estimate only the mean, and only bound it from below if some are
 // unfinished.
 func estimateOf(p results.Point, of results.Quantity) estimate {
-	r := estimate{exact: of.Of(p.Law)}
+	e := estimate{exact: of.Of(p.Law)}
 	switch c := p.Comparison; {
 	case c == nil || cmp.Or(of, results.Mean) != results.Mean:
 	case c.Unfinished > 0:
-		r.atLeast = c.Mean
+		e.atLeast = c.Mean
 	default:
-		r.mean, r.stderr, r.interval, r.residual = c.Mean, c.StdErr, c.Interval, c.Z
+		e.mean, e.stderr, e.interval, e.residual = c.Mean, c.StdErr, c.Interval, c.Z
 	}
-	return r
+	return e
 }
 
 // best is the exact value, or else the simulated one.
-func (r estimate) best() results.Number { return cmp.Or(r.exact, r.mean) }
+func (e estimate) best() results.Number { return cmp.Or(e.exact, e.mean) }
 
 // growthSeries is one curve of a growth figure.
 type growthSeries struct {
@@ -70,40 +70,40 @@ func newGrowth(t layout.Theme, figure results.Figure) (*growth, error) {
 		g.words = series.Values(figure.Points, param)
 	}
 	all := series.Split(figure.Points, param)
-	for i, s := range all {
-		tr := growthSeries{Series: s, Pen: t.Pen(i, len(all))}
+	for i := range all {
+		s := growthSeries{Series: all[i], Pen: t.Pen(i, len(all))}
 		for _, p := range s.Points {
-			r := estimateOf(p, figure.Of)
-			r.typed, r.x = series.Value(p, param), p.Params.Number(param).Float64()
+			e := estimateOf(p, figure.Of)
+			e.typed, e.x = series.Value(p, param), p.Params.Number(param).Float64()
 			if g.words != nil {
-				r.x = float64(slices.Index(g.words, r.typed))
+				e.x = float64(slices.Index(g.words, e.typed))
 			}
-			tr.estimates = append(tr.estimates, r)
+			s.estimates = append(s.estimates, e)
 		}
-		slices.SortStableFunc(tr.estimates, func(a, b estimate) int { return cmp.Compare(a.x, b.x) })
+		slices.SortStableFunc(s.estimates, func(a, b estimate) int { return cmp.Compare(a.x, b.x) })
 		// By default, fit only growth with n, and only where some size has no exact value.
 		switch {
-		case param == series.SizeParam && (figure.Fit != "" || tr.isUnsolved()):
-			tr.fit = numeric.GrowthFit(figure.Fit, tr.observations())
+		case param == series.SizeParam && (figure.Fit != "" || s.isUnsolved()):
+			s.fit = numeric.GrowthFit(figure.Fit, s.observations())
 		case g.words == nil && figure.Fit != "":
-			tr.fit = numeric.BestFit(figure.Fit, tr.observations())
+			s.fit = numeric.BestFit(figure.Fit, s.observations())
 		}
-		g.series = append(g.series, tr)
+		g.series = append(g.series, s)
 	}
 	return g, nil
 }
 
 // isUnsolved reports whether some simulated mean has no exact value.
-func (tr growthSeries) isUnsolved() bool {
-	return slices.ContainsFunc(tr.estimates, func(r estimate) bool { return r.mean.Exists() && !r.exact.Exists() })
+func (s growthSeries) isUnsolved() bool {
+	return slices.ContainsFunc(s.estimates, func(e estimate) bool { return e.mean.Exists() && !e.exact.Exists() })
 }
 
 // observations returns the data for a fit: ln y at each x. The standard error of ln y is, to first order, the
 // relative error of y.
-func (tr growthSeries) observations() (observations []numeric.Observation) {
-	for _, r := range tr.estimates {
-		o := numeric.Observation{X: r.x, LogY: r.best().Log10() * math.Ln10}
-		if relative := r.stderr.Float64() / r.mean.Float64(); !r.exact.Exists() && numeric.Finite(relative) {
+func (s growthSeries) observations() (observations []numeric.Observation) {
+	for _, e := range s.estimates {
+		o := numeric.Observation{X: e.x, LogY: e.best().Log10() * math.Ln10}
+		if relative := e.stderr.Float64() / e.mean.Float64(); !e.exact.Exists() && numeric.Finite(relative) {
 			o.Stderr = relative
 		}
 		if numeric.Finite(o.LogY) {
@@ -115,8 +115,8 @@ func (tr growthSeries) observations() (observations []numeric.Observation) {
 
 // owner returns the series that a curve belongs to, or nil.
 func (g *growth) owner(curve results.Curve) *growthSeries {
-	for i, tr := range g.series {
-		first := tr.Points[0]
+	for i, s := range g.series {
+		first := s.Points[0]
 		differs := func(p results.Param) bool { return p.Name != g.param && series.Value(first, p.Name) != p.Value }
 		if (curve.Model != "" || len(curve.Params) > 0) && cmp.Or(curve.Model, first.Model) == first.Model &&
 			!slices.ContainsFunc(curve.Params, differs) {
@@ -137,15 +137,15 @@ func (g *growth) table() results.Table {
 	add := func(row ...results.Cell) {
 		t.Rows = append(t.Rows, append(row, make([]results.Cell, len(t.Columns)-len(row))...))
 	}
-	for _, tr := range g.series {
-		for _, r := range tr.estimates {
+	for _, s := range g.series {
+		for _, e := range s.estimates {
 			row := []results.Cell{
-				results.ValueCell(r.typed), text(cmp.Or(tr.Name(), tr.Points[0].Model)),
-				number(r.mean), number(r.interval.Low), number(r.interval.High),
-				text(r.intervalText()), number(r.atLeast),
-				number(r.exact), number(r.residual), {}, number(tr.fit.At(r.x)),
+				results.ValueCell(e.typed), text(cmp.Or(s.Name(), s.Points[0].Model)),
+				number(e.mean), number(e.interval.Low), number(e.interval.High),
+				text(e.intervalText()), number(e.atLeast),
+				number(e.exact), number(e.residual), {}, number(s.fit.At(e.x)),
 			}
-			if f := tr.fit; f != nil {
+			if f := s.fit; f != nil {
 				row = append(row, text(string(f.Form)), floatCell(f.Exponent),
 					floatCell(f.Exponent-f.Margin), floatCell(f.Exponent+f.Margin))
 			}
@@ -155,8 +155,8 @@ func (g *growth) table() results.Table {
 	formula := slices.Index(t.Columns, results.Column{Name: "formula"})
 	for _, curve := range g.Curves {
 		name := typeset.PlainText(typeset.ParseMarkup(curve.Label))
-		if tr := g.owner(curve); tr != nil && tr.Name() != "" {
-			name = tr.Name() + ": " + name
+		if s := g.owner(curve); s != nil && s.Name() != "" {
+			name = s.Name() + ": " + name
 		}
 		for _, v := range curve.Values {
 			add(floatCell(v.X), text(name))
@@ -167,11 +167,11 @@ func (g *growth) table() results.Table {
 }
 
 // intervalText gives the interval's level and method, or "" if there is none.
-func (r estimate) intervalText() string {
-	if !r.interval.Low.Exists() || !r.interval.High.Exists() {
+func (e estimate) intervalText() string {
+	if !e.interval.Low.Exists() || !e.interval.High.Exists() {
 		return ""
 	}
-	return r.interval.Description()
+	return e.interval.Description()
 }
 
 func floatCell(x float64) results.Cell { return results.NumberCell(results.Float(x)) }

@@ -35,8 +35,8 @@ func heatMapChart(t layout.Theme, figure results.Figure) (chart, error) {
 
 	var values []results.Number
 	for _, p := range figure.Points {
-		r := estimateOf(p, figure.Of)
-		values = append(values, cmp.Or(r.best(), r.atLeast))
+		e := estimateOf(p, figure.Of)
+		values = append(values, cmp.Or(e.best(), e.atLeast))
 	}
 	if !slices.ContainsFunc(values, results.Number.Exists) {
 		return c.empty(t, xLabel, yLabel, "no values to draw"), nil
@@ -56,8 +56,8 @@ func heatMapChart(t layout.Theme, figure results.Figure) (chart, error) {
 	for j, row := range rows {
 		cells := slices.Repeat([]layout.GridCell{{Value: math.NaN()}}, len(columns))
 		for _, p := range row.Points {
-			r := estimateOf(p, figure.Of)
-			value, source, cell := r.heatCell(&g.Scale)
+			e := estimateOf(p, figure.Of)
+			value, source, cell := e.heatCell(&g.Scale)
 			cells[columnOf[series.Value(p, x)]] = cell
 			switch {
 			case source == lowerBound:
@@ -71,7 +71,7 @@ func heatMapChart(t layout.Theme, figure results.Figure) (chart, error) {
 			}
 			stderr := results.Cell{}
 			if source == simulatedSource {
-				stderr = results.NumberCell(r.stderr)
+				stderr = results.NumberCell(e.stderr)
 			}
 			name := cmp.Or(strings.TrimPrefix(row.Name(), y+"="), series.Value(p, y))
 			c.data.Rows = append(c.data.Rows, []results.Cell{
@@ -106,18 +106,18 @@ const exactSource, simulatedSource, lowerBound = "exact", "simulated", "lower bo
 
 // heatCell returns the value that a heat map shows, where it comes from, and its cell. The cell's text has three
 // digits, or fewer if the standard error does not support three.
-func (r estimate) heatCell(scale *layout.Axis) (value results.Number, source string, cell layout.GridCell) {
+func (e estimate) heatCell(scale *layout.Axis) (value results.Number, source string, cell layout.GridCell) {
 	digits := 3.0
 	switch {
-	case r.exact.Exists():
-		value, source = r.exact, exactSource
-	case r.mean.Exists():
-		value, source = r.mean, simulatedSource
-		if supported := value.Log10() - r.stderr.Log10() + 1.5; numeric.Finite(supported) {
+	case e.exact.Exists():
+		value, source = e.exact, exactSource
+	case e.mean.Exists():
+		value, source = e.mean, simulatedSource
+		if supported := value.Log10() - e.stderr.Log10() + 1.5; numeric.Finite(supported) {
 			digits = numeric.Clamp(supported, 1, digits)
 		}
-	case r.atLeast.Exists():
-		value, source, cell.Text = r.atLeast, lowerBound, "≥"
+	case e.atLeast.Exists():
+		value, source, cell.Text = e.atLeast, lowerBound, "≥"
 	}
 	rounded := value.Round(int(digits))
 	if x := value.Float64(); digits == 3 && x < 99.9 && x != math.Trunc(x) {

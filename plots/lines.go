@@ -37,11 +37,11 @@ func linesChart(t layout.Theme, figure results.Figure) (chart, error) {
 	}}
 	var names layout.Legend
 	for i, curve := range figure.Curves {
-		l := t.Pen(i, len(figure.Curves))
-		p.Line(l, curve.Values, layout.DataLine)
-		p.Marks = append(p.Marks, l.Hollow(append(p.MarkerPoints(curve.Values), p.Points(p.Isolated(curve.Values))...)))
-		p.OffScale(l, layout.Pen{Colour: layout.KeyGrey}, curve.Values)
-		names.Add(labels[i], l.Line(nil, layout.DataLine), l.Hollow(nil))
+		pen := t.Pen(i, len(figure.Curves))
+		p.Line(pen, curve.Values, layout.DataLine)
+		p.Marks = append(p.Marks, pen.Hollow(append(p.MarkerPoints(curve.Values), p.Points(p.Isolated(curve.Values))...)))
+		p.OffScale(pen, layout.Pen{Colour: layout.KeyGrey}, curve.Values)
+		names.Add(labels[i], pen.Line(nil, layout.DataLine), pen.Hollow(nil))
 	}
 	c.noteScale("y", figure.YScale, p.Y)
 	c.Stacks, c.Names, c.Key = [][]*layout.Panel{{p.Panel}}, names, p.SortedKey()

@@ -16,12 +16,12 @@ import (
 
 // residualCount returns how many estimates have a residual, and how many have a simulated mean.
 func (g *growth) residualCount() (residuals, means int) {
-	for _, tr := range g.series {
-		for _, r := range tr.estimates {
-			if r.mean.Exists() {
+	for _, s := range g.series {
+		for _, e := range s.estimates {
+			if e.mean.Exists() {
 				means++
 			}
-			if r.residual.Exists() {
+			if e.residual.Exists() {
 				residuals++
 			}
 		}
@@ -33,14 +33,14 @@ func (g *growth) residualCount() (residuals, means int) {
 // or fits: in standard errors if there are any, and otherwise as value/reference − 1.
 func (g *growth) findResiduals() {
 	if found, _ := g.residualCount(); found == 0 {
-		g.measure(func(r estimate, reference results.Number) float64 {
-			return (r.mean.Float64() - reference.Float64()) / r.stderr.Float64()
+		g.measure(func(e estimate, reference results.Number) float64 {
+			return (e.mean.Float64() - reference.Float64()) / e.stderr.Float64()
 		})
 	}
 	if found, _ := g.residualCount(); found == 0 {
 		g.relative = true
-		g.measure(func(r estimate, reference results.Number) float64 {
-			value := r.best()
+		g.measure(func(e estimate, reference results.Number) float64 {
+			value := e.best()
 			if x, y := value.Float64(), reference.Float64(); numeric.Finite(x) && numeric.Finite(y) {
 				return x/y - 1
 			}
@@ -50,9 +50,9 @@ func (g *growth) findResiduals() {
 }
 
 // measure gives each estimate its distance from its series's first formula, or else from its fit.
-func (g *growth) measure(distance func(r estimate, reference results.Number) float64) {
-	for i, tr := range g.series {
-		reference := tr.fit.At
+func (g *growth) measure(distance func(e estimate, reference results.Number) float64) {
+	for i, s := range g.series {
+		reference := s.fit.At
 		own := slices.IndexFunc(g.Curves, func(c results.Curve) bool {
 			return g.owner(c) == &g.series[i] || len(g.series) == 1
 		})
@@ -66,9 +66,9 @@ func (g *growth) measure(distance func(r estimate, reference results.Number) flo
 			}
 			reference = func(x float64) results.Number { return values[x] }
 		}
-		for j, r := range tr.estimates {
-			if d := distance(r, reference(r.x)); numeric.Finite(d) || g.relative {
-				tr.estimates[j].residual = results.Float(d)
+		for j, e := range s.estimates {
+			if d := distance(e, reference(e.x)); numeric.Finite(d) || g.relative {
+				s.estimates[j].residual = results.Float(d)
 			}
 		}
 	}
@@ -82,9 +82,9 @@ func (g *growth) residualPanel(main *layout.XYPanel, height vg.Length) *layout.P
 		c.Y.Label, c.Y.Integer = "residual / SE", true
 		c.Y.Include(-3, 3)
 	}
-	for _, tr := range g.series {
-		for _, r := range tr.estimates {
-			c.Y.Include(c.Y.Place(r.residual), -c.Y.Place(r.residual))
+	for _, s := range g.series {
+		for _, e := range s.estimates {
+			c.Y.Include(c.Y.Place(e.residual), -c.Y.Place(e.residual))
 		}
 	}
 	c.Y.Pad(0.1, 0.1)
@@ -98,15 +98,15 @@ func (g *growth) residualPanel(main *layout.XYPanel, height vg.Length) *layout.P
 	}
 	c.Marks = append(c.Marks,
 		layout.Pen{Colour: layout.KeyGrey}.Line(plotter.XYs{{X: c.X.Min}, {X: c.X.Max}}, layout.Hairline))
-	for _, tr := range g.series {
-		residuals := tr.values(func(r estimate) results.Number { return r.residual })
-		markers := tr.Filled(c.Points(residuals))
-		if tr.isSimulated() {
-			markers = tr.Hollow(c.Points(residuals))
+	for _, s := range g.series {
+		residuals := s.values(func(e estimate) results.Number { return e.residual })
+		markers := s.Filled(c.Points(residuals))
+		if s.isSimulated() {
+			markers = s.Hollow(c.Points(residuals))
 			markers.Radius *= 0.8
 		}
 		c.Marks = append(c.Marks, layout.ShrinkIfCrowded(markers))
-		c.OffScale(tr.Pen, g.keyPen(), residuals)
+		c.OffScale(s.Pen, g.keyPen(), residuals)
 	}
 	for _, e := range c.Key {
 		main.AddKey(e.Rank, e.Label, e.Swatches...)

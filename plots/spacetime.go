@@ -199,8 +199,8 @@ func (h history) marks(steps, actors []int, radius vg.Length) (marks []plot.Plot
 		key.Add(h.hollowName, ink.Hollow(nil))
 	}
 	if len(filled) > 0 {
-		marks = append(marks, ink.Scatter(filled, layout.Marker{Symbol: ink.Symbol, Hollow: false}, radius))
-		key.Add(h.filledName, ink.Scatter(nil, layout.Marker{Symbol: ink.Symbol, Hollow: false}, layout.MarkerRadius))
+		marks = append(marks, ink.Scatter(filled, layout.Marker{Symbol: ink.Symbol}, radius))
+		key.Add(h.filledName, ink.Scatter(nil, layout.Marker{Symbol: ink.Symbol}, layout.MarkerRadius))
 	}
 	return marks, key
 }

@@ -16,6 +16,11 @@ const (
 	Lines        FigureKind = "lines"     // Curves alone, with markers
 )
 
+// IsDistribution reports whether the kind shows the distribution of the time.
+func (k FigureKind) IsDistribution() bool {
+	return k == Distribution || k == Histogram || k == Survival
+}
+
 // Scale is the scale of an axis. The empty one is chosen to suit the data.
 type Scale string
 
@@ -48,7 +53,7 @@ type Figure struct {
 	Caption string     `toml:"caption" json:"caption,omitzero"` // for the report and LaTeX
 
 	X string `toml:"x" json:"x,omitzero"` // the parameter along the x axis; by default the one that varies most
-	// a heat map's second parameter, or the variable that a space-time diagram shows
+	// Y is a heat map's second parameter, or the variable that a space-time diagram shows.
 	Y  string   `toml:"y" json:"y,omitzero"`
 	Of Quantity `toml:"of" json:"of,omitzero"` // what a growth curve or heat map shows
 

@@ -20,14 +20,19 @@ type Style struct {
 
 // WithDefaults returns the style with no field left to its default.
 func (s Style) WithDefaults() Style {
+	return s.Or(Style{Columns: 1, ColumnWidth: 85, TextWidth: 175, FontSize: 9, Font: "serif", Palette: "colour"})
+}
+
+// Or returns the style with each zero field taken from another.
+func (s Style) Or(other Style) Style {
 	return Style{
-		Columns:      cmp.Or(s.Columns, 1),
-		ColumnWidth:  cmp.Or(s.ColumnWidth, 85),
-		TextWidth:    cmp.Or(s.TextWidth, 175),
-		FontSize:     cmp.Or(s.FontSize, 9),
-		Font:         cmp.Or(s.Font, "serif"),
-		Palette:      cmp.Or(s.Palette, "colour"),
-		FallbackFont: s.FallbackFont,
+		Columns:      cmp.Or(s.Columns, other.Columns),
+		ColumnWidth:  cmp.Or(s.ColumnWidth, other.ColumnWidth),
+		TextWidth:    cmp.Or(s.TextWidth, other.TextWidth),
+		FontSize:     cmp.Or(s.FontSize, other.FontSize),
+		Font:         cmp.Or(s.Font, other.Font),
+		Palette:      cmp.Or(s.Palette, other.Palette),
+		FallbackFont: cmp.Or(s.FallbackFont, other.FallbackFont),
 	}
 }
 

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"encoding/binary"
 	"iter"
 	"math/big"
 	"math/bits"
@@ -179,4 +180,32 @@ func (h *Histogram) Sums() (sum, squares *big.Int) {
 		all.squares.add(product(bin.Low, bin.Low, bin.Count))
 	}
 	return all.sum.big(), all.squares.big()
+}
+
+// wide is an unsigned integer of 192 bits, lowest word first. That is enough for
+// the sum of the squares of 2^64 times.
+type wide [3]uint64
+
+func (w *wide) add(v wide) {
+	var carry uint64
+	w[0], carry = bits.Add64(w[0], v[0], 0)
+	w[1], carry = bits.Add64(w[1], v[1], carry)
+	w[2] += v[2] + carry
+}
+
+// product returns a*b*c.
+func product(a, b, c uint64) wide {
+	hi, lo := bits.Mul64(a, b)
+	carry, w0 := bits.Mul64(lo, c)
+	w2, w1 := bits.Mul64(hi, c)
+	w1, carry = bits.Add64(w1, carry, 0)
+	return wide{w0, w1, w2 + carry}
+}
+
+func (w wide) big() *big.Int {
+	b := make([]byte, 0, 24)
+	for _, word := range slices.Backward(w[:]) {
+		b = binary.BigEndian.AppendUint64(b, word)
+	}
+	return new(big.Int).SetBytes(b)
 }

@@ -27,7 +27,8 @@ func plotCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, files []string) error {
 			// plots.Write would take settle's figures for its own stale ones, and remove them.
 			if _, err := os.Stat(filepath.Join(out, "store")); err == nil {
-				return fmt.Errorf("%s has a store of settle's results, whose figures and report these would replace; give another --out", out)
+				return fmt.Errorf("%s has a store of settle's results, whose figures and report these would replace; "+
+					"give another --out", out)
 			}
 			figures, err := speedFigures(files)
 			if err != nil {

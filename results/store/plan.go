@@ -28,7 +28,7 @@ type Plan struct {
 	Engines map[string]int `json:"engines,omitempty"`
 	// Sampler is the version of any engine that Engines leaves out.
 	Sampler int `json:"sampler"`
-	// Request is the maker's own description of the request.
+	// Request is the caller's own description of the request, which the store does not read.
 	Request json.RawMessage `json:"request"`
 	Points  []Point         `json:"points"`
 

@@ -155,11 +155,10 @@ func Pick(records []results.Point, tasks []int) []results.Point {
 // purposeOf returns what the study's figures and tables need of a sweep's exact solutions.
 func purposeOf(s *study.Study, sw study.Sweep) Purpose {
 	shows := func(s study.Selection) bool { return len(s.Sweeps) == 0 || slices.Contains(s.Sweeps, sw.Name) }
-	ofDistributions := []results.FigureKind{results.Distribution, results.Histogram, results.Survival}
 	var distribution, costly bool
 	for _, f := range s.Figures {
 		if shows(f.Selection) {
-			distribution = distribution || slices.Contains(ofDistributions, f.Kind)
+			distribution = distribution || f.Kind.IsDistribution()
 			costly = costly || f.Of == results.WorstCase
 		}
 	}

@@ -33,10 +33,7 @@ func newBand(r round) band {
 // Distributions fills the table of each number of players, all in one pass over the times.
 func (m *Moments) Distributions(ctx context.Context, tables map[int]*pmf.Table) error {
 	open := slices.Sorted(maps.Keys(tables))
-	now := make([]pmf.Chances, len(m.matrix))
-	for n := range now {
-		now[n].After = 1
-	}
+	now := slices.Repeat([]pmf.Chances{{After: 1}}, len(m.matrix))
 	now[1] = pmf.Chances{At: 1}
 	for {
 		open = slices.DeleteFunc(open, func(n int) bool {

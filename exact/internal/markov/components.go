@@ -3,6 +3,7 @@ package markov
 import (
 	"context"
 	"math"
+	"slices"
 )
 
 // Components are the strongly connected components of the states that a graph's
@@ -26,10 +27,7 @@ func (c *Components) Members(component int) []uint32 {
 
 // FindComponents runs Tarjan's algorithm from the states 0 to roots-1.
 func FindComponents(ctx context.Context, rows [][]Edge, roots int) (*Components, error) {
-	c := &Components{Of: make([]int32, len(rows)), members: make([]uint32, 0, len(rows)), ends: []uint32{0}}
-	for state := range c.Of {
-		c.Of[state] = Unreached
-	}
+	c := &Components{Of: slices.Repeat([]int32{Unreached}, len(rows)), members: make([]uint32, 0, len(rows)), ends: []uint32{0}}
 	const unseen, placed = 0, math.MaxUint32
 	low := make([]uint32, len(rows)) // the lowest visit number known to be reachable
 	type call struct{ state, edge, number uint32 }

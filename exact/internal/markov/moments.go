@@ -44,7 +44,9 @@ func (s *Solver) Moments(ctx context.Context) (*Moments, error) {
 
 // total returns the expected sum of a reward over the edges of a run, from each state and from
 // the start. Its bound on the relative error allows for two roundings in each reward.
-func (s *Solver) total(ctx context.Context, reward func(from int, e Edge) float64) (byState []float64, sum, bound float64, err error) {
+func (s *Solver) total(
+	ctx context.Context, reward func(from int, e Edge) float64,
+) (byState []float64, sum, bound float64, err error) {
 	byState = make([]float64, len(s.Rows))
 	err = s.eachState(ctx, s.limits.Workers, func(from int) {
 		byState[from] = expect(s.Rows[from], func(e Edge) float64 { return reward(from, e) })

@@ -86,12 +86,12 @@ func (s *sheet) write(b typeset.Block, origin vg.Point) { s.writeIn(Black, b, or
 
 func (s *sheet) writeIn(colour color.NRGBA, b typeset.Block, origin vg.Point) {
 	if len(b.Glyphs) > 0 {
-		s.labels = append(s.labels, picture.Label{Block: b, Origin: origin, Rotated: false, Colour: colour})
+		s.labels = append(s.labels, picture.Label{Block: b, Origin: origin, Colour: colour})
 	}
 }
 
-// writeUpward writes text rotated to read upward, with the tops of its letters at x = left and its middle at y =
-// centre.
+// writeUpward writes text rotated to read upward, with the tops of its letters at x = left
+// and its middle at y = centre.
 func (s *sheet) writeUpward(b typeset.Block, left, centre vg.Length) {
 	if len(b.Glyphs) > 0 {
 		s.labels = append(s.labels, picture.Label{Block: b, Origin: vg.Point{X: left + b.Top, Y: centre - b.Width/2},

@@ -38,34 +38,34 @@ type Pen struct {
 }
 
 // Line returns a line through the points, which is solid unless dashes are given.
-func (l Pen) Line(points plotter.XYs, width vg.Length, dashes ...vg.Length) *plotter.Line {
-	return &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: l.Colour, Width: width, Dashes: dashes}}
+func (pen Pen) Line(points plotter.XYs, width vg.Length, dashes ...vg.Length) *plotter.Line {
+	return &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: pen.Colour, Width: width, Dashes: dashes}}
 }
 
 // Hollow returns hollow markers, which stand for simulated values.
-func (l Pen) Hollow(points plotter.XYs) *plotter.Scatter {
-	return l.Scatter(points, Marker{l.Symbol, true}, MarkerRadius)
+func (pen Pen) Hollow(points plotter.XYs) *plotter.Scatter {
+	return pen.Scatter(points, Marker{pen.Symbol, true}, MarkerRadius)
 }
 
 // Filled returns filled markers, which stand for exact values.
-func (l Pen) Filled(points plotter.XYs) *plotter.Scatter {
-	return l.Scatter(points, Marker{l.Symbol, false}, DotRadius)
+func (pen Pen) Filled(points plotter.XYs) *plotter.Scatter {
+	return pen.Scatter(points, Marker{pen.Symbol, false}, DotRadius)
 }
 
 // Crosses returns markers in the shape of ×.
-func (l Pen) Crosses(points plotter.XYs) *plotter.Scatter {
-	return l.Scatter(points, draw.CrossGlyph{}, 1.9*MarkerRadius)
+func (pen Pen) Crosses(points plotter.XYs) *plotter.Scatter {
+	return pen.Scatter(points, draw.CrossGlyph{}, 1.9*MarkerRadius)
 }
 
 // Scatter returns the given marker at each point.
-func (l Pen) Scatter(points plotter.XYs, glyph draw.GlyphDrawer, radius vg.Length) *plotter.Scatter {
-	return &plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: l.Colour, Radius: radius, Shape: glyph}}
+func (pen Pen) Scatter(points plotter.XYs, glyph draw.GlyphDrawer, radius vg.Length) *plotter.Scatter {
+	return &plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: pen.Colour, Radius: radius, Shape: glyph}}
 }
 
 // Area returns a translucent polygon.
-func (l Pen) Area(outline plotter.XYs) *plotter.Polygon {
-	l.Colour.A = 60
-	return &plotter.Polygon{XYs: []plotter.XYs{outline}, Color: l.Colour, LineStyle: draw.LineStyle{Color: l.Colour}}
+func (pen Pen) Area(outline plotter.XYs) *plotter.Polygon {
+	pen.Colour.A = 60
+	return &plotter.Polygon{XYs: []plotter.XYs{outline}, Color: pen.Colour, LineStyle: draw.LineStyle{Color: pen.Colour}}
 }
 
 // ErrorBars draws confidence intervals. It leaves out those that are small enough to hide behind a marker.
@@ -124,8 +124,8 @@ func (s Symbol) path(at vg.Point, radius vg.Length) (path vg.Path) {
 	return path
 }
 
-// circle approximates a circle by four cubic Bézier arcs, since PDF has no arcs of circles. Control points at 4(√2
-// − 1)/3 of the radius put the middle of each arc on the circle.
+// circle approximates a circle by four cubic Bézier arcs, since PDF has no arcs of circles. Control points at
+// 4(√2 − 1)/3 of the radius put the middle of each arc on the circle.
 func circle(at vg.Point, radius vg.Length) (path vg.Path) {
 	const handle = 4 * (math.Sqrt2 - 1) / 3
 	from := vg.Point{X: radius}

@@ -71,11 +71,11 @@ func (t Theme) Pen(i, count int) Pen {
 	if t.IsGrey() {
 		colours = []uint32{0x000000, 0x666666, 0x999999}
 	}
-	l := Pen{Colour: RGB(colours[i%len(colours)]), Symbol: Symbol(i % symbolCount)}
+	pen := Pen{Colour: RGB(colours[i%len(colours)]), Symbol: Symbol(i % symbolCount)}
 	if count > len(colours) && !t.IsGrey() {
-		l.Colour = t.HeatRamp().at(0.85 * float64(i) / float64(count-1))
+		pen.Colour = t.HeatRamp().at(0.85 * float64(i) / float64(count-1))
 	}
-	return l
+	return pen
 }
 
 // Ramp is a scale of colours whose lightness rises or falls steadily, so that it reads in grey too.

@@ -116,9 +116,9 @@ func (p *XYPanel) segments(values []results.XY) (stretches [][]results.XY) {
 }
 
 // Line joins each value to its neighbours.
-func (p *XYPanel) Line(l Pen, values []results.XY, width vg.Length, dashes ...vg.Length) {
+func (p *XYPanel) Line(pen Pen, values []results.XY, width vg.Length, dashes ...vg.Length) {
 	for _, stretch := range p.segments(values) {
-		p.Marks = append(p.Marks, l.Line(p.Points(stretch), width, dashes...))
+		p.Marks = append(p.Marks, pen.Line(p.Points(stretch), width, dashes...))
 	}
 }
 
@@ -133,7 +133,7 @@ func (p *XYPanel) Isolated(values []results.XY) (alone []results.XY) {
 }
 
 // OffScale draws an arrow at the edge for each value that the y axis cannot hold.
-func (p *XYPanel) OffScale(l, key Pen, values []results.XY) {
+func (p *XYPanel) OffScale(pen, key Pen, values []results.XY) {
 	inset := float64((ArrowLength+1)/p.Height) * (p.Y.Max - p.Y.Min)
 	for _, v := range values {
 		at, _ := p.place(v)
@@ -151,7 +151,7 @@ func (p *XYPanel) OffScale(l, key Pen, values []results.XY) {
 		default:
 			at.Y = p.Y.Max - inset
 		}
-		p.Marks = append(p.Marks, l.Scatter(plotter.XYs{at}, direction, 0))
+		p.Marks = append(p.Marks, pen.Scatter(plotter.XYs{at}, direction, 0))
 		p.AddKey(BoundRank, label, Lowered(key.Scatter(nil, direction, 0), vg.Length(direction)*ArrowLength/2))
 	}
 }

@@ -22,7 +22,7 @@ func EscapeFormula(text string) string {
 	return text
 }
 
-// WriteCSV writes a header of keys and then the rows, with spell giving the text of each cell. W keeps any error.
+// WriteCSV writes a header of keys and then the rows, with spell giving the text of each cell. The writer keeps any error.
 func WriteCSV[Cell any](w *bufio.Writer, keys []string, rows [][]Cell, spell func(Cell) string) {
 	out := csv.NewWriter(w)
 	record := make([]string, len(keys))
@@ -39,8 +39,8 @@ func WriteCSV[Cell any](w *bufio.Writer, keys []string, rows [][]Cell, spell fun
 	out.Flush()
 }
 
-// WriteJSON writes an array with an object for each row, with spell giving the JSON of each cell. W keeps any
-// error.
+// WriteJSON writes an array with an object for each row, with spell giving the JSON of each cell.
+// The writer keeps any error.
 func WriteJSON[Cell any](w *bufio.Writer, keys []string, rows [][]Cell, spell func(Cell) string) {
 	names := make([]string, len(keys))
 	for i, key := range keys {

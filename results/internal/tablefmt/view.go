@@ -36,7 +36,7 @@ type Column struct {
 
 // Cell is text or a rounded number.
 type Cell struct {
-	Text    string // if number has no digits
+	Text    string // shown if Number has no digits
 	Number  Rounded
 	AtLeast bool
 	Percent bool
