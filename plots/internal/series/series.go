@@ -17,6 +17,9 @@ import (
 // ModelParam is the name under which a point's model can be used like a parameter, as in x = "model".
 const ModelParam = "model"
 
+// SizeParam is the parameter that counts the processes or players.
+const SizeParam = "n"
+
 // Value returns a point's value of a parameter, as the user typed it.
 func Value(p results.Point, param string) string {
 	if param == ModelParam {
@@ -83,8 +86,8 @@ func SweptParams(points []results.Point) []string {
 			merit[param] += 2 * len(points)
 		}
 	}
-	if merit["n"] > 2 {
-		merit["n"]++
+	if merit[SizeParam] > 2 {
+		merit[SizeParam]++
 	}
 	swept := slices.DeleteFunc(append(params(points), ModelParam), func(param string) bool { return merit[param] <= 2 })
 	slices.SortStableFunc(swept, func(a, b string) int { return merit[b] - merit[a] })
@@ -101,10 +104,10 @@ func AxisParam(points []results.Point, key, named string) (string, *results.Fiel
 	if swept := SweptParams(points); named == "" && len(swept) > 0 {
 		return swept[0], nil
 	}
-	if named == "" && !slices.Contains(known, "n") {
+	if named == "" && !slices.Contains(known, SizeParam) {
 		return known[0], nil
 	}
-	return cmp.Or(named, "n"), nil
+	return cmp.Or(named, SizeParam), nil
 }
 
 // Series is the points that differ only along the x axis.
@@ -287,9 +290,6 @@ func completeness(law *results.Law) int {
 	}
 	return known
 }
-
-// SizeParam is the parameter that counts the processes or players.
-const SizeParam = "n"
 
 // Sorted returns the points in rising order of a numeric parameter. Points whose value is a word keep their order.
 func Sorted(points []results.Point, param string) []results.Point {
