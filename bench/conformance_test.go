@@ -74,7 +74,8 @@ func checkConforms(t *testing.T, p results.Point) {
 		t.Errorf("%v: %s: mean %v, exactly %v; %v", p, c.Verdict, c.Mean, p.Law.Mean, c.Warnings)
 	case p.Law.Never > 0:
 		expected := p.Law.Never * float64(c.Trials)
-		if spread := math.Sqrt(expected * max(0, 1-p.Law.Never)); c.Verdict == results.Differs || math.Abs(float64(c.Unfinished)-expected) > 5*spread+1 {
+		if spread := math.Sqrt(expected * max(0, 1-p.Law.Never)); c.Verdict == results.Differs ||
+			math.Abs(float64(c.Unfinished)-expected) > 5*spread+1 {
 			t.Errorf("%v: %s, with %d unfinished for an expected %.1f", p, c.Verdict, c.Unfinished, expected)
 		}
 	}
@@ -88,7 +89,8 @@ func timeOf(trace results.Trace) uint64 {
 }
 
 func TestWitnessTakesTheWorstCase(t *testing.T) {
-	for _, name := range []string{"dijkstra n=4", "dijkstra3 n=4", "dijkstra4 n=4 start=home faults=2", "token-balance n=5 k=3", "herman n=3", "israeli-jalfon n=4"} {
+	for _, name := range []string{"dijkstra n=4", "dijkstra3 n=4", "dijkstra4 n=4 start=home faults=2",
+		"token-balance n=5 k=3", "herman n=3", "israeli-jalfon n=4"} {
 		for _, daemon := range sweepOf(t, name).Model.Choices("daemon") {
 			for _, measure := range []network.Measure{network.Steps, network.Moves, network.Rounds} {
 				sweep := sweepOf(t, fmt.Sprintf("%s daemon=%s measure=%s", name, daemon, measure))
@@ -103,7 +105,8 @@ func TestWitnessTakesTheWorstCase(t *testing.T) {
 				case worst.IsInf() && trace.End != results.Loops:
 					t.Errorf("%v has no bound, but its witness ends %s", points[0], trace.End)
 				case !worst.IsInf() && (trace.End != results.Settled || float64(timeOf(trace)) != worst.Float64()):
-					t.Errorf("%v: the witness ends %s at %d, and the worst case is %v", points[0], trace.End, timeOf(trace), worst)
+					t.Errorf("%v: the witness ends %s at %d, and the worst case is %v", points[0], trace.End,
+						timeOf(trace), worst)
 				}
 			}
 		}

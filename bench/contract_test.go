@@ -38,8 +38,10 @@ func TestModelsKeepTheContract(t *testing.T) {
 		{Model: modelOf(t, "weighted.csv", ",a,b,weight\na,0,1,1\nb,-1,0,3\n"), Params: "n=2,6"},
 	}
 	for _, text := range []string{
-		"janken hands=4 n=3,5", "coin p=0.3 n=4", "israeli-jalfon n=4 daemon=central,round-robin", "herman n=5 p=0.2 measure=moves",
-		"dijkstra n=4 daemon=central,round-robin,distributed,synchronous measure=steps,moves,rounds", "dijkstra3 n=4 start=home faults=2",
+		"janken hands=4 n=3,5", "coin p=0.3 n=4", "israeli-jalfon n=4 daemon=central,round-robin",
+		"herman n=5 p=0.2 measure=moves",
+		"dijkstra n=4 daemon=central,round-robin,distributed,synchronous measure=steps,moves,rounds",
+		"dijkstra3 n=4 start=home faults=2",
 	} {
 		sweeps = append(sweeps, sweepOf(t, text))
 	}
@@ -113,7 +115,8 @@ func checkTrials(t *testing.T, p, twin *model.Point, law results.Law) {
 		t.Error("the same key gave other trials")
 	}
 	if capped := play(p, 1, true); capped.Elapsed().Max() != 1 || capped.Capped.Count() == 0 {
-		t.Errorf("under a cap of 1 the longest trial took %d steps, and %d were stopped", capped.Elapsed().Max(), capped.Capped.Count())
+		t.Errorf("under a cap of 1 the longest trial took %d steps, and %d were stopped", capped.Elapsed().Max(),
+			capped.Capped.Count())
 	}
 }
 

@@ -17,7 +17,8 @@ func TestAChangedLawIsNotJudgedByTheStoredOne(t *testing.T) {
 				return func(random *rand.Rand) (uint64, bool) { return random.Uint64N(6), true }, nil
 			},
 			Law: func(map[string]float64) *results.Law {
-				return &results.Law{Mean: results.Float(mean), Variance: results.Float(35.0 / 12), PMF: []float64{1.0 / 6}, Tail: 5.0 / 6}
+				return &results.Law{Mean: results.Float(mean), Variance: results.Float(35.0 / 12),
+					PMF: []float64{1.0 / 6}, Tail: 5.0 / 6}
 			},
 		}.Model()
 		_, err := runner.Run(t.Context(), Sweep{Model: model, Trials: 100})

@@ -81,7 +81,8 @@ func BenchmarkExactRing(b *testing.B) {
 }
 
 func BenchmarkExactDistribution(b *testing.B) {
-	benchmarkExactRings(b, exact.Options{Tail: 1e-7}, "herman n=7", "herman n=13", "burns-pachl n=5", "kmutex-uni n=5 k=4 measure=moves")
+	benchmarkExactRings(b, exact.Options{Tail: 1e-7}, "herman n=7", "herman n=13", "burns-pachl n=5",
+		"kmutex-uni n=5 k=4 measure=moves")
 }
 
 func BenchmarkVerify(b *testing.B) {

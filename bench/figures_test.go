@@ -40,7 +40,8 @@ func TestFiguresRefuseWhatTheyWouldDrop(t *testing.T) {
 		{`model = "dijkstra", params = "n=4,30"`, "of = 'variance'", "none for dijkstra n=30"},
 		{`model = "dijkstra", params = "n=4", exact = false`, "of = 'worst_case'\nkind = 'heatmap'", "none for dijkstra n=4"},
 	} {
-		study, err := ParseStudy("s.toml", fmt.Sprintf("trials = 10\nsweep = [{ %s }]\n\n\n[[figure]]\nname = 'f'\n%s\n", c.sweep, c.keys))
+		study, err := ParseStudy("s.toml", fmt.Sprintf("trials = 10\nsweep = [{ %s }]\n\n\n[[figure]]\nname = 'f'\n%s\n",
+			c.sweep, c.keys))
 		if err == nil {
 			_, err = Runner{}.Study(t.Context(), study)
 		}

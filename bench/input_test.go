@@ -34,7 +34,8 @@ func TestParseCount(t *testing.T) {
 }
 
 func TestParsePrecision(t *testing.T) {
-	for text, want := range map[string]float64{"0.1%": 0.001, "0.001": 0.001, "5 %": 0.05, "0": 0, "1": 0, "100%": 0, "-1%": 0, "%": 0} {
+	for text, want := range map[string]float64{"0.1%": 0.001, "0.001": 0.001, "5 %": 0.05, "0": 0, "1": 0, "100%": 0,
+		"-1%": 0, "%": 0} {
 		if got, err := ParsePrecision(text); got != want || (err != nil) != (want == 0) {
 			t.Errorf("ParsePrecision(%q) = %v, %v", text, got, err)
 		}
@@ -51,7 +52,8 @@ func fuzzed(t *testing.T, read func(context.Context) error) {
 }
 
 func FuzzSweep(f *testing.F) {
-	for _, seed := range []string{"n=5..13 k=1..n-1:2", "n=5,7 daemon=central,distributed start=home faults=1", "n=1..1e3:x3", "k=min(1,2"} {
+	for _, seed := range []string{"n=5..13 k=1..n-1:2", "n=5,7 daemon=central,distributed start=home faults=1",
+		"n=1..1e3:x3", "k=min(1,2"} {
 		f.Add(seed)
 	}
 	sweeps := []Sweep{sweepOf(f, "kmutex-uni"), sweepOf(f, "coin")}
@@ -67,7 +69,8 @@ func FuzzSweep(f *testing.F) {
 }
 
 func FuzzClaimTable(f *testing.F) {
-	for _, seed := range []string{"n,mean\n2,1.5\n", "title\nhands;n;variance;note\n3;2;0,75;x\n", "n,claimed\n3,9/4\n4,inf\n5,\n"} {
+	for _, seed := range []string{"n,mean\n2,1.5\n", "title\nhands;n;variance;note\n3;2;0,75;x\n",
+		"n,claimed\n3,9/4\n4,inf\n5,\n"} {
 		f.Add(seed)
 	}
 	sweep := sweepOf(f, "janken")

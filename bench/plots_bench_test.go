@@ -22,8 +22,10 @@ func drawnPoints(ns, ks int) (points []results.Point) {
 				Params: results.Params{{Name: "n", Value: fmt.Sprint(n)}, {Name: "k", Value: fmt.Sprint(k)}},
 				Law:    &results.Law{Mean: results.Float(mean)},
 				Comparison: &results.Comparison{
-					Trials: trials, Mean: results.Float(mean), StdErr: results.Float(stderr), Z: results.Float(math.Sin(mean)), Verdict: results.Agrees,
-					Interval: results.Interval{Low: results.Float(mean - 2*stderr), High: results.Float(mean + 2*stderr), Level: 0.95, Method: "normal"},
+					Trials: trials, Mean: results.Float(mean), StdErr: results.Float(stderr),
+					Z: results.Float(math.Sin(mean)), Verdict: results.Agrees,
+					Interval: results.Interval{Low: results.Float(mean - 2*stderr), High: results.Float(mean + 2*stderr),
+						Level: 0.95, Method: "normal"},
 				},
 			})
 		}
@@ -52,7 +54,8 @@ func drawnTrace(processes, steps int) *results.Trace {
 			state[j] = int64((step + processes - j) / processes % 5)
 		}
 		mover := step % processes
-		trace.Steps = append(trace.Steps, results.Step{State: state, Privileged: []int{mover}, Fired: []*results.Firing{{Process: mover}}})
+		trace.Steps = append(trace.Steps, results.Step{State: state, Privileged: []int{mover},
+			Fired: []*results.Firing{{Process: mover}}})
 	}
 	return trace
 }
@@ -100,7 +103,8 @@ func BenchmarkReport(b *testing.B) {
 		b.Run("size="+size, func(b *testing.B) {
 			figures, folder := drawnFigures(size), b.TempDir()
 			for b.Loop() {
-				if err := plots.Write(b.Context(), folder, results.Report{Points: figures[0].Points, Figures: figures}); err != nil {
+				if err := plots.Write(b.Context(), folder,
+					results.Report{Points: figures[0].Points, Figures: figures}); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -19,7 +19,8 @@ import (
 func randomSetup(r *rand.Rand) network.Setup {
 	s := protocoltest.System(r)
 	daemons := protocoltest.Daemons(s)
-	setup := network.Setup{System: s, Daemon: daemons[r.IntN(len(daemons))], Measure: []network.Measure{network.Steps, network.Moves, network.Rounds}[r.IntN(3)]}
+	setup := network.Setup{System: s, Daemon: daemons[r.IntN(len(daemons))],
+		Measure: []network.Measure{network.Steps, network.Moves, network.Rounds}[r.IntN(3)]}
 	if hasInvariant := s.Nodes[s.Invariant].Op != network.OpConst; !hasInvariant && r.IntN(2) == 0 {
 		setup.Start, setup.Faults = protocoltest.Config(r, s), r.IntN(s.N+1)
 	}
@@ -42,12 +43,14 @@ func TestRandomRuleFilesFollowTheirExactLaws(t *testing.T) {
 			t.Fatal(err)
 		}
 		tally := new(sim.Tally)
-		if err := source.NewSampler().Sample(t.Context(), sim.Key{byte(len(points))}, trials, tally); errors.Is(err, network.ErrRareStart) {
+		if err := source.NewSampler().Sample(t.Context(), sim.Key{byte(len(points))}, trials, tally); errors.Is(err,
+			network.ErrRareStart) {
 			continue
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		points = append(points, results.Point{Model: fmt.Sprint("rule file ", tried, " ", setup.Daemon, " ", setup.Measure), Tally: tally, Law: &law})
+		points = append(points, results.Point{Model: fmt.Sprint("rule file ", tried, " ", setup.Daemon, " ",
+			setup.Measure), Tally: tally, Law: &law})
 	}
 	verdict.Compare(points, 0.001)
 	for _, p := range points {

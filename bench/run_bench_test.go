@@ -60,8 +60,10 @@ func BenchmarkHeadline(b *testing.B) {
 
 func BenchmarkWide(b *testing.B) {
 	benchmarkWorkloads(b,
-		workload{"janken hands=5 n=3", 1 << 23}, workload{"janken hands=3 n=30", 1 << 11}, workload{"janken hands=13 n=70", 1 << 18},
-		workload{"burns-pachl n=101", 1 << 14}, workload{"burns-pachl n=1009", 1 << 11}, workload{"kmutex-uni k=20 n=61", 1 << 14},
+		workload{"janken hands=5 n=3", 1 << 23}, workload{"janken hands=3 n=30", 1 << 11},
+		workload{"janken hands=13 n=70", 1 << 18},
+		workload{"burns-pachl n=101", 1 << 14}, workload{"burns-pachl n=1009", 1 << 11},
+		workload{"kmutex-uni k=20 n=61", 1 << 14},
 		workload{"kmutex-bi k=8 n=31", 1 << 14}, workload{"dijkstra n=31", 1 << 19}, workload{"israeli-jalfon n=50", 1 << 17},
 		workload{"herman n=21", 1 << 22},
 	)
@@ -84,7 +86,8 @@ func BenchmarkDaemons(b *testing.B) {
 }
 
 func BenchmarkGames(b *testing.B) {
-	for _, game := range []string{"janken hands=7", "janken hands=61", "coin p=0.5", "coin p=0.3", "../examples/well.csv", "../examples/weighted.csv"} {
+	for _, game := range []string{"janken hands=7", "janken hands=61", "coin p=0.5", "coin p=0.3",
+		"../examples/well.csv", "../examples/weighted.csv"} {
 		benchmarkWorkloads(b, workload{game + " n=3", 1 << 20}, workload{game + " n=15", 1 << 16})
 	}
 	benchmarkWorkloads(b, workload{"coin p=0.5 n=1000", 1 << 16})

@@ -68,7 +68,8 @@ func TestDefaultTrialsAndCaps(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := w.plan.Loads[0].Sizing
-		if (got.MaxSteps > 0) != c.capped || c.trials > 0 && got.Trials != c.trials || got.Trials > 1000 && float64(got.Trials)*got.Steps > 1.05e9 {
+		if (got.MaxSteps > 0) != c.capped || c.trials > 0 && got.Trials != c.trials || got.Trials > 1000 &&
+			float64(got.Trials)*got.Steps > 1.05e9 {
 			t.Errorf("%+v is sized %+v", c, got)
 		}
 	}
@@ -79,7 +80,8 @@ func TestDefaultCapLeavesALongTailWhole(t *testing.T) {
 	sweep := sweepOf(t, "israeli-jalfon n=150 start=three a=1 b=1")
 	sweep.Trials, sweep.NoExact = 20_000, true
 	if p := runPoints(t, Runner{}, sweep)[0]; p.Tally.Unfinished() > 0 || p.MaxSteps < 2*p.Tally.Finished.Max() {
-		t.Errorf("a cap of %d stopped %d trials, and the longest took %d", p.MaxSteps, p.Tally.Unfinished(), p.Tally.Finished.Max())
+		t.Errorf("a cap of %d stopped %d trials, and the longest took %d", p.MaxSteps, p.Tally.Unfinished(),
+			p.Tally.Finished.Max())
 	}
 }
 
@@ -146,8 +148,10 @@ func TestTrialInGoIsJudgedStoredAndReported(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if first.Verdict != results.Agrees || played.Load() > 0 || !reflect.DeepEqual(first, again) || !reflect.DeepEqual(first, findings.Points[0].Comparison) {
-		t.Errorf("first %+v, then %+v after %d more trials, and reported %+v", first, again, played.Load(), findings.Points[0].Comparison)
+	if first.Verdict != results.Agrees || played.Load() > 0 || !reflect.DeepEqual(first, again) ||
+		!reflect.DeepEqual(first, findings.Points[0].Comparison) {
+		t.Errorf("first %+v, then %+v after %d more trials, and reported %+v", first, again, played.Load(),
+			findings.Points[0].Comparison)
 	}
 }
 

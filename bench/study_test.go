@@ -72,7 +72,8 @@ func TestStudyMistakesNameTheirLine(t *testing.T) {
 		if err == nil {
 			err = Runner{}.Validate(t.Context(), study)
 		}
-		if !IsRefusal(err) || !strings.HasPrefix(err.Error(), fmt.Sprintf("s.toml:%d: ", c.line)) || !strings.Contains(err.Error(), c.cause) {
+		if !IsRefusal(err) || !strings.HasPrefix(err.Error(), fmt.Sprintf("s.toml:%d: ", c.line)) ||
+			!strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%q for %q gives %v; want line %d and %q", c.mistake, c.old, err, c.line, c.cause)
 		}
 	}
@@ -130,7 +131,8 @@ func TestBuiltinStudy(t *testing.T) {
 	}
 	refuted := map[string]string{"table-6": "3 of 57", "s1-placements-n-2": "14 of 21"}
 	for _, c := range findings.Claims {
-		if evidence, wrong := refuted[c.Name]; wrong != (c.Outcome == results.Refuted) || c.Outcome == results.Undecided || !strings.Contains(c.Finding, evidence) {
+		if evidence, wrong := refuted[c.Name]; wrong != (c.Outcome == results.Refuted) ||
+			c.Outcome == results.Undecided || !strings.Contains(c.Finding, evidence) {
 			t.Errorf("%s is %s: %s", c.Name, c.Outcome, c.Finding)
 		}
 	}

@@ -44,7 +44,8 @@ BenchmarkVerify/model=herman/n=11-2 1 5 ns/op
 		t.Fatalf("exit %d: %s", code, &out)
 	}
 	for name, row := range map[string]string{"n": "5,Size: herman workers=1,200", "workers": "2,Size: herman n=11,90"} {
-		if data, err := os.ReadFile(filepath.Join(dir, "figures", "speed-by-"+name+".csv")); err != nil || !strings.Contains(string(data), row) {
+		if data, err := os.ReadFile(filepath.Join(dir, "figures", "speed-by-"+name+".csv")); err != nil ||
+			!strings.Contains(string(data), row) {
 			t.Errorf("by %s: %s%v", name, data, err)
 		}
 	}

@@ -30,7 +30,8 @@ func TestEveryLinkedModuleHasANotice(t *testing.T) {
 
 func TestVersionShowsAModifiedCheckout(t *testing.T) {
 	for modified, want := range map[string]string{"false": " (0123456789ab)", "true": " (0123456789ab, modified)"} {
-		got := checkout([]debug.BuildSetting{{Key: "vcs.revision", Value: "0123456789abcdef"}, {Key: "vcs.modified", Value: modified}})
+		got := checkout([]debug.BuildSetting{{Key: "vcs.revision", Value: "0123456789abcdef"},
+			{Key: "vcs.modified", Value: modified}})
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}

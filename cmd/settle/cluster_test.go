@@ -64,7 +64,8 @@ func TestSlurmGivesTheBytesOfOneMachine(t *testing.T) {
 	t.Setenv("PATH", site+":"+os.Getenv("PATH"))
 	t.Setenv("SBATCH_ARRAY_INX", "1-2")
 	t.Setenv("SBATCH_WAIT", "1")
-	submitted := unbroken.again(t, folder, "--slurm", "3", "--throttle", "3", "--partition", "test", "--time", "10", "--account", "a&b").
+	submitted := unbroken.again(t, folder, "--slurm", "3", "--throttle", "3", "--partition", "test", "--time", "10",
+		"--account", "a&b").
 		expect(t, exitDone, "")
 	ids := regexp.MustCompile(`array (\d+).* job (\d+)`).FindStringSubmatch(submitted)
 	if ids == nil {

@@ -41,7 +41,8 @@ func TestDocs(t *testing.T) {
 			if err := os.CopyFS(filepath.Join(folder, "examples"), os.DirFS(filepath.Join(root, "examples"))); err != nil {
 				t.Fatal(err)
 			}
-			revised := fencedBlock.ReplaceAllStringFunc(string(text), func(block string) string { return runBlock(t, folder, block) })
+			revised := fencedBlock.ReplaceAllStringFunc(string(text),
+				func(block string) string { return runBlock(t, folder, block) })
 			if *update && revised != string(text) {
 				if err := os.WriteFile(page, []byte(revised), 0o644); err != nil {
 					t.Fatal(err)
@@ -145,7 +146,8 @@ func commonPrefix(a, b string) (length int) {
 
 func TestShownOutputIsCompared(t *testing.T) {
 	lines := []string{"head", "1 a", "2 b", "tail"}
-	for shown, want := range map[string]bool{"head|1 a|2 b|tail": true, "head|...": true, "...|2 b|...": true, "head|1 a": false, "...|2 c|...": false} {
+	for shown, want := range map[string]bool{"head|1 a|2 b|tail": true, "head|...": true, "...|2 b|...": true,
+		"head|1 a": false, "...|2 c|...": false} {
 		if got := matches(strings.Split(shown, "|"), lines); got != want {
 			t.Errorf("matches(%q) = %t", shown, got)
 		}

@@ -34,7 +34,8 @@ func TestKilledRunsEndAsAnUnbrokenOne(t *testing.T) {
 		}
 		// A report gives all the right numbers or none.
 		report := newProcess(t, "report", folder, "--format", "csv")
-		if code := report.exit(t); code == exitDone && report.stdout.String() != unbroken.stdout || code != exitDone && report.stdout.Len() > 0 {
+		if code := report.exit(t); code == exitDone && report.stdout.String() != unbroken.stdout || code != exitDone &&
+			report.stdout.Len() > 0 {
 			t.Fatalf("after %d kills the report exits %d with\n%s", kills+1, code, &report.stdout)
 		}
 	}
@@ -117,7 +118,8 @@ func TestConflictingRequestsChangeNothing(t *testing.T) {
 		if err := os.WriteFile(file, []byte(rules), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		return newProcess(t, append([]string{"run", file, "n=5", "--trials", "1000", "--out", folder, "--shard", "1/1"}, flags...)...)
+		return newProcess(t, append([]string{"run", file, "n=5", "--trials", "1000", "--out", folder, "--shard", "1/1"},
+			flags...)...)
 	}
 	run(rules).expect(t, exitDone, "")
 	before := filesIn(t, folder)

@@ -138,7 +138,8 @@ func TestAnotherEngineIsNamed(t *testing.T) {
 	run("janken").expect(t, exitDone, "")
 	run("herman", "--shard", "1/2").expect(t, exitDone, "")
 	now := fmt.Sprintf(`"protocols":%d`, protocols.Engine.Version)
-	rewrite(t, folder, strings.NewReplacer(now, `"protocols":99`, fmt.Sprintf("faults=0 sampler=%d", protocols.Engine.Version), "faults=0 sampler=99"))
+	rewrite(t, folder, strings.NewReplacer(now, `"protocols":99`,
+		fmt.Sprintf("faults=0 sampler=%d", protocols.Engine.Version), "faults=0 sampler=99"))
 	run("herman", "--shard", "2/2").expect(t, exitDone, "version 99 of the engine for protocols")
 	rewrite(t, folder, strings.NewReplacer(`"first":0,`, `"first":1048576,`))
 	newProcess(t, "report", folder).expect(t, exitFailed, "run every shard with one release")
