@@ -43,8 +43,8 @@ func TestRandomRuleFilesFollowTheirExactLaws(t *testing.T) {
 			t.Fatal(err)
 		}
 		tally := new(sim.Tally)
-		if err := source.NewSampler().Sample(t.Context(), sim.Key{byte(len(points))}, trials, tally); errors.Is(err,
-			network.ErrRareStart) {
+		key := sim.Key{byte(len(points))}
+		if err := source.NewSampler().Sample(t.Context(), key, trials, tally); errors.Is(err, network.ErrRareStart) {
 			continue
 		} else if err != nil {
 			t.Fatal(err)

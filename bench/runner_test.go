@@ -68,8 +68,8 @@ func TestDefaultTrialsAndCaps(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := w.plan.Loads[0].Sizing
-		if (got.MaxSteps > 0) != c.capped || c.trials > 0 && got.Trials != c.trials || got.Trials > 1000 &&
-			float64(got.Trials)*got.Steps > 1.05e9 {
+		if (got.MaxSteps > 0) != c.capped || c.trials > 0 && got.Trials != c.trials ||
+			got.Trials > 1000 && float64(got.Trials)*got.Steps > 1.05e9 {
 			t.Errorf("%+v is sized %+v", c, got)
 		}
 	}
@@ -90,7 +90,8 @@ func TestPrecisionIsReached(t *testing.T) {
 	sweep.Precision = 0.005
 	for _, p := range runPoints(t, Runner{}, sweep) {
 		c := p.Comparison
-		if half := (c.Interval.High.Float64() - c.Interval.Low.Float64()) / 2 / c.Mean.Float64(); half > sweep.Precision || half < sweep.Precision/2 {
+		half := (c.Interval.High.Float64() - c.Interval.Low.Float64()) / 2 / c.Mean.Float64()
+		if half > sweep.Precision || half < sweep.Precision/2 {
 			t.Errorf("%v: %d trials give a half-width of %v", p, c.Trials, half)
 		}
 	}
