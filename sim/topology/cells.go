@@ -6,21 +6,29 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/width"
+
 	"example.org/settle/sim/input"
 )
 
 // This file cuts an edge list into cells. input.Split is for small tables of figures: it chooses a separator by
 // the numbers that it leaves whole, where an edge list may have only names, and a million lines.
 
+// spreadsheetError matches a line that would else pass for a comment.
+var spreadsheetError = lazyPattern(`^#(?:N/A|[A-Z/0]+[!?])[,;\t]`)
+
 // cutRows returns the lines that have cells, less the empty cells at their ends.
 func cutRows(file string, lines []string) ([]input.Row, error) {
 	separator := chooseSeparator(lines)
 	rows := make([]input.Row, 0, len(lines))
 	for i, line := range lines {
-		if isBlank(line) || strings.Trim(line, "-=+:|[] \t") == "" || strings.HasPrefix(line, "sep=") {
+		if spreadsheetError().MatchString(line) {
+			return nil, input.Errorf(file, i+1, "%.40q begins with a spreadsheet's error, where a name should be", line)
+		}
+		if isBlank(line) || isDecoration(line) {
 			continue
 		}
-		cells, err := cutLine(line, separator)
+		cells, err := cutLine(width.Fold.String(line), separator)
 		if err != nil {
 			return nil, input.Errorf(file, i+1, "%w", err)
 		}
@@ -29,6 +37,11 @@ func cutRows(file string, lines []string) ([]input.Row, error) {
 		}
 	}
 	return rows, nil
+}
+
+// isDecoration reports whether a line is a rule across a table, a Markdown fence, or Excel's note of its separator.
+func isDecoration(line string) bool {
+	return strings.Trim(line, "-=+:|[] \t") == "" || strings.HasPrefix(line, "```") || strings.HasPrefix(line, "sep=")
 }
 
 // chooseSeparator returns the mark that parts the most lines, of about a thousand spread over the file.

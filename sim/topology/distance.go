@@ -35,8 +35,8 @@ func (s *search) from(source int32) []int32 {
 	for _, j := range s.order {
 		distance[j] = -1
 	}
-	order := append(s.order[:0], source)
-	distance[source] = 0
+	order := s.order[:1]
+	order[0], distance[source] = source, 0
 	for i := 0; i < len(order); i++ {
 		next := distance[order[i]] + 1
 		for _, k := range s.g.Neighbours(int(order[i])) {
@@ -77,7 +77,8 @@ func findDiameter(g *Graph) int32 {
 		if isCycle {
 			d.longest = max(d.longest, d.eccentricity())
 		} else {
-			d.exhaust(d.narrow(members))
+			slices.Sort(members) // to walk memory in order
+			d.exhaust(d.narrow(members), members)
 		}
 	}
 	return d.longest
@@ -118,7 +119,7 @@ func (d *diameterSearch) narrow(members []int32) []int32 {
 func (d *diameterSearch) isRemote(j int32) bool { return 2*d.depth[j] > d.longest }
 
 // exhaust searches from each open process. Sources that lie close together share the most work.
-func (d *diameterSearch) exhaust(open []int32) {
+func (d *diameterSearch) exhaust(open, members []int32) {
 	for _, j := range open {
 		if d.upper[j] <= d.longest || !d.isRemote(j) {
 			continue
@@ -132,7 +133,7 @@ func (d *diameterSearch) exhaust(open []int32) {
 		if d.wide == nil {
 			d.wide = &wideSearch{d.g, make([]sourceSet, d.g.N()), make([]sourceSet, d.g.N())}
 		}
-		d.longest = max(d.longest, d.wide.eccentricity(sources, d.order))
+		d.longest = max(d.longest, d.wide.eccentricity(sources, members))
 	}
 }
 

@@ -48,7 +48,7 @@ func parseEdgeList(file string, lines []string) (*Graph, error) {
 			return nil, l.errorf(row, "%w", err)
 		}
 	}
-	if len(b.edges) == 0 && !input.Counts(b.names) {
+	if len(b.edges) == 0 && (l.header.Line > 0 || b.names[0] != "0" || !input.Counts(b.names)) {
 		return nil, l.errorf(l.rows[0], "the file has no edges; write the two ends of each on one line, as in 0 1")
 	}
 	return b.graph(file)
@@ -74,7 +74,8 @@ var (
 	// These could also be names of processes.
 	firstHeading  = lazyPattern(`^(?:u|i|start|tail|parent|(?:node|vertex|process|id)[1a])$`)
 	secondHeading = lazyPattern(`^(?:v|j|end|head|child|(?:node|vertex|process|id)[2b])$`)
-	missingValue  = lazyPattern(`^(?i:#?n/?a|nan|null|none|#\w+[!?])$`)
+	// spoiltNumber matches what stands where a number was lost, or a number with words before it.
+	spoiltNumber = lazyPattern(`^(?i:#?n/?a|nan|-?inf(?:inity)?|null|none|#.+[!?]|.* \d+)$`)
 )
 
 // endColumns returns the columns that a row heads as the ends of edges, or nil.
@@ -226,9 +227,9 @@ func (l *edgeList) pickColumns() error {
 		case a == "":
 			return l.errorf(row, "the edge lacks its first end")
 		case b == "":
-			l.rows[i].Cells = append(row.Cells[:0], a)
+			l.rows[i].Cells = []string{a}
 		default:
-			l.rows[i].Cells = append(row.Cells[:0], a, b)
+			l.rows[i].Cells = []string{a, b}
 		}
 	}
 	return nil
@@ -281,7 +282,7 @@ func (l *edgeList) checkNames() error {
 			}
 		}
 	}
-	if words > 0 && numbers > words && (len(word.Cells) == 1 || slices.ContainsFunc(word.Cells, missingValue().MatchString)) {
+	if words > 0 && numbers > words && (len(word.Cells) == 1 || slices.ContainsFunc(word.Cells, spoiltNumber().MatchString)) {
 		return l.errorf(word, "%.40q is no edge or process of a graph whose names are numbers; remove it, "+
 			"or begin a comment with #", strings.Join(word.Cells, " "))
 	}

@@ -33,8 +33,8 @@ type SizeError struct {
 
 func (e *SizeError) Error() string { return e.Needs }
 
-func sizeErrorf(names []string, format string, args ...any) error {
-	return &SizeError{names, fmt.Sprintf(format, args...)}
+func sizeError(names []string, needs string) error {
+	return &SizeError{names, needs}
 }
 
 // Families returns every family, the ring first.
@@ -78,7 +78,7 @@ func FamilyNamed(name string) (Family, bool) {
 func (f Family) Resolve(s Shape) (Shape, error) {
 	switch {
 	case s.N < 2:
-		return s, sizeErrorf([]string{"n"}, "a graph needs n to be at least 2")
+		return s, sizeError([]string{"n"}, "a graph needs n to be at least 2")
 	case s.N > MaxProcesses:
 		return s, fmt.Errorf("n=%d is past the limit of %d processes in a graph", s.N, MaxProcesses)
 	case s.Width != 0 && !slices.Contains(f.Parameters, "width"):
@@ -90,7 +90,7 @@ func (f Family) Resolve(s Shape) (Shape, error) {
 	case s.Degree < 0 || math.IsNaN(s.Degree):
 		return s, fmt.Errorf("degree must be positive, not %g", s.Degree)
 	case s.Degree > float64(s.N-1):
-		return s, sizeErrorf([]string{"n", "degree"}, "a graph needs degree to be at most n-1")
+		return s, sizeError([]string{"n", "degree"}, "a graph needs degree to be at most n-1")
 	case f.resolve == nil:
 		return s, nil
 	}
@@ -117,17 +117,17 @@ func checkEdges(n int, degree float64) error {
 func resolveWidth(s *Shape) error {
 	side := int(math.Sqrt(float64(s.N)))
 	if s.Width == 0 && side*side != s.N {
-		return sizeErrorf([]string{"n"}, "a grid or torus needs n to be a square, unless it is given a width")
+		return sizeError([]string{"n"}, "a grid or torus needs n to be a square, unless it is given a width")
 	}
 	if s.Width = cmp.Or(s.Width, side); s.N%s.Width != 0 {
-		return sizeErrorf([]string{"n", "width"}, "a grid or torus needs n to be a multiple of width")
+		return sizeError([]string{"n", "width"}, "a grid or torus needs n to be a multiple of width")
 	}
 	return nil
 }
 
 func resolveHypercube(s *Shape) error {
 	if s.N&(s.N-1) != 0 {
-		return sizeErrorf([]string{"n"}, "a hypercube needs n to be a power of 2")
+		return sizeError([]string{"n"}, "a hypercube needs n to be a power of 2")
 	}
 	return nil
 }

@@ -72,6 +72,14 @@ func TestFamiliesHaveTheirEdges(t *testing.T) {
 	}
 }
 
+func TestNewChecksItsEdges(t *testing.T) {
+	for want, e := range map[string][2]int32{"to itself": {1, 1}, "0..2": {0, 3}, "leaves": {-1, 0}} {
+		if _, err := New(3, [][2]int32{e}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Error(e, err)
+		}
+	}
+}
+
 func TestShapesAreRefused(t *testing.T) {
 	for _, c := range []struct {
 		family string

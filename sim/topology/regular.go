@@ -14,9 +14,9 @@ func resolveRegular(s *Shape) error {
 	case s.Degree != math.Floor(s.Degree):
 		return fmt.Errorf("the degree of a regular graph is a whole number, not %g", s.Degree)
 	case s.Degree == 1 && s.N > 2:
-		return sizeErrorf([]string{"n", "degree"}, "a connected regular graph needs degree to be at least 2")
+		return sizeError([]string{"n", "degree"}, "a connected regular graph needs degree to be at least 2")
 	case s.N%2 == 1 && int(s.Degree)%2 == 1:
-		return sizeErrorf([]string{"n", "degree"}, "a regular graph needs n or degree to be even")
+		return sizeError([]string{"n", "degree"}, "a regular graph needs n or degree to be even")
 	}
 	return checkEdges(s.N, s.Degree)
 }
