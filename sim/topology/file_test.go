@@ -86,8 +86,8 @@ func TestGraph6HoldsMany(t *testing.T) {
 
 func TestWrittenGraphsReadBack(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
-	named, _ := Parse("g", "\"a \"\"b\"\"\",node\nnode,é")
-	graphs := append(named, assemble(1, nil), Ring(70))
+	graphs, _ := Parse("g", "\"a \"\"b\"\"\",node\nnode,é")
+	graphs = append(graphs, assemble(1, nil), Ring(70))
 	for range 300 {
 		graphs = append(graphs, drawGnp(r, Shape{N: 3 + r.IntN(8), Degree: 0.1 + 1.9*r.Float64()}))
 	}
