@@ -10,6 +10,9 @@ import (
 // total that the invariant reads, as when one takes from a process what it gives to another.
 // The invariant then holds under every daemon. False means only that there is no such proof.
 func (s *System) ConservesInvariant() bool {
+	if s.Linked() {
+		return s.Nodes[s.Invariant].Op == OpConst
+	}
 	for _, id := range s.Needs(s.Invariant) {
 		if total := s.Nodes[id]; total.Op == OpTotal {
 			if slices.ContainsFunc(s.Rules, func(rule Rule) bool { return !s.conserves(rule, total.A) }) {

@@ -6,6 +6,9 @@ import "slices"
 // budget. It marks them InRange if all stay in range, and returns a *RangeError for a firing that does not.
 func (s *System) TryWrites(rule int, roots []NodeID, budget int) (work int, err error) {
 	writes, safe := s.Rules[rule].Writes, true
+	if slices.ContainsFunc(writes, func(w Write) bool { return w.Linked }) {
+		return 0, nil
+	}
 	byProcess := slices.ContainsFunc(writes, func(w Write) bool { return s.Vars[w.Var].DomainOf != nil })
 	work = s.EachNeighbourhood(roots, byProcess, budget, func(e *Evaluator, c Config, j int, draws []int64) bool {
 		if !e.Enabled(rule, c, j) {
@@ -19,7 +22,7 @@ func (s *System) TryWrites(rule int, roots []NodeID, budget int) (work int, err 
 				// An earlier rule or the invariant may keep this from happening.
 				if safe = false; e.FirstEnabled(c, j) == rule {
 					if e.Invariant(c) {
-						err = s.rangeError(rule, w, c, j, value)
+						err = s.rangeError(rule, w, c, j, s.Neighbour(j, w.Offset), value)
 					}
 					budget -= s.N * len(s.Nodes)
 					return err == nil && budget > 0
@@ -36,7 +39,7 @@ func (s *System) TryWrites(rule int, roots []NodeID, budget int) (work int, err 
 
 // EachNeighbourhood visits every choice of the variables, process and draws that the
 // roots read, until visit returns false. Other variables stay at their lowest values.
-// It returns the work that takes, or does nothing and returns 0 if that is over budget.
+// It returns the work that takes, or does nothing and returns 0 if that is over budget, or if they follow edges.
 func (s *System) EachNeighbourhood(
 	roots []NodeID, byProcess bool, budget int, visit func(e *Evaluator, c Config, j int, draws []int64) bool,
 ) int {
@@ -50,6 +53,10 @@ func (s *System) EachNeighbourhood(
 			byProcess = byProcess || n.Op == OpRead && s.Vars[n.Ref].DomainOf != nil
 		case OpIndex:
 			byProcess = true
+		default:
+			if n.Op.IsLink() || n.Op == OpBelow {
+				return 0
+			}
 		}
 	}
 	processes := 1

@@ -8,7 +8,7 @@ type NodeID int32
 type Node struct {
 	Op      Op
 	A, B, C NodeID // the operands that Op takes; the others are 0
-	Ref     int    // OpRead: index in System.Vars; OpDraw: index in System.Draws
+	Ref     int    // a variable's index in System.Vars, a draw's in System.Draws, or the depth of a loop
 	Offset  int    // OpRead and OpIndex: places to the right of j, negative for the left
 	Span           // bounds the value on every configuration, within ±2^60; one point for OpConst
 }
@@ -34,16 +34,43 @@ const (
 	OpNot             // not A, a truth value
 	OpIf              // B if the truth value A holds, else C
 	OpTotal           // the sum of A over all processes; A reads no draw and no total
+	OpBelow           // draw Ref, uniform in 0..A-1; 0 where A is 0
+
+	// The operations on the graph. In each, A is a process: an OpIndex, an OpNeighbour or a constant.
+	// A port is the place of a neighbour among those of a process in rising order, from 1.
+
+	OpLoop      // the port that the loop of depth Ref has come to; with OpNeighbour, only of that loop's own A
+	OpNeighbour // the neighbour of A at port B, or A itself if it has no such port
+	OpPort      // the port of A at which process B is, or 0
+	OpDegree    // the number of A's neighbours
+	OpReadAt    // variable Ref of A
+
+	// The loops of depth Ref over the ports of A. Their body B reads no draw.
+
+	OpAny // whether B holds at some port
+	OpSum // the sum of B
+	OpMin // the least B, or Hi where A has no neighbour
+	OpMax // the greatest B, or Lo where A has no neighbour
+	OpNth // the port at which B holds after it has held at C others, or 0 if there is none
 )
+
+// IsArithmetic reports whether an operation depends on its operands' values alone, so that [Op.Apply] takes it.
+func (op Op) IsArithmetic() bool { return OpAdd <= op && op <= OpIf }
+
+// IsLink reports whether an operation follows the edges of the graph.
+func (op Op) IsLink() bool { return op >= OpLoop }
+
+// IsLoop reports whether an operation runs over the neighbours of a process.
+func (op Op) IsLoop() bool { return op >= OpAny }
 
 // Operands returns the nodes that n reads.
 func (n Node) Operands() []NodeID {
 	switch n.Op {
-	case OpConst, OpRead, OpIndex, OpDraw:
+	case OpConst, OpRead, OpIndex, OpDraw, OpLoop:
 		return nil
-	case OpNot, OpTotal:
+	case OpNot, OpTotal, OpBelow, OpDegree, OpReadAt:
 		return []NodeID{n.A}
-	case OpIf:
+	case OpIf, OpNth:
 		return []NodeID{n.A, n.B, n.C}
 	default:
 		return []NodeID{n.A, n.B}

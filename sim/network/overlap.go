@@ -12,10 +12,22 @@ func (s *System) GuardsMayOverlap() bool {
 	for i, rule := range s.Rules {
 		guards[i] = rule.Guard
 	}
-	reads := slices.DeleteFunc(s.Needs(guards...), func(id NodeID) bool { return s.Nodes[id].Op != OpRead })
+	reach, seen := s.Reach(guards...), make([]bool, s.N)
 	search := overlapSearch{System: s, evaluator: s.NewEvaluator(), config: s.Zero(), triesLeft: 1 << 17}
+	needed := s.Needs(guards...)
 	for j := range s.N {
-		if search.mayOverlap(j, reads) {
+		var cells []int
+		for _, id := range needed {
+			switch n := s.Nodes[id]; n.Op {
+			case OpRead:
+				cells = append(cells, s.Neighbour(j, n.Offset)*len(s.Vars)+n.Ref)
+			case OpReadAt:
+				for _, owner := range s.Ball(nil, j, reach.Hops, seen) {
+					cells, seen[owner] = append(cells, owner*len(s.Vars)+n.Ref), false
+				}
+			}
+		}
+		if slices.Sort(cells); search.mayOverlap(j, slices.Compact(cells)) {
 			return true
 		}
 	}
@@ -29,9 +41,9 @@ type overlapSearch struct {
 	triesLeft int
 }
 
-// mayOverlap tries every value of the given reads of process j.
-func (o *overlapSearch) mayOverlap(j int, reads []NodeID) bool {
-	if len(reads) == 0 {
+// mayOverlap tries every value of the given cells, which process j reads.
+func (o *overlapSearch) mayOverlap(j int, cells []int) bool {
+	if len(cells) == 0 {
 		enabled := 0
 		for rule := range o.Rules {
 			if o.evaluator.Enabled(rule, o.config, j) {
@@ -41,12 +53,10 @@ func (o *overlapSearch) mayOverlap(j int, reads []NodeID) bool {
 		o.triesLeft--
 		return enabled > 1 || o.triesLeft < 0
 	}
-	read := o.Nodes[reads[0]]
-	owner := o.Neighbour(j, read.Offset)
-	domain := o.Vars[read.Ref].Domain(owner)
+	domain := o.Vars[cells[0]%len(o.Vars)].Domain(cells[0] / len(o.Vars))
 	for i := range domain.Size() {
-		o.config[owner*len(o.Vars)+read.Ref] = domain.At(i)
-		if o.mayOverlap(j, reads[1:]) {
+		o.config[cells[0]] = domain.At(i)
+		if o.mayOverlap(j, cells[1:]) {
 			return true
 		}
 	}

@@ -6,6 +6,8 @@ import "slices"
 type Reach struct {
 	Lo, Hi int  // the least and greatest offsets of the processes read, 0 included
 	Index  bool // some node reads a process's index
+	// Hops is how far along the graph's edges the nodes read a variable, offsets included. It is 0 if they follow no edge to one.
+	Hops int
 }
 
 // Include widens the reach to the process at an offset.
@@ -19,9 +21,23 @@ func (s *System) Reach(roots ...NodeID) (r Reach) {
 			r.Include(node.Offset)
 		case OpIndex:
 			r.Index = true
+		case OpReadAt:
+			r.Hops = max(r.Hops, s.Hops(node.A), 1)
 		}
 	}
+	if r.Hops > 0 {
+		r.Hops = max(r.Hops, -r.Lo, r.Hi)
+	}
 	return r
+}
+
+// Hops returns how far the process that is a node's value can be from the one that evaluates.
+func (s *System) Hops(process NodeID) int {
+	n := s.Nodes[process]
+	if n.Op == OpNeighbour {
+		return s.Hops(n.A) + 1
+	}
+	return max(n.Offset, -n.Offset)
 }
 
 // Terms returns what each total under a node adds up, in the order in which [Evaluator.Holds] takes the totals.
@@ -41,10 +57,16 @@ func (s *System) Window() Reach {
 	for _, rule := range s.Rules {
 		roots = append(roots, rule.Guard)
 		for _, w := range rule.Writes {
-			roots = append(roots, w.When, w.Value)
-			window.Include(w.Offset)
+			roots = append(roots, w.Reads()...)
+			if window.Include(w.Offset); w.Linked {
+				window.Hops = max(window.Hops, s.Hops(w.Process))
+			}
 		}
 	}
 	reads := s.Reach(roots...)
-	return Reach{min(window.Lo, reads.Lo), max(window.Hi, reads.Hi), reads.Index}
+	window = Reach{min(window.Lo, reads.Lo), max(window.Hi, reads.Hi), reads.Index, max(window.Hops, reads.Hops)}
+	if window.Hops > 0 {
+		window.Hops = max(window.Hops, -window.Lo, window.Hi)
+	}
+	return window
 }

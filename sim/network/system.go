@@ -8,6 +8,8 @@ package network
 import (
 	"math/big"
 	"slices"
+
+	"example.org/settle/sim/topology"
 )
 
 // System is a protocol with every parameter bound: tracks are unrolled into
@@ -15,17 +17,18 @@ import (
 type System struct {
 	File  string // the rule file, for messages
 	N     int    // processes, at least 2
+	Graph *topology.Graph
 	Vars  []Variable
 	Nodes []Node // operands come before their users, and no two nodes are equal
 	Draws []Draw
 	Rules []Rule
 
 	Privileged NodeID // of one process: some rule's guard holds
-	Legitimate NodeID // of the ring: reads the state through OpTotal only
+	Legitimate NodeID // of the network: reads the state through OpTotal only
 	Invariant  NodeID // likewise; the constant 1 where the protocol has none
 
 	InvariantName string                 // for messages: "the invariant of token-balance at n=5 k=2: ..."
-	BuildHome     func() (Config, error) // nil where the protocol has no start named "home"
+	BuildHome     func() (Config, error) // nil where the protocol has no start named "home"; it gives nil where that is drawn
 }
 
 // Home returns the start named "home", which the protocol promises to be legitimate, or nil if it has none.
@@ -42,6 +45,10 @@ type Variable struct {
 	Domains  []Domain // the distinct sets of values, at least one
 	DomainOf []int    // for each process, its index in Domains; nil where there is one domain
 	Labels   []string // the names of the values 0, 1, ...; nil where they are plain numbers
+	// A Pointer holds the port of a neighbour, or 0 for none. Users see the neighbour's number.
+	Pointer bool
+	// An Identifier holds each of 0..N-1 at one process. No rule writes it, and faults leave it alone.
+	Identifier bool
 }
 
 // Domain is a non-empty set of integers, as rising spans that do not touch.
@@ -54,6 +61,9 @@ type Span struct{ Lo, Hi int64 }
 type Draw struct {
 	Size    int64
 	Chances []*big.Rat // of each value, summing to 1, some perhaps 0; nil means uniform
+	// Bounded says that an OpBelow reads it, so that Size is only the most values that it can have.
+	// An evaluator takes any number for it, and replaces that by its remainder.
+	Bounded bool
 }
 
 // Rule is a guarded command. Its guard reads no draw and no total.
@@ -68,8 +78,11 @@ type Rule struct {
 type Write struct {
 	Var, Offset int
 	When, Value NodeID
-	Line        int  // in System.File
-	InRange     bool // proved: whenever the rule's guard and When hold, Value is in the variable's domain
+	// A Linked write goes to the process that is the value of Process, an OpNeighbour, and has no Offset.
+	Linked  bool
+	Process NodeID
+	Line    int  // in System.File
+	InRange bool // proved: whenever the rule's guard and When hold, Value is in the variable's domain
 }
 
 // Config is a configuration: variable v of process j is at j*len(Vars)+v.
@@ -107,9 +120,32 @@ func (s *System) Needs(roots ...NodeID) []NodeID {
 func (s *System) needsOfWrites(rule int) []NodeID {
 	var roots []NodeID
 	for _, w := range s.Rules[rule].Writes {
-		roots = append(roots, w.When, w.Value)
+		roots = append(roots, w.Reads()...)
 	}
 	return s.Needs(roots...)
+}
+
+// Reads returns the nodes that a write evaluates.
+func (w Write) Reads() []NodeID {
+	if w.Linked {
+		return []NodeID{w.When, w.Value, w.Process}
+	}
+	return []NodeID{w.When, w.Value}
+}
+
+// Roots returns every field that names a node, apart from the nodes' own.
+func (s *System) Roots() []*NodeID {
+	roots := []*NodeID{&s.Privileged, &s.Legitimate, &s.Invariant}
+	for r := range s.Rules {
+		roots = append(roots, &s.Rules[r].Guard)
+		for i := range s.Rules[r].Writes {
+			w := &s.Rules[r].Writes[i]
+			if roots = append(roots, &w.When, &w.Value); w.Linked {
+				roots = append(roots, &w.Process)
+			}
+		}
+	}
+	return roots
 }
 
 // DrawsOf returns the indexes in Draws of the draws that Rules[rule] reads.
@@ -119,19 +155,21 @@ func (s *System) DrawsOf(rule int) []int {
 	}
 	var draws []int
 	for _, id := range s.needsOfWrites(rule) {
-		if n := s.Nodes[id]; n.Op == OpDraw {
+		if n := s.Nodes[id]; n.Op == OpDraw || n.Op == OpBelow {
 			draws = append(draws, n.Ref)
 		}
 	}
 	return draws
 }
 
-// Zero returns the configuration in which every variable has its lowest value.
+// Zero returns the configuration in which every variable has its lowest value, and process j the identifier j.
 func (s *System) Zero() Config {
 	c := make(Config, 0, s.N*len(s.Vars))
 	for j := range s.N {
 		for _, v := range s.Vars {
-			c = append(c, v.Domain(j)[0].Lo)
+			if c = append(c, v.Domain(j)[0].Lo); v.Identifier {
+				c[len(c)-1] = int64(j)
+			}
 		}
 	}
 	return c

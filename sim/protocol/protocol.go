@@ -6,8 +6,11 @@
 package protocol
 
 import (
+	"math/big"
+
 	"example.org/settle/sim/network"
 	"example.org/settle/sim/protocol/internal/rulefile"
+	"example.org/settle/sim/topology"
 )
 
 // Protocol is a parsed rule file. It is immutable and safe for concurrent use.
@@ -41,7 +44,15 @@ func (p *Protocol) Fingerprint() string { return p.rules.Fingerprint() }
 
 // Request names one point of a protocol. An empty field asks for the default.
 type Request struct {
-	Params    Params
+	Params Params
+	// Graph gives n. nil means the ring, unless AnyGraph is set.
+	Graph *topology.Graph
+	// Family names the family of Graph, or of AnyGraph, for the claims. It is empty for a graph from a file.
+	Family string
+	// AnyGraph asks Resolve for what holds whatever the graph is, as for a random family.
+	// It leaves out the defaults and requirements that read the graph.
+	AnyGraph  bool
+	Chance    *big.Rat // of moving, under the distributed daemon; nil means 1/2
 	Daemon    network.Daemon
 	Measure   network.Measure
 	Start     string // "random", "zero" or a start that the protocol names; empty with From

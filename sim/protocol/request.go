@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"math/big"
@@ -13,6 +14,7 @@ import (
 	"example.org/settle/sim/network"
 	"example.org/settle/sim/protocol/internal/bind"
 	"example.org/settle/sim/protocol/internal/rulefile"
+	"example.org/settle/sim/topology"
 )
 
 // Resolve checks a request and fills in its defaults, without binding the rules.
@@ -33,6 +35,10 @@ func (p *Protocol) Resolve(r Request) (Request, error) {
 	}
 	if err != nil {
 		return r, err
+	}
+	if c := r.Chance; c != nil && (r.Daemon != network.Distributed || c.Sign() <= 0 || c.Cmp(big.NewRat(1, 1)) >= 0) {
+		return r, &RuledOutError{p.Name, fmt.Sprintf("daemon=%s chance=%s", r.Daemon, input.FormatNumber(c)), []string{"chance"},
+			"daemon=distributed and 0 < chance < 1"}
 	}
 	if r.Params, err = p.complete(r); err != nil {
 		return r, err
@@ -82,13 +88,35 @@ func (p *Protocol) complete(r Request) (Params, error) {
 			return nil, fmt.Errorf("%s takes %s only with start=%s", p.Name, name, p.Parameters[i].Start)
 		}
 	}
-	params := Params{}
+	params, g := Params{}, r.Graph
+	if n := r.Params["n"]; g != nil && n != nil && n.Cmp(big.NewRat(int64(g.N()), 1)) != 0 {
+		return nil, p.ruledOut(r.Params, []string{"n"}, fmt.Sprintf("n=%d, as the graph has so many processes", g.N()))
+	}
+	// Most files say nothing of the graph in their parameters, so the ring is built only for those that do.
+	withGraph := func(read func() error) error {
+		err := read()
+		if errors.Is(err, bind.ErrNoGraph) && !r.AnyGraph && params["n"] != nil && bind.AllowsProcesses(params["n"]) {
+			g = topology.Ring(int(params["n"].Num().Int64()))
+			return read()
+		}
+		return err
+	}
 	for _, parameter := range p.Parameters {
 		if !slices.Contains(taken, parameter.Name) {
 			continue
 		}
-		x, err := p.valueOf(parameter, r.Params[parameter.Name], params)
-		if err != nil {
+		x := r.Params[parameter.Name]
+		if parameter.Name == "n" && g != nil {
+			x = big.NewRat(int64(g.N()), 1)
+		}
+		err := withGraph(func() (err error) {
+			value, err := p.valueOf(parameter, x, params, g)
+			x = cmp.Or(value, x)
+			return err
+		})
+		if errors.Is(err, bind.ErrNoGraph) && r.AnyGraph {
+			return params, p.checkSize(params) // what follows may read this parameter
+		} else if err != nil {
 			return nil, err
 		}
 		if params[parameter.Name] = x; !x.IsInt() && !parameter.Fraction {
@@ -96,25 +124,30 @@ func (p *Protocol) complete(r Request) (Params, error) {
 				input.FormatNumber(x))
 		}
 	}
-	sized := bind.AllowsProcesses(params["n"])
 	if !r.Unchecked {
 		requirements := slices.Concat(p.rules.Require, p.rules.NamedStarts[r.Start].Require)
-		if err := p.meets(requirements, params, taken); err != nil {
+		if err := withGraph(func() error { return p.meets(requirements, params, g, taken) }); err != nil && !errors.Is(err, bind.ErrNoGraph) {
 			return nil, err
 		}
 	}
-	switch {
-	case !sized && params["n"].Cmp(big.NewRat(2, 1)) < 0:
-		return nil, p.ruledOut(params, []string{"n"}, "n >= 2")
-	case !sized:
-		return nil, fmt.Errorf("%s does not allow n=%s: the limit is %d processes", p.Name, params["n"].RatString(),
-			bind.MaxProcesses)
+	return params, p.checkSize(params)
+}
+
+func (p *Protocol) checkSize(params Params) error {
+	switch n := params["n"]; {
+	case n == nil:
+		return fmt.Errorf("%s needs a value for n, as in n=5", p.Name)
+	case bind.AllowsProcesses(n):
+		return nil
+	case n.Cmp(big.NewRat(2, 1)) < 0:
+		return p.ruledOut(params, []string{"n"}, "n >= 2")
+	default:
+		return fmt.Errorf("%s does not allow n=%s: the limit is %d processes", p.Name, n.RatString(), bind.MaxProcesses)
 	}
-	return params, nil
 }
 
 // valueOf returns the value given for a parameter, or else its default.
-func (p *Protocol) valueOf(parameter Parameter, given *big.Rat, earlier Params) (*big.Rat, error) {
+func (p *Protocol) valueOf(parameter Parameter, given *big.Rat, earlier Params, g *topology.Graph) (*big.Rat, error) {
 	e := p.rules.Defaults[parameter.Name]
 	switch {
 	case given != nil:
@@ -122,17 +155,20 @@ func (p *Protocol) valueOf(parameter Parameter, given *big.Rat, earlier Params) 
 	case e.Tree == nil:
 		return nil, fmt.Errorf("%s needs a value for %s, as in %[2]s=5", p.Name, parameter.Name)
 	}
-	return bind.Default(p.rules, earlier, e)
+	return bind.Default(p.rules, earlier, g, e)
 }
 
 // meets returns a *RuledOutError for the first requirement that fails.
-func (p *Protocol) meets(requirements []rulefile.Expression, params Params, taken []string) error {
-	i, err := bind.FirstFalse(p.rules, params, requirements...)
+func (p *Protocol) meets(requirements []rulefile.Expression, params Params, g *topology.Graph, taken []string) error {
+	i, err := bind.FirstFalse(p.rules, params, g, requirements...)
 	if i < 0 || err != nil {
 		return err
 	}
 	e := requirements[i]
 	named := slices.DeleteFunc(slices.Clone(taken), func(name string) bool { return !p.mentions(e.Tree, name) })
+	if len(named) == 0 && g != nil {
+		return &RuledOutError{p.Name, "this graph", nil, e.Text}
+	}
 	return p.ruledOut(params, named, e.Text)
 }
 
@@ -143,13 +179,21 @@ func (p *Protocol) mentions(n *expr.Node, name string) bool {
 		slices.ContainsFunc(n.Args, func(arg *expr.Node) bool { return p.mentions(arg, name) })
 }
 
+// graph returns the graph of a resolved request.
+func (r Request) graph() *topology.Graph {
+	if r.Graph != nil || r.AnyGraph {
+		return r.Graph
+	}
+	return topology.Ring(int(r.Params["n"].Num().Int64()))
+}
+
 // Bind returns the system at the given parameters, with defaults for the others.
 func (p *Protocol) Bind(params Params) (*network.System, error) {
 	params, err := p.complete(Request{Params: params})
 	if err != nil {
 		return nil, err
 	}
-	s, _, err := bind.System(p.rules, params)
+	s, _, err := bind.System(p.rules, params, Request{Params: params}.graph())
 	return s, err
 }
 
@@ -159,21 +203,21 @@ func (p *Protocol) Setup(r Request) (network.Setup, error) {
 	if err != nil {
 		return network.Setup{}, err
 	}
-	s, namedStart, err := bind.System(p.rules, r.Params)
+	s, namedStart, err := bind.System(p.rules, r.Params, r.graph())
 	if err != nil {
 		return network.Setup{}, err
 	}
-	setup := network.Setup{System: s, Daemon: r.Daemon, Measure: r.Measure, Faults: r.Faults}
+	setup := network.Setup{System: s, Daemon: r.Daemon, Measure: r.Measure, Faults: r.Faults, Chance: r.Chance}
 	switch {
 	case r.From != "":
 		setup.Start, err = s.ParseConfig(r.From)
 	case r.Start != rulefile.RandomStart:
-		setup.Start, err = namedStart(r.Start)
+		setup.Start, setup.Drawn, err = namedStart(r.Start)
 	case s.Nodes[s.Invariant].Hi == 0:
 		err = input.Errorf(p.File, p.rules.Invariant.Line, "invariant: no configuration keeps it at %s",
 			p.FormatParams(r.Params))
 	}
-	if err == nil && r.Start == bind.HomeStart && !r.Unchecked && !s.NewEvaluator().Legitimate(setup.Start) {
+	if err == nil && r.Start == bind.HomeStart && setup.Start != nil && !r.Unchecked && !s.NewEvaluator().Legitimate(setup.Start) {
 		err = input.Errorf(p.File, p.rules.NamedStarts[bind.HomeStart].Line,
 			"start home must be legitimate, and at %s it is not", p.FormatParams(r.Params))
 	}
@@ -185,9 +229,13 @@ func (p *Protocol) Setup(r Request) (network.Setup, error) {
 
 // Applies reports whether a claim speaks of a resolved request.
 func (p *Protocol) Applies(c Claim, r Request) (bool, error) {
-	if c.Start != r.Start || c.Daemon != r.Daemon || c.Measure != r.Measure || r.Faults != 0 {
+	if r.Graph == nil && !r.AnyGraph {
+		r.Family = "ring"
+	}
+	if c.Start != r.Start || c.Daemon != r.Daemon || c.Measure != r.Measure || r.Faults != 0 || r.Chance != nil ||
+		c.Graph != r.Family && c.Graph != rulefile.AnyGraph {
 		return false, nil
 	}
-	i, err := bind.FirstFalse(p.rules, r.Params, c.Condition)
+	i, err := bind.FirstFalse(p.rules, r.Params, r.graph(), c.Condition)
 	return i < 0, err
 }

@@ -1,6 +1,7 @@
 package stepper
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -20,41 +21,70 @@ func (t *Trial) Choose(random *rand.Rand) []Firing {
 		s.firings = append(s.firings, Firing{Process: t.inTurn()})
 	default:
 		for len(s.firings) == 0 {
-			for j := range t.privileged.all {
-				if s.Daemon == network.Synchronous || random.IntN(2) != 0 {
-					s.firings = append(s.firings, Firing{Process: j})
-				}
-			}
+			t.chooseSeveral(random)
 		}
 	}
 	for i := range s.firings {
 		f, first := &s.firings[i], len(s.draws)
 		f.Rule = s.rules.FirstEnabled(t.Config, f.Process)
+		s.drawFor(*f, t.Config, random)
 		for _, draw := range s.drawsOf[f.Rule] {
-			s.draws = append(s.draws, s.draw(draw, random))
+			s.draws = append(s.draws, s.values[draw])
 		}
 		f.Draws = s.draws[first:]
 	}
 	return s.firings
 }
 
+// chooseSeveral lets each privileged process decide whether it moves. Perhaps none does.
+func (t *Trial) chooseSeveral(random *rand.Rand) {
+	s := t.stepper
+	for j := range t.privileged.all {
+		if t.volunteers(j, random) {
+			s.firings = append(s.firings, Firing{Process: j})
+		}
+	}
+	if s.Daemon == network.LocallyCentral {
+		s.firings = s.withoutNeighbours(s.firings)
+	}
+}
+
+func (t *Trial) volunteers(j int, random *rand.Rand) bool {
+	switch s := t.stepper; {
+	case s.Daemon == network.Synchronous:
+		return true
+	case s.Daemon == network.LocallyCentral:
+		rivals := 0
+		for _, q := range s.System.Graph.Neighbours(j) {
+			if t.privileged.has(int(q)) {
+				rivals++
+			}
+		}
+		return random.IntN(1<<network.VolunteerBits(rivals)) == 0
+	case s.Chance != nil:
+		return random.Float64() < s.chance
+	}
+	return random.IntN(2) != 0
+}
+
+// withoutNeighbours drops, in place, each firing that has a neighbour among the others.
+func (s *Stepper) withoutNeighbours(firings []Firing) []Firing {
+	s.stale = s.stale[:0]
+	for _, f := range firings {
+		s.isStale[f.Process], s.stale = true, append(s.stale, f.Process)
+	}
+	firings = slices.DeleteFunc(firings, func(f Firing) bool {
+		return slices.ContainsFunc(s.System.Graph.Neighbours(f.Process), func(q int32) bool { return s.isStale[q] })
+	})
+	for _, j := range s.stale {
+		s.isStale[j] = false
+	}
+	return firings
+}
+
 // inTurn is the round-robin daemon's choice: the first privileged process after the last one chosen.
 func (t *Trial) inTurn() int {
 	return t.privileged.nth(t.privileged.below(t.last+1) % t.privileged.size)
-}
-
-// draw returns a random value of one of the system's draws.
-func (s *Stepper) draw(draw int, random *rand.Rand) int64 {
-	if s.chances[draw] == nil {
-		return random.Int64N(s.System.Draws[draw].Size)
-	}
-	value, rest := 0, random.Float64()
-	for i, chance := range s.chances[draw] {
-		if chance > 0 && rest >= 0 {
-			value, rest = i, rest-chance
-		}
-	}
-	return int64(value)
 }
 
 // Allows checks that the daemon can choose the processes of some firings, which are in rising order,
@@ -66,37 +96,24 @@ func (t *Trial) Allows(firings []Firing) error {
 		if i > 0 && f.Process == firings[i-1].Process {
 			return fmt.Errorf("process %d fires twice", f.Process)
 		}
-		if err := t.canFire(f); err != nil {
+		if !slices.Contains(t.Enabled(f.Process), f.Rule) {
+			return fmt.Errorf("rule %s is not enabled at process %d", s.System.Rules[f.Rule].Name, f.Process)
+		}
+		if err := s.checkDraws(f, t.Config); err != nil {
 			return err
 		}
 	}
-	switch single := s.Daemon == network.Central || s.Daemon == network.RoundRobin; {
+	switch {
 	case len(firings) == 0:
 		return fmt.Errorf("the %s daemon chooses at least one process a step", s.Daemon)
-	case single && len(firings) > 1:
+	case s.Daemon.OneMover() && len(firings) > 1:
 		return fmt.Errorf("the %s daemon chooses one process a step", s.Daemon)
 	case s.Daemon == network.RoundRobin && t.last >= 0 && firings[0].Process != t.inTurn():
 		return fmt.Errorf("it is the turn of process %d", t.inTurn())
 	case s.Daemon == network.Synchronous && len(firings) != t.privileged.size:
 		return fmt.Errorf("the synchronous daemon fires all the privileged processes, which are %v", t.Privileged())
-	}
-	return nil
-}
-
-// canFire checks that a firing's rule is enabled, and that its draws are possible.
-func (t *Trial) canFire(f Firing) error {
-	s := t.stepper
-	rule, draws := s.System.Rules[f.Rule].Name, s.drawsOf[f.Rule]
-	switch {
-	case !slices.Contains(t.Enabled(f.Process), f.Rule):
-		return fmt.Errorf("rule %s is not enabled at process %d", rule, f.Process)
-	case len(f.Draws) != len(draws):
-		return fmt.Errorf("rule %s makes %d draws, not %d", rule, len(draws), len(f.Draws))
-	}
-	for i, value := range f.Draws {
-		if d := s.System.Draws[draws[i]]; value < 0 || value >= d.Size || d.Chance(value).Sign() == 0 {
-			return fmt.Errorf("the draw cannot give %d", value)
-		}
+	case s.Daemon == network.LocallyCentral && len(s.withoutNeighbours(slices.Clone(firings))) < len(firings):
+		return errors.New("the locally-central daemon never fires two neighbours together")
 	}
 	return nil
 }

@@ -36,13 +36,12 @@ func (t *Trial) Step(firings []Firing) error {
 func (t *Trial) gather(firings []Firing) (err error) {
 	s := t.stepper
 	s.changes, s.moved = s.changes[:0], s.moved[:0]
-	draws := make([]int64, len(s.System.Draws))
 	for _, f := range firings {
 		for i, draw := range s.drawsOf[f.Rule] {
-			draws[draw] = f.Draws[i]
+			s.values[draw] = f.Draws[i]
 		}
 		before := len(s.changes)
-		if s.changes, err = s.rules.Changes(f.Rule, t.Config, f.Process, draws, s.changes); err != nil {
+		if s.changes, err = s.rules.Changes(f.Rule, t.Config, f.Process, s.values, s.changes); err != nil {
 			return err
 		}
 		if len(s.changes) > before {
@@ -85,8 +84,8 @@ func (t *Trial) refreshReaders() {
 	s := t.stepper
 	s.stale = s.stale[:0]
 	for _, c := range s.changes {
-		for offset := s.reach.Lo; offset <= s.reach.Hi; offset++ {
-			if j := s.System.Neighbour(c.Cell/len(s.System.Vars), -offset); !s.isStale[j] {
+		for _, j := range s.readers(c.Cell / len(s.System.Vars)) {
+			if !s.isStale[j] {
 				s.isStale[j], s.stale = true, append(s.stale, j)
 			}
 		}
@@ -95,4 +94,20 @@ func (t *Trial) refreshReaders() {
 		s.isStale[j] = false
 		t.refresh(j)
 	}
+}
+
+// readers lists the processes whose guards or terms may read process j. The next call overwrites the list.
+func (s *Stepper) readers(j int) []int {
+	s.ball = s.ball[:0]
+	if s.reach.Hops == 0 {
+		for offset := s.reach.Lo; offset <= s.reach.Hi; offset++ {
+			s.ball = append(s.ball, s.System.Neighbour(j, -offset))
+		}
+		return s.ball
+	}
+	s.ball = s.System.Ball(s.ball, j, s.reach.Hops, s.inBall)
+	for _, reader := range s.ball {
+		s.inBall[reader] = false
+	}
+	return s.ball
 }

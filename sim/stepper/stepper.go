@@ -22,23 +22,33 @@ type Stepper struct {
 	reach           network.Reach // of the guards and the terms
 	drawsOf         [][]int       // by rule
 	chances         [][]float64
+	chance          float64  // Setup.Chance, rounded
+	starter         *Stepper // of Setup.Drawn, once it is needed
 
 	// Scratch memory of a step.
 	firings []Firing
-	draws   []int64
+	draws   []int64 // of all the firings
+	values  []int64 // by draw, of one firing
+	made    []bool  // by draw
 	changes []network.Change
 	moved   []int // the rules that changed something
 	stale   []int // the processes that read a changed one
 	isStale []bool
+	ball    []int
+	inBall  []bool
 }
 
 // New returns the stepper of a setup.
 func New(setup network.Setup) *Stepper {
 	system := setup.System
 	s := &Stepper{Setup: setup, rules: system.NewEvaluator(), terms: system.Terms(system.Legitimate),
-		isStale: make([]bool, system.N)}
+		isStale: make([]bool, system.N), values: make([]int64, len(system.Draws)), made: make([]bool, len(system.Draws))}
+	if setup.Chance != nil {
+		s.chance, _ = setup.Chance.Float64()
+	}
 	s.legitimateTerms, s.terms = len(s.terms), append(s.terms, system.Terms(system.Invariant)...)
 	s.reach = system.Reach(append(slices.Clip(s.terms), system.Privileged)...)
+	s.inBall = make([]bool, system.N)
 	for rule := range system.Rules {
 		s.drawsOf = append(s.drawsOf, system.DrawsOf(rule))
 	}

@@ -35,6 +35,9 @@ type Graph struct {
 
 // Explore builds the graph of a setup.
 func Explore(ctx context.Context, setup network.Setup, opts Options) (*Graph, error) {
+	if err := setup.CheckRing(); err != nil {
+		return nil, err
+	}
 	s := newSpace(setup, opts)
 	starts, err := s.starts()
 	if err != nil {

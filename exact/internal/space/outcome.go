@@ -59,28 +59,29 @@ func firstDraws(system *network.System) []int64 {
 // fire adds the outcomes at process j that follow from the draws of o, which have so many combinations.
 // It makes only the draws that matter.
 func (l *behaviours) fire(result *behaviour, j int, o outcome, combinations int64) error {
-	next := -1
+	next := network.Awaited{Draw: -1}
 	if len(o.draws) < len(l.draws) {
 		next = l.evaluator.NextDraw(o.rule, l.old, j, l.draws, l.made)
 	}
-	if next < 0 {
+	if next.Draw < 0 {
 		var err error
 		o.changes, err = l.changes(o.rule, j)
 		result.outcomes = append(result.outcomes, o)
 		return err
 	}
-	draw, first := l.System.Draws[next], l.draws[next]
+	draw, first := l.System.Draws[next.Draw], l.draws[next.Draw]
+	draw.Size = next.Size
 	if combinations *= draw.Size; combinations > maxDraws {
 		return limit.Passed("combinations of draws in one firing", maxDraws)
 	}
-	l.made[next] = true
-	defer func() { l.made[next], l.draws[next] = false, first }()
+	l.made[next.Draw] = true
+	defer func() { l.made[next.Draw], l.draws[next.Draw] = false, first }()
 	for value := range draw.Size {
 		branch := o
 		if branch.exact = new(big.Rat).Mul(o.exact, draw.Chance(value)); branch.exact.Sign() == 0 {
 			continue
 		}
-		l.draws[next], branch.draws = value, append(slices.Clip(o.draws), drawn{next, value})
+		l.draws[next.Draw], branch.draws = value, append(slices.Clip(o.draws), drawn{next.Draw, value})
 		if err := l.fire(result, j, branch, combinations); err != nil {
 			return err
 		}

@@ -2,6 +2,8 @@
 package protocoltest
 
 import (
+	"cmp"
+	"math/big"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -11,10 +13,11 @@ import (
 	"example.org/settle/sim/input"
 	"example.org/settle/sim/network"
 	"example.org/settle/sim/protocol"
+	"example.org/settle/sim/topology"
 )
 
 // Builtin returns the setup of a point such as "kmutex-bi n=5 k=2 start=zero".
-// It takes daemon, measure, start and faults, a bare "--unchecked", and last a "--from ...".
+// It takes graph, daemon, chance, measure, start and faults, a bare "--unchecked", and last a "--from ...".
 func Builtin(tb testing.TB, point string) network.Setup {
 	tb.Helper()
 	name, rest, _ := strings.Cut(point, " ")
@@ -43,6 +46,10 @@ func Request(tb testing.TB, text string) protocol.Request {
 			r.Daemon = network.Daemon(value)
 		case "measure":
 			r.Measure = network.Measure(value)
+		case "graph":
+			r.Family = value
+		case "chance":
+			r.Chance, _ = new(big.Rat).SetString(value)
 		case "start":
 			r.Start = value
 		case "faults":
@@ -56,7 +63,28 @@ func Request(tb testing.TB, text string) protocol.Request {
 			tb.Fatal(err)
 		}
 	}
+	if r.Family != "" {
+		r.Graph = graph(tb, r.Family, r.Params)
+	}
 	return r
+}
+
+// graph builds a member of a family, and takes its width, degree and instance out of the parameters.
+func graph(tb testing.TB, name string, params protocol.Params) *topology.Graph {
+	tb.Helper()
+	take := func(name string) float64 {
+		value, _ := cmp.Or(params[name], new(big.Rat)).Float64()
+		delete(params, name)
+		return value
+	}
+	shape := topology.Shape{N: int(params["n"].Num().Int64()), Width: int(take("width")), Degree: take("degree"),
+		Instance: uint64(take("instance"))}
+	family, _ := topology.FamilyNamed(name)
+	g, err := family.Build(shape)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return g
 }
 
 // System returns the system of a RuleFile, which has 2 to 6 processes.
@@ -76,11 +104,11 @@ func System(r *rand.Rand) *network.System {
 // Daemons returns the daemons that a system can run under.
 func Daemons(s *network.System) []network.Daemon {
 	for _, rule := range s.Rules {
-		if slices.ContainsFunc(rule.Writes, func(w network.Write) bool { return w.Offset != 0 }) {
+		if slices.ContainsFunc(rule.Writes, func(w network.Write) bool { return w.Offset != 0 || w.Linked }) {
 			return []network.Daemon{network.Central, network.RoundRobin}
 		}
 	}
-	return network.Daemons()
+	return network.Daemons()[:4]
 }
 
 // Config returns a uniformly random configuration, which need not keep the invariant.

@@ -68,6 +68,9 @@ func IdleStep(setup network.Setup) (func() error, error) {
 func compileSetup(
 	setup network.Setup, maxSteps uint64, mostLanesForLists func(*columnPrograms, *lanes.RingShape) int,
 ) (*protocolSource, error) {
+	if err := setup.CheckRing(); err != nil {
+		return nil, err
+	}
 	if n := setup.System.N; n > math.MaxUint16 {
 		return nil, fmt.Errorf("n=%d cannot be simulated: a ring takes up to %d processes", n, math.MaxUint16)
 	}

@@ -9,12 +9,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"example.org/settle/sim/expr"
 	"example.org/settle/sim/input"
 	"example.org/settle/sim/network"
 	"example.org/settle/sim/protocol/internal/dag"
 	"example.org/settle/sim/protocol/internal/rulefile"
+	"example.org/settle/sim/topology"
 )
 
 // The limits of a bound protocol.
@@ -49,7 +51,12 @@ type binder struct {
 	bounds    []network.Span // of each variable
 	uses      map[use]value
 
-	readsState  bool // whether variables and draws may be read
+	mayRead     readable
+	mayDraw     bool
+	loops       int  // over neighbours, that the expression in hand is inside
+	readDegree  bool // whether the degree of a fixed j has been read
+	degreeSpan  *network.Span
+	onRing      func() bool
 	process     int  // the value of j where that is fixed, or else -1
 	readProcess bool // whether a fixed j has been read
 
@@ -58,12 +65,21 @@ type binder struct {
 	steps, depth int
 }
 
-// newBinder returns a binder that knows the parameters and the named values, but no variable yet.
-func newBinder(p *rulefile.Protocol, params rulefile.Params) *binder {
+// readable says which variables an expression may read.
+type readable int
+
+const (
+	nothing readable = iota
+	identifiersOnly
+	everything
+)
+
+// newBinder returns a binder that knows the parameters and the named values, but no variable yet. The graph may be nil.
+func newBinder(p *rulefile.Protocol, params rulefile.Params, g *topology.Graph) *binder {
 	b := &binder{
-		Builder: dag.NewBuilder(), protocol: p, params: params, system: &network.System{File: p.File, N: 2},
+		Builder: dag.NewBuilder(), protocol: p, params: params, system: &network.System{File: p.File, N: 2, Graph: g},
 		constants: map[string]value{}, variables: map[slot]int{}, tracks: map[string]network.Domain{},
-		uses: map[use]value{}, process: -1,
+		uses: map[use]value{}, process: -1, onRing: sync.OnceValue(func() bool { return g == nil || g.IsRing() }),
 	}
 	for _, d := range p.State {
 		for i, label := range d.Labels {
@@ -133,35 +149,30 @@ func (b *binder) requireFreeOf(id network.NodeID, without dag.Traits) network.No
 	case t&dag.Random != 0:
 		return b.failf("only a rule's set can hold a draw")
 	case t&dag.Global != 0:
-		return b.failf("a process sees only its neighbours, so only legitimate and invariant can run over the ring")
+		return b.failf("a process sees only its neighbours, so only legitimate and invariant can run over the network")
 	case t&dag.Local != 0:
-		return b.failf("it reads one process, but must speak of the whole ring; put that part in all(...), any(...) " +
+		return b.failf("it reads one process, but must speak of the whole network; put that part in all(...), any(...) " +
 			"or count(...)")
 	}
 	return id
 }
 
 // System binds a protocol at parameters that all have values. It also returns the means to build its named starts.
-func System(p *rulefile.Protocol, params rulefile.Params) (*network.System, Starts, error) {
-	b := newBinder(p, params)
+func System(p *rulefile.Protocol, params rulefile.Params, g *topology.Graph) (*network.System, Starts, error) {
+	b := newBinder(p, params, g)
 	s := b.system
 	s.InvariantName = fmt.Sprintf("the invariant of %s at %s: %s", p.Name, p.FormatParams(params), p.Invariant.Text)
 	b.declare()
-	b.readsState = true
-	roots := []*network.NodeID{&s.Privileged, &s.Legitimate, &s.Invariant}
+	b.mayRead, b.mayDraw = everything, true
 	s.Rules = make([]network.Rule, len(p.Commands))
 	for i, c := range p.Commands {
 		rule := &s.Rules[i]
-		*rule = network.Rule{Name: c.Name, Line: c.Line, Guard: b.guard(c, 0)}
+		*rule = network.Rule{Name: c.Name, Line: c.Line, Guard: b.guard(c, place{})}
 		if rule.Guard != no {
 			rule.Writes = b.writes(c.Set)
 		}
-		roots = append(roots, &rule.Guard)
-		for j := range rule.Writes {
-			roots = append(roots, &rule.Writes[j].When, &rule.Writes[j].Value)
-		}
 	}
-	s.Privileged = b.privileged(0)
+	s.Privileged = b.privileged(place{})
 	s.Legitimate = b.test(p.Legitimate, scope{}, dag.Local|dag.Random)
 	s.Invariant = b.test(p.Invariant, scope{}, dag.Local|dag.Random)
 	if b.Err != nil {
@@ -170,10 +181,13 @@ func System(p *rulefile.Protocol, params rulefile.Params) (*network.System, Star
 	if err := b.checkRanges(); err != nil {
 		return nil, nil, err
 	}
-	s.Nodes, s.Draws = b.Prune(roots, s.Draws)
+	s.Nodes, s.Draws = b.Prune(s.Roots(), s.Draws)
 	b.Builder, b.uses = nil, nil
 	if p.NamedStarts[HomeStart].Line != 0 {
-		s.BuildHome = func() (network.Config, error) { return b.namedStart(HomeStart) }
+		s.BuildHome = func() (network.Config, error) {
+			home, _, err := b.namedStart(HomeStart)
+			return home, err
+		}
 	}
 	return s, b.namedStart, nil
 }
@@ -217,41 +231,45 @@ func (b *binder) declare() {
 
 // atProcess makes j a constant, or a variable again if given -1.
 func (b *binder) atProcess(j int) {
-	b.process, b.readProcess = j, false
+	b.process, b.readProcess, b.readDegree = j, false, false
 	clear(b.uses)
 }
 
-// variable works out a variable's domain on one track. If the domain reads j, it does so at every process.
+// variable works out a variable's domain on one track. If the domain reads j, it does so at
+// every process, and if it reads the degree, once for each degree.
 func (b *binder) variable(d rulefile.Declaration, track int64) network.Variable {
 	defer b.enter(d.Domain)()
 	defer b.atProcess(-1)
-	v, s := network.Variable{Name: d.Name, Labels: d.Labels}, scope{}
+	v, s := network.Variable{Name: d.Name, Labels: d.Labels, Pointer: d.Pointer, Identifier: d.Identifier}, scope{}
 	if d.Tracks.Tree != nil {
 		v.Name = fmt.Sprintf("%s[%d]", d.Name, track)
 	}
 	if d.Track != "" {
 		s = s.with(d.Track, value{id: b.Constant(track)})
 	}
-	seen := map[string]int{}
-	for j := 0; j == 0 || j < b.system.N && b.readProcess && b.spend(10); j++ {
-		b.atProcess(j)
-		domain := b.fixedSet(d.Domain.Tree, s)
-		if domain == nil {
-			b.failf("`%s` holds no value", d.Domain.Text)
-			domain = network.Domain{{}}
-		} else if bounds := domain.Bounds(); bounds.Lo < -maxStored || bounds.Hi > maxStored {
-			b.failf("the values %v pass the limit of ±2^31", domain)
+	seen, byDegree := map[string]int{}, map[int]int{}
+	for j, varies := 0, true; j < b.system.N && varies && b.spend(10); j++ {
+		degree := b.system.Graph.Degree(j)
+		if known, ok := byDegree[degree]; ok {
+			v.DomainOf = append(v.DomainOf, known)
+			continue
 		}
+		b.atProcess(j)
+		domain := b.domain(d, s)
 		key := domain.String()
 		if _, ok := seen[key]; !ok {
 			seen[key], v.Domains = len(v.Domains), append(v.Domains, domain)
 		}
-		if len(v.Domains) > maxDomains {
+		if !b.readProcess {
+			byDegree[degree] = seen[key]
+		} else if len(v.Domains) > maxDomains {
 			b.failf("its values differ between processes in more than the limit of %d ways; give all one range",
 				maxDomains)
 		}
-		v.DomainOf = append(v.DomainOf, seen[key])
-		b.readProcess = b.readProcess || j > 0
+		v.DomainOf, varies = append(v.DomainOf, seen[key]), j > 0 || b.readProcess || b.readDegree
+	}
+	if len(v.Domains) == 0 { // after an error
+		v.Domains = []network.Domain{{{}}}
 	}
 	if len(v.Domains) == 1 {
 		v.DomainOf = nil
@@ -259,12 +277,30 @@ func (b *binder) variable(d rulefile.Declaration, track int64) network.Variable 
 	return v
 }
 
-// guard compiles a rule's "on" and "when" for the process offset places to the right.
-func (b *binder) guard(c rulefile.Command, offset int) network.NodeID {
-	s, on := scope{offset: offset}, yes
+// domain returns a variable's values at the process in hand.
+func (b *binder) domain(d rulefile.Declaration, s scope) network.Domain {
+	switch {
+	case d.Pointer:
+		return network.Domain{{Hi: b.Nodes[b.degreeAt(place{})].Hi}}
+	case d.Identifier:
+		return network.Domain{{Hi: int64(b.system.N - 1)}}
+	}
+	domain := b.fixedSet(d.Domain.Tree, s)
+	if domain == nil {
+		b.failf("`%s` holds no value", d.Domain.Text)
+		return network.Domain{{}}
+	} else if bounds := domain.Bounds(); bounds.Lo < -maxStored || bounds.Hi > maxStored {
+		b.failf("the values %v pass the limit of ±2^31", domain)
+	}
+	return domain
+}
+
+// guard compiles a rule's "on" and "when" for the process at a place.
+func (b *binder) guard(c rulefile.Command, at place) network.NodeID {
+	s, on := scope{place: at}, yes
 	if c.On.Tree != nil {
 		leave := b.enter(c.On)
-		j := b.name(&expr.Node{Name: "j"}, s).id
+		j := b.numberAt(at)
 		processes := b.fixedSet(c.On.Tree, s)
 		for _, span := range processes {
 			if outside := (network.Domain{{Hi: int64(b.system.N - 1)}}).Missing(span); outside != nil {
@@ -277,10 +313,10 @@ func (b *binder) guard(c rulefile.Command, offset int) network.NodeID {
 	return b.And(on, b.test(c.When, s, dag.Global|dag.Random))
 }
 
-func (b *binder) privileged(offset int) network.NodeID {
+func (b *binder) privileged(at place) network.NodeID {
 	result := no
 	for _, c := range b.protocol.Commands {
-		result = b.Or(result, b.guard(c, offset))
+		result = b.Or(result, b.guard(c, at))
 	}
 	return result
 }
@@ -303,9 +339,14 @@ func (b *binder) writes(blocks []rulefile.Block) []network.Write {
 		}
 		leave := b.enter(block.Loop)
 		name, set, _ := block.Loop.Tree.Binding()
-		b.each(b.set(set, scope{}), set, func(v, present network.NodeID) {
-			assign(scope{}.with(name, value{id: v}), b.requireFreeOf(present, dag.Global))
-		})
+		visit := func(v value, present network.NodeID) {
+			assign(scope{}.with(name, v), b.requireFreeOf(present, dag.Global))
+		}
+		if at, ok := b.neighboursOf(set, scope{}); ok {
+			b.eachPort(at, visit)
+		} else {
+			b.each(b.set(set, scope{}), set, func(v, present network.NodeID) { visit(value{id: v}, present) })
+		}
 		leave()
 	}
 	return writes
@@ -318,8 +359,21 @@ func (b *binder) assign(writes []network.Write, a rulefile.Assignment, s scope, 
 	if target.Kind == expr.Index {
 		index = b.requireFreeOf(b.trackIndex(target, s), dag.Global)
 	}
-	w := network.Write{Offset: b.offsetOf(target, s), Value: b.requireFreeOf(b.integer(a.Value.Tree, s), dag.Global),
-		Line: a.Value.Line}
+	at, v := b.placeOf(target, s), b.compile(a.Value.Tree, s)
+	w := network.Write{Offset: at.offset, Process: b.requireFreeOf(at.process, dag.Global), Linked: at.process != 0, Line: a.Value.Line}
+	if to := b.Nodes[at.process]; w.Linked && to.Op == network.OpNeighbour {
+		when = b.And(when, b.Not(b.Equal(to.B, no))) // a write through a pointer to none is not made
+	}
+	if b.Err != nil {
+		return writes
+	}
+	if b.system.Vars[b.variables[slot{target.Name, b.Nodes[index].Lo}]].Pointer {
+		w.Value = b.asPort(v, b.numberAt(at), a.Value.Tree)
+		w.InRange = b.isPortAt(w.Value, b.numberAt(at))
+	} else {
+		w.Value = b.whole(v, a.Value.Tree)
+	}
+	b.requireFreeOf(w.Value, dag.Global)
 	for track := b.Nodes[index].Lo; track <= b.Nodes[index].Hi && b.spend(1); track++ {
 		w.Var, w.When = b.variables[slot{target.Name, track}], b.And(when, b.Equal(index, b.Constant(track)))
 		if writes = append(writes, w); len(writes) > 4*maxVariables {

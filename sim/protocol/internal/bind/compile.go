@@ -15,12 +15,15 @@ import (
 type value struct {
 	id    network.NodeID
 	other *expr.Number // a fraction, or a whole number past dag.MaxValue
+	// A pointer's node is a port of the process owner, or 0 for none.
+	pointer bool
+	owner   network.NodeID
 }
 
 // scope is where an expression is read.
 type scope struct {
-	offset int // of the process whose variables the names mean, from the one that evaluates
-	names  *binding
+	place
+	names *binding
 }
 
 // binding is a list of the names that loops and calls have bound. One with no
@@ -31,12 +34,22 @@ type binding struct {
 	outer *binding
 }
 
-func (s scope) with(name string, v value) scope { return scope{s.offset, &binding{name, v, s.names}} }
+func (s scope) with(name string, v value) scope { return scope{s.place, &binding{name, v, s.names}} }
 
-// use identifies a definition with its offset and arguments, so that it is compiled only once for them.
+// lookUp returns the value that a loop or a call has bound to a name.
+func (s scope) lookUp(name string) (value, bool) {
+	for bound := s.names; bound != nil; bound = bound.outer {
+		if bound.name == name {
+			return bound.value, true
+		}
+	}
+	return value{}, false
+}
+
+// use identifies a definition with its place and arguments, so that it is compiled only once for them.
 type use struct {
 	name      string
-	offset    int
+	at        place
 	arguments string
 }
 
@@ -56,11 +69,13 @@ func (b *binder) compile(n *expr.Node, s scope) value {
 	case expr.Name:
 		return b.name(n, s)
 	case expr.Index:
-		return value{id: b.track(n, s)}
+		return b.track(n, s)
 	case expr.Call:
 		return b.call(n, s)
 	case expr.Chain:
 		return value{id: b.chain(n, s)}
+	case expr.Member:
+		return b.member(n, s)
 	case expr.Operator:
 		return b.operator(n, s)
 	}
@@ -79,7 +94,7 @@ func (b *binder) chain(n *expr.Node, s scope) network.NodeID {
 			result = b.And(result, b.compare(test, values[i], values[i+1]))
 			continue
 		}
-		holds := b.contains(b.whole(values[i], n.Args[i]), b.set(n.Args[i+1], s))
+		holds := b.isIn(values[i], n.Args[i], n.Args[i+1], s)
 		if test != "in" {
 			holds = b.Not(holds)
 		}
@@ -108,16 +123,20 @@ func (b *binder) numberOf(v value) (expr.Number, bool) {
 	if v.other != nil {
 		return *v.other, true
 	}
-	if whole, ok := b.ValueOf(v.id); ok {
+	if whole, ok := b.ValueOf(v.id); ok && !v.pointer {
 		return expr.Whole(whole), true
 	}
 	return expr.Number{}, false
 }
 
-// whole returns the node of a value, which must be a whole number. The tree n is for the message.
+// whole returns the node of a value, which must be a whole number. A pointer gives its process's
+// number, or -1 for none. The tree n is for the message.
 func (b *binder) whole(v value, n *expr.Node) network.NodeID {
 	if v.other != nil {
 		return b.failf("`%v` is %v, where a whole number within ±2^60 is needed", n, v.other)
+	}
+	if v.pointer {
+		return b.Choose(b.isNone(v), b.Constant(-1), b.pointee(v))
 	}
 	return v.id
 }
@@ -125,7 +144,11 @@ func (b *binder) whole(v value, n *expr.Node) network.NodeID {
 func (b *binder) integer(n *expr.Node, s scope) network.NodeID { return b.whole(b.compile(n, s), n) }
 
 func (b *binder) condition(n *expr.Node, s scope) network.NodeID {
-	id := b.integer(n, s)
+	v := b.compile(n, s)
+	if v.pointer {
+		return b.failf("`%v` is a pointer, where true or false is needed; write %[1]v != none", n)
+	}
+	id := b.whole(v, n)
 	if !b.IsTruth(id) {
 		return b.failf("`%v` takes the values %v, where true or false is needed; compare it with something", n,
 			b.Nodes[id].Span)
@@ -142,28 +165,14 @@ func (b *binder) fixed(id network.NodeID, n *expr.Node) int64 {
 	return whole
 }
 
-// offsetOf returns the offset of the process that n names, as in left.left.x. Of the offsets that reach that process
-// round the ring, it is the nearest to 0.
-func (b *binder) offsetOf(n *expr.Node, s scope) int {
-	offset := s.offset
-	for _, step := range n.Path {
-		if step == "left" {
-			offset--
-		} else {
-			offset++
-		}
-	}
-	return b.system.Nearest(offset)
-}
-
 // name looks a name up: first among loops and arguments, then constants, definitions, built-ins and variables.
 func (b *binder) name(n *expr.Node, s scope) value {
 	for bound, crossed := s.names, false; bound != nil && n.Path == nil; bound = bound.outer {
 		if crossed = crossed || bound.name == ""; bound.name != n.Name {
 			continue
 		}
-		if crossed && b.Traits[bound.value.id]&dag.Local != 0 {
-			b.failf("%s belongs to one process, so it cannot be read inside a sum over the ring; loop over its "+
+		if crossed && (bound.value.pointer || b.Traits[bound.value.id]&dag.Local != 0) {
+			b.failf("%s belongs to one process, so it cannot be read inside a sum over the network; loop over its "+
 				"values, as in all(v in 0..3, count(x == v) <= 1)", n.Name)
 		}
 		return bound.value
@@ -171,33 +180,43 @@ func (b *binder) name(n *expr.Node, s scope) value {
 	if known, ok := b.constants[n.Name]; ok {
 		return known
 	}
-	offset := b.offsetOf(n, s)
+	at := b.placeOf(n, s)
 	switch _, defined := b.protocol.Definitions[n.Name]; {
 	case defined:
-		return b.defined(n.Name, offset, nil)
-	case n.Name == "j" && b.process >= 0:
-		b.readProcess = true
-		return value{id: b.Constant(int64(b.system.Neighbour(b.process, offset)))}
+		return b.defined(n.Name, at, nil)
 	case n.Name == "j":
-		return value{id: b.Leaf(network.Node{Op: network.OpIndex, Offset: offset,
-			Span: network.Span{Lo: 0, Hi: int64(b.system.N - 1)}})}
+		return value{id: b.numberAt(at)}
 	case n.Name == "privileged":
-		return b.once(use{name: n.Name, offset: offset}, func() value { return value{id: b.privileged(offset)} })
+		return b.once(use{name: n.Name, at: at}, func() value { return value{id: b.privileged(at)} })
+	case b.protocol.IsGraphName(n.Name):
+		return b.graphName(n.Name, at)
 	}
-	return value{id: b.read(n.Name, 0, offset)}
+	return b.read(n.Name, 0, at)
 }
 
-func (b *binder) read(name string, track int64, offset int) network.NodeID {
+func (b *binder) read(name string, track int64, at place) value {
 	variable, ok := b.variables[slot{name, track}]
-	if !ok || !b.readsState {
-		return b.failf("%s cannot be read here, where only the parameters and j are known", name)
+	if !ok || b.mayRead == nothing || b.mayRead == identifiersOnly && !b.system.Vars[variable].Identifier {
+		return value{id: b.failf("%s cannot be read here, where only the parameters and j are known", name)}
 	}
-	return b.Leaf(network.Node{Op: network.OpRead, Ref: variable, Offset: offset, Span: b.bounds[variable]})
+	node := network.Node{Op: network.OpRead, Ref: variable, Offset: at.offset, Span: b.bounds[variable]}
+	if at.process != 0 {
+		node.Op, node.A = network.OpReadAt, at.process
+	}
+	if b.system.Vars[variable].Pointer {
+		return value{id: b.Leaf(node), owner: b.numberAt(at), pointer: true}
+	}
+	return value{id: b.Leaf(node)}
 }
 
-func (b *binder) track(n *expr.Node, s scope) network.NodeID {
-	index := b.trackIndex(n, s)
-	return b.byCases(index, func(track int64) network.NodeID { return b.read(n.Name, track, b.offsetOf(n, s)) })
+func (b *binder) track(n *expr.Node, s scope) (v value) {
+	index, at := b.trackIndex(n, s), b.placeOf(n, s)
+	id := b.byCases(index, func(track int64) network.NodeID {
+		v = b.read(n.Name, track, at)
+		return v.id
+	})
+	v.id = id
+	return v
 }
 
 // trackIndex returns the index of l[...], which must always name a track.
@@ -225,22 +244,24 @@ func (b *binder) once(u use, work func() value) value {
 }
 
 // defined inlines a definition.
-func (b *binder) defined(name string, offset int, arguments []value) value {
+func (b *binder) defined(name string, at place, arguments []value) value {
 	var key []byte
 	for _, v := range arguments {
 		if key = strconv.AppendInt(append(key, ' '), int64(v.id), 36); v.other != nil {
 			key = fmt.Append(key, "=", v.other.Rat())
+		} else if v.pointer {
+			key = fmt.Append(key, " of ", v.owner)
 		}
 	}
-	return b.once(use{name, offset, string(key)}, func() value {
+	return b.once(use{name, at, string(key)}, func() value {
 		d := b.protocol.Definitions[name]
 		defer b.enter(d.Body)()
-		return b.compile(d.Body.Tree, scopeOf(d, offset, arguments))
+		return b.compile(d.Body.Tree, scopeOf(d, at, arguments))
 	})
 }
 
-func scopeOf(d rulefile.Definition, offset int, arguments []value) scope {
-	s := scope{offset: offset}
+func scopeOf(d rulefile.Definition, at place, arguments []value) scope {
+	s := scope{place: at}
 	for i, argument := range d.Arguments {
 		s = s.with(argument, arguments[i])
 	}
@@ -250,19 +271,25 @@ func scopeOf(d rulefile.Definition, offset int, arguments []value) scope {
 // call compiles a call of a definition, of one of the language's own functions, or of an arithmetic function.
 func (b *binder) call(n *expr.Node, s scope) value {
 	if b.protocol.Definitions[n.Name].Arguments != nil {
-		return b.defined(n.Name, b.offsetOf(n, s), b.compileAll(n.Args, s))
+		return b.defined(n.Name, b.placeOf(n, s), b.compileAll(n.Args, s))
 	}
-	s.offset = b.offsetOf(n, s)
+	s.place = b.placeOf(n, s)
 	if name, set, ok := b.protocol.LoopOf(n); ok {
+		if at, ok := b.neighboursOf(set, s); ok {
+			return b.overNeighbours(n.Name, at, s, func(q value) network.NodeID { return b.term(n.Name, n.Args[1], s.with(name, q)) })
+		}
 		return value{id: b.loop(n, name, set, s)}
 	}
 	switch arg := n.Args[0]; {
 	case n.Name == "coin":
 		return value{id: b.coin(arg, s)}
 	case n.Name == "uniform":
+		if at, ok := b.neighboursOf(arg, s); ok && len(n.Args) == 1 {
+			return b.overNeighbours("pick", at, s, func(value) network.NodeID { return yes })
+		}
 		return value{id: b.uniform(&expr.Node{Kind: expr.Set, Args: n.Args}, s)}
 	case n.Name == "shift":
-		s.offset = b.system.Nearest(s.offset + int(b.fixed(b.integer(arg, s), arg)))
+		s.place = b.shifted(s.place, int(b.fixed(b.integer(arg, s), arg)), "shift")
 		return b.compile(n.Args[1], s)
 	case rulefile.IsOwnFunction(n.Name) && len(n.Args) == 1:
 		return value{id: b.overProcesses(n.Name, arg, s)}

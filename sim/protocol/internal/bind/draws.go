@@ -17,15 +17,28 @@ const (
 // draw adds a random draw to the system, and returns the node that reads it.
 func (b *binder) draw(d network.Draw, s scope) network.NodeID {
 	switch {
-	case !b.readsState:
+	case !b.mayDraw:
 		return b.failf("only a rule's set can hold a draw")
-	case s.offset != 0:
+	case s.place != place{}:
 		return b.failf("a process cannot read its neighbour's draws")
 	case d.Size > maxDrawSize:
 		return b.failf("a draw needs more than the limit of 2^32 values")
 	}
 	b.system.Draws = append(b.system.Draws, d)
 	return b.Leaf(network.Node{Op: network.OpDraw, Ref: len(b.system.Draws) - 1, Span: network.Span{Hi: d.Size - 1}})
+}
+
+// below draws from 0..bound-1, where the state decides the bound.
+func (b *binder) below(bound network.NodeID, s scope) network.NodeID {
+	most, fixed := b.Nodes[bound].Hi, b.Nodes[bound].Op == network.OpConst
+	if most <= 1 {
+		return no
+	}
+	id := b.draw(network.Draw{Size: most, Bounded: !fixed}, s)
+	if fixed || b.Err != nil {
+		return id
+	}
+	return b.Leaf(network.Node{Op: network.OpBelow, A: bound, Ref: b.Nodes[id].Ref, Span: b.Nodes[id].Span})
 }
 
 // coin is true with the chance that n gives.
@@ -82,13 +95,30 @@ func (b *binder) uniform(n *expr.Node, s scope) network.NodeID {
 }
 
 // pick chooses uniformly among the members whose condition holds. If none does, it gives the highest member plus 1.
-// A draw's size is fixed, so there is one draw for each number of members that can qualify.
 func (b *binder) pick(members, conditions []network.NodeID, s scope) network.NodeID {
-	count := b.Sum(conditions)
-	rank, possible := no, b.possible(count)
+	rank, fewest := b.rank(b.Sum(conditions), s)
+	chosen, seen := make([]network.NodeID, len(members)), no
+	for i, condition := range conditions {
+		seen = b.Add(seen, condition)
+		chosen[i] = b.Less(rank, seen)
+	}
+	if fewest > 0 {
+		chosen[len(chosen)-1] = yes
+	}
+	return b.first(members, chosen)
+}
+
+// rank draws a number below a count, and returns the least that the count can be. On a ring the count
+// takes few values, and has a draw of a fixed size for each, which the sampler makes more cheaply.
+func (b *binder) rank(count network.NodeID, s scope) (rank network.NodeID, fewest int64) {
+	b.system.Nodes = b.Nodes
+	if slices.ContainsFunc(b.system.Needs(count), func(id network.NodeID) bool { return b.Nodes[id].Op.IsLink() }) {
+		return b.below(count, s), b.Nodes[count].Lo
+	}
+	possible := b.possible(count)
 	if len(possible) > maxPickSizes {
 		return b.failf("the number of values to choose from can be any of %d, past the limit of %d", len(possible),
-			maxPickSizes)
+			maxPickSizes), 0
 	}
 	for _, size := range possible {
 		if size > 1 && rank == no {
@@ -100,15 +130,7 @@ func (b *binder) pick(members, conditions []network.NodeID, s scope) network.Nod
 	if slices.Contains(possible, 1) {
 		rank = b.Choose(b.Equal(count, yes), no, rank)
 	}
-	chosen, seen := make([]network.NodeID, len(members)), no
-	for i, condition := range conditions {
-		seen = b.Add(seen, condition)
-		chosen[i] = b.Less(rank, seen)
-	}
-	if possible[0] > 0 {
-		chosen[len(chosen)-1] = yes
-	}
-	return b.first(members, chosen)
+	return rank, possible[0]
 }
 
 // possible returns, in rising order, values that include all that a count can take.
@@ -116,7 +138,6 @@ func (b *binder) possible(count network.NodeID) []int64 {
 	const budget = 5e6
 	span := b.Nodes[count].Span
 	seen := make([]bool, span.Hi+1)
-	b.system.Nodes = b.Nodes
 	work := 0
 	if b.Err == nil && b.Traits[count]&dag.Global == 0 {
 		work = b.system.EachNeighbourhood([]network.NodeID{count}, false, budget,

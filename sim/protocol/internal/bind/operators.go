@@ -30,10 +30,10 @@ func (b *binder) operator(n *expr.Node, s scope) value {
 		case no:
 			return b.compile(n.Args[2], s)
 		default:
-			return value{id: b.Choose(condition, b.integer(n.Args[1], s), b.integer(n.Args[2], s))}
+			return b.choose(condition, b.compile(n.Args[1], s), b.compile(n.Args[2], s), n)
 		}
 	case "in":
-		return value{id: b.contains(b.integer(n.Args[0], s), b.set(n.Args[1], s))}
+		return value{id: b.isIn(b.compile(n.Args[0], s), n.Args[0], n.Args[1], s)}
 	case "[]":
 		items := n.Args[0].Args
 		return value{id: b.byCases(b.integer(n.Args[1], s), func(i int64) network.NodeID {
@@ -63,6 +63,9 @@ func (b *binder) calculate(name string, args ...value) (result value, ok bool) {
 
 // apply applies the arithmetic operator or function of n.
 func (b *binder) apply(n *expr.Node, args []value) value {
+	for i := range args {
+		args[i] = b.asNumber(args[i])
+	}
 	plain := !slices.ContainsFunc(args, func(v value) bool { return v.other != nil })
 	if !plain || !slices.Contains([]string{"+", "-", "%"}, n.Name) { // the builder folds those faster
 		if result, ok := b.calculate(n.Name, args...); ok {
@@ -159,6 +162,14 @@ func (b *binder) rounded(how string, v value) value {
 
 // compare reduces each comparison to == or <. An operand may be a constant fraction.
 func (b *binder) compare(test string, x, y value) network.NodeID {
+	if x.pointer || y.pointer {
+		if test == "==" || test == "!=" {
+			if same, ok := b.samePointee(x, y); ok {
+				return b.Equal(same, b.Constant(network.Truth(test == "==")))
+			}
+		}
+		x, y = b.asNumber(x), b.asNumber(y)
+	}
 	if x.other != nil || y.other != nil {
 		if result, ok := b.calculate(test, x, y); ok {
 			return result.id

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.org/settle/sim/protocol/internal/rulefile"
+	"example.org/settle/sim/topology"
 )
 
 // AllowsProcesses reports whether n is a whole number from 2 to MaxProcesses.
@@ -13,8 +14,8 @@ func AllowsProcesses(n *big.Rat) bool {
 }
 
 // Default returns the value of a parameter's default, which may read the earlier parameters.
-func Default(p *rulefile.Protocol, earlier rulefile.Params, e rulefile.Expression) (*big.Rat, error) {
-	b := newBinder(p, earlier)
+func Default(p *rulefile.Protocol, earlier rulefile.Params, g *topology.Graph, e rulefile.Expression) (*big.Rat, error) {
+	b := newBinder(p, earlier, g)
 	leave := b.enter(e)
 	number, fixed := b.numberOf(b.compile(e.Tree, scope{}))
 	if !fixed {
@@ -28,8 +29,8 @@ func Default(p *rulefile.Protocol, earlier rulefile.Params, e rulefile.Expressio
 
 // FirstFalse returns the index of the first condition on the parameters that does not hold, or -1.
 // A condition that was left out holds.
-func FirstFalse(p *rulefile.Protocol, params rulefile.Params, conditions ...rulefile.Expression) (int, error) {
-	b := newBinder(p, params)
+func FirstFalse(p *rulefile.Protocol, params rulefile.Params, g *topology.Graph, conditions ...rulefile.Expression) (int, error) {
+	b := newBinder(p, params, g)
 	i := slices.IndexFunc(conditions, func(e rulefile.Expression) bool {
 		defer b.enter(e)()
 		return e.Tree != nil && b.fixed(b.condition(e.Tree, scope{}), e.Tree) != 1 || b.Err != nil

@@ -17,8 +17,8 @@ func (b *binder) checkRanges() error {
 		guards = append(guards, rule.Guard)
 		roots := slices.Clone(guards)
 		for i, w := range rule.Writes {
-			if rule.Writes[i].InRange = b.provedInRange(rule.Guard, w); !rule.Writes[i].InRange {
-				roots = append(roots, w.When, w.Value)
+			if rule.Writes[i].InRange = w.InRange || b.provedInRange(rule.Guard, w); !rule.Writes[i].InRange {
+				roots = append(roots, w.Reads()...)
 			}
 		}
 		if len(roots) > len(guards) {
@@ -35,7 +35,7 @@ func (b *binder) checkRanges() error {
 func (b *binder) provedInRange(guard network.NodeID, w network.Write) bool {
 	value := b.Nodes[w.Value]
 	sources := []network.Domain{{value.Span}}
-	if value.Op == network.OpRead {
+	if value.Op == network.OpRead || value.Op == network.OpReadAt {
 		sources = b.system.Vars[value.Ref].Domains
 	}
 	targets := b.system.Vars[w.Var].Domains

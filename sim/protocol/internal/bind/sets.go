@@ -1,6 +1,8 @@
 package bind
 
 import (
+	"slices"
+
 	"example.org/settle/sim/expr"
 	"example.org/settle/sim/network"
 	"example.org/settle/sim/protocol/internal/dag"
@@ -17,6 +19,7 @@ func (b *binder) set(n *expr.Node, s scope) []interval {
 	}
 	b.depth++
 	defer func() { b.depth-- }()
+	_, bound := s.lookUp(n.Name)
 	switch d := b.protocol.Definitions[n.Name]; {
 	case n.Kind == expr.Range:
 		lo, hi := b.rounded("ceil", b.compile(n.Args[0], s)), b.rounded("floor", b.compile(n.Args[1], s))
@@ -32,9 +35,9 @@ func (b *binder) set(n *expr.Node, s scope) []interval {
 			return b.set(n.Args[1], s)
 		}
 		return b.set(n.Args[2], s)
-	case (n.Kind == expr.Name && !s.binds(n.Name) || n.Kind == expr.Call) && d.Body.Tree != nil &&
+	case (n.Kind == expr.Name && !bound || n.Kind == expr.Call) && d.Body.Tree != nil &&
 		len(d.Arguments) == len(n.Args) && holdsSet(d.Body.Tree):
-		inner := scopeOf(d, b.offsetOf(n, s), b.compileAll(n.Args, s))
+		inner := scopeOf(d, b.placeOf(n, s), b.compileAll(n.Args, s))
 		defer b.enter(d.Body)()
 		return b.set(d.Body.Tree, inner)
 	}
@@ -47,13 +50,19 @@ func holdsSet(n *expr.Node) bool {
 		n.Kind == expr.Operator && n.Name == "?" && (holdsSet(n.Args[1]) || holdsSet(n.Args[2]))
 }
 
-func (s scope) binds(name string) bool {
-	for bound := s.names; bound != nil; bound = bound.outer {
-		if bound.name == name {
-			return true
-		}
+// isIn returns the condition that a value is in a set. The value came from the tree n.
+func (b *binder) isIn(v value, n, set *expr.Node, s scope) network.NodeID {
+	if at, ok := b.neighboursOf(set, s); ok {
+		return b.Less(no, b.asPort(v, b.numberAt(at), n))
 	}
-	return false
+	if !v.pointer || set.Kind != expr.Set || slices.ContainsFunc(set.Args, holdsSet) {
+		return b.contains(b.whole(v, n), b.set(set, s))
+	}
+	result := no
+	for _, member := range b.compileAll(set.Args, s) {
+		result = b.Or(result, b.compare("==", v, member))
+	}
+	return result
 }
 
 // contains returns the condition that x is in the set.
@@ -174,12 +183,12 @@ func (b *binder) extreme(n *expr.Node, terms, present []network.NodeID) network.
 
 // overProcesses compiles count, sum, all, any, min or max over all the processes, in terms of totals.
 func (b *binder) overProcesses(function string, n *expr.Node, s scope) network.NodeID {
-	if !b.readsState {
-		return b.failf("%s(%v) runs over the ring, but only the parameters and j are known here", function, n)
+	if b.mayRead != everything {
+		return b.failf("%s(%v) runs over the network, but only the parameters and j are known here", function, n)
 	}
 	term := b.term(function, n, scope{names: &binding{outer: s.names}})
 	if b.Traits[term]&dag.Random != 0 {
-		return b.failf("%s(%v) runs over the ring, so it cannot hold a draw", function, n)
+		return b.failf("%s(%v) runs over the network, so it cannot hold a draw", function, n)
 	}
 	anywhere := func(condition network.NodeID) network.NodeID { return b.Not(b.Equal(b.total(condition), no)) }
 	switch function {

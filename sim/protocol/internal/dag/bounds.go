@@ -97,7 +97,7 @@ func (s *Assumption) SpanOf(id network.NodeID) network.Span {
 	if span, ok := s.spans[id]; ok {
 		return span
 	}
-	if id < s.oldest || n.Op < network.OpAdd || n.Op == network.OpTotal || s.budget <= 0 {
+	if id < s.oldest || !n.Op.IsArithmetic() || s.budget <= 0 {
 		return n.Span
 	}
 	s.budget--

@@ -94,8 +94,12 @@ func (d *Builder) Leaf(n network.Node) network.NodeID {
 		t |= d.Traits[operand]
 	}
 	switch n.Op {
-	case network.OpRead, network.OpIndex:
+	case network.OpRead, network.OpIndex, network.OpLoop:
 		t = Local
+	case network.OpReadAt, network.OpDegree:
+		t |= Local
+	case network.OpBelow:
+		t |= Random
 	case network.OpDraw:
 		t = Random
 	case network.OpTotal:
@@ -326,10 +330,13 @@ func (d *Builder) Replace(id network.NodeID, with map[network.NodeID]network.Nod
 		return id
 	}
 	a, b := d.Replace(n.A, with), d.Replace(n.B, with)
-	switch n.Op {
-	case network.OpNot:
+	switch {
+	case !n.Op.IsArithmetic():
+		n.A, n.B, n.C = a, b, d.Replace(n.C, with)
+		with[id] = d.Leaf(n)
+	case n.Op == network.OpNot:
 		with[id] = d.Not(a)
-	case network.OpIf:
+	case n.Op == network.OpIf:
 		with[id] = d.Choose(a, b, d.Replace(n.C, with))
 	default:
 		with[id] = map[network.Op]func(a, b network.NodeID) network.NodeID{
@@ -357,7 +364,7 @@ func (d *Builder) Prune(roots []*network.NodeID, draws []network.Draw) (nodes []
 		if !needed[id] {
 			continue
 		}
-		if n.Op == network.OpDraw {
+		if n.Op == network.OpDraw || n.Op == network.OpBelow {
 			used = append(used, draws[n.Ref])
 			n.Ref = len(used) - 1
 		}

@@ -38,16 +38,23 @@ type Params map[string]*big.Rat
 // Claim is a closed form that a rule file states.
 type Claim struct {
 	Name     string
-	Formula  string // for expr.ParseFormula, in the protocol's parameters
+	Formula  string // for expr.ParseFormula, in the protocol's parameters and the GraphFacts
 	Of       string // "mean", "variance", "max_mean" or "worst_case"
 	Relation string // "equal", "at-most", "at-least" or "asymptotic"
 	Start    string // the start, daemon and measure that it speaks of; never empty
 	Daemon   network.Daemon
 	Measure  network.Measure
+	Graph    string // the family that it speaks of, or AnyGraph; never empty
 	When     string // a condition on the parameters; empty where there is none
 
 	Condition Expression // When, parsed
 }
+
+// AnyGraph is the Graph of a claim that speaks of every graph.
+const AnyGraph = "any"
+
+// GraphFacts are the names by which a formula reads the graph. A parameter of the same name hides one.
+func GraphFacts() []string { return []string{"max_degree", "diameter", "edges"} }
 
 // RandomStart and ZeroStart are the starts that every protocol has, unless it lists its own.
 const (

@@ -13,14 +13,30 @@ import (
 
 var sides = []string{"left", "right"}
 
+// IsSide reports whether a word is left or right.
+func IsSide(word string) bool { return slices.Contains(sides, word) }
+
+// graphNames are what a file can read of the graph, unless it uses them as names of its own.
+var graphNames = []string{"neighbours", "neighbors", "none", "degree", "max_degree", "diameter", "edges", "connected"}
+
+// IsGraphName reports whether a name is one of the graph's own in this file.
+func (p *Protocol) IsGraphName(name string) bool {
+	return p.declared[name] == "" && slices.Contains(graphNames, name)
+}
+
+// IsNeighbours reports whether a name means the set of a process's neighbours.
+func (p *Protocol) IsNeighbours(name string) bool {
+	return p.IsGraphName(name) && slices.Contains(graphNames[:2], name)
+}
+
 // forms holds how each of the rule language's own functions is written.
 var forms = map[string]string{
-	"count":   "count(condition) over the ring, or count(i in 1..k, condition)",
-	"sum":     "sum(value) over the ring, or sum(i in 1..k, value)",
-	"all":     "all(condition) over the ring, or all(i in 1..k, condition)",
-	"any":     "any(condition) over the ring, or any(i in 1..k, condition)",
-	"min":     "min(value) over the ring, min(a, b) or min(i in 1..k, value)",
-	"max":     "max(value) over the ring, max(a, b) or max(i in 1..k, value)",
+	"count":   "count(condition) over the network, or count(i in 1..k, condition)",
+	"sum":     "sum(value) over the network, or sum(i in 1..k, value)",
+	"all":     "all(condition) over the network, or all(i in 1..k, condition)",
+	"any":     "any(condition) over the network, or any(i in 1..k, condition)",
+	"min":     "min(value) over the network, min(a, b) or min(i in 1..k, value)",
+	"max":     "max(value) over the network, max(a, b) or max(i in 1..k, value)",
 	"first":   "first(i in 1..k, condition)",
 	"pick":    "pick(c in 0..2, condition)",
 	"coin":    "coin(p)",
@@ -66,7 +82,9 @@ func (r *reader) checkNames() {
 	check(parameters, slices.Concat(r.Require, []Expression{r.Legitimate, r.Invariant})...)
 	for _, d := range r.State {
 		check(parameters, d.Tracks)
-		check(append(slices.Clip(parameters), d.Track), d.Domain)
+		if !d.Pointer && !d.Identifier {
+			check(append(slices.Clip(parameters), d.Track), d.Domain)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.Definitions)) {
 		d := r.Definitions[name]
@@ -75,9 +93,17 @@ func (r *reader) checkNames() {
 	for _, c := range r.Commands {
 		check(parameters, c.On, c.When)
 		checkBlocks(parameters, c.Set)
+		for _, b := range c.Set {
+			for _, a := range b.Assignments {
+				if d, _ := r.variable(a.Target.Tree.Name); d.Identifier {
+					report(a.Target, fmt.Errorf("cannot set %s, which is an identifier", d.Name))
+				}
+			}
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(r.NamedStarts)) {
 		check(r.ParameterNames(name), r.NamedStarts[name].Require...)
+		check(r.ParameterNames(name), r.NamedStarts[name].Where)
 		checkBlocks(r.ParameterNames(name), r.NamedStarts[name].Set)
 	}
 	for _, c := range r.Claims {
@@ -111,14 +137,23 @@ func (p *Protocol) variableNames() []string {
 	return list
 }
 
-// checkTree checks every name in a tree. bound lists the parameters, arguments and loop names in scope.
-func (r *reader) checkTree(n *expr.Node, bound []string) error {
-	for _, step := range n.Path {
-		if !slices.Contains(sides, step) {
-			return fmt.Errorf("unknown neighbour %q in %v%s", step, n, input.Suggest(step, sides))
+func (p *Protocol) pointerNames() (names []string) {
+	for _, d := range p.State {
+		if d.Pointer {
+			names = append(names, d.Name)
 		}
 	}
-	if err := n.CheckPostfix(); err != nil {
+	return names
+}
+
+// checkTree checks every name in a tree. bound lists the parameters, arguments and loop names in scope.
+func (r *reader) checkTree(n *expr.Node, bound []string) error {
+	for i, step := range n.Path {
+		if _, isLabel := r.Labels[step]; !IsSide(step) && (r.declared[step] == "" || isLabel) && (i > 0 || !slices.Contains(bound, step)) {
+			return fmt.Errorf("unknown neighbour %q in %v%s", step, n, input.Suggest(step, slices.Concat(sides, r.pointerNames())))
+		}
+	}
+	if err := n.CheckPostfix(); err != nil && n.Kind != expr.Member {
 		return err
 	}
 	args := n.Args
@@ -172,7 +207,7 @@ func (r *reader) checkName(n *expr.Node, bound []string) error {
 	case slices.Contains(bound, n.Name) && !isVariable && !isDefined && n.Path != nil:
 		return fmt.Errorf("%s is the same at every process; write it without %s.", n.Name, n.Path[0]) //nolint:revive,staticcheck // the dot is quoted
 	case !isVariable && !isDefined && !isLabel && !slices.Contains(bound, n.Name) && n.Name != "j" &&
-		n.Name != "privileged":
+		n.Name != "privileged" && !r.IsGraphName(n.Name):
 		if n.Name == "i" && n.Kind == expr.Name {
 			return errors.New(`unknown name "i"; a process's index is j, ` +
 				`and a track needs a loop such as for = "i in 1..k"`)
@@ -180,6 +215,7 @@ func (r *reader) checkName(n *expr.Node, bound []string) error {
 		known := slices.Concat(r.variableNames(), slices.Sorted(maps.Keys(r.Definitions)), bound,
 			slices.Sorted(maps.Keys(r.Labels)))
 		known = append(slices.DeleteFunc(known, func(name string) bool { return name == "" }), "j", "privileged")
+		known = append(known, "neighbours", "degree", "max_degree", "diameter")
 		return fmt.Errorf("unknown name %q%s", n.Name, input.Suggest(n.Name, known))
 	case n.Kind == expr.Index:
 		return fmt.Errorf("%s is not on tracks; a neighbour's is left.%[1]s or right.%[1]s", n.Name)

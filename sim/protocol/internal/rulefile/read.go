@@ -18,7 +18,7 @@ func Parse(file, text string) (*Protocol, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := reader{Protocol: &Protocol{Header: Header{File: file, Text: text}}, declared: map[string]string{}}
+	r := reader{Protocol: &Protocol{Header: Header{File: file, Text: text}, declared: map[string]string{}}}
 	r.Defaults, r.Labels = map[string]Expression{}, map[string]int64{}
 	r.Definitions, r.NamedStarts = map[string]Definition{}, map[string]Start{}
 	if r.read(top); r.err != nil {
@@ -40,6 +40,9 @@ func (r *reader) read(top *input.Value) {
 	}
 	for _, v := range r.entries(top.Get("define")) {
 		r.readDefinition(v)
+	}
+	for i := range r.State {
+		r.markKind(&r.State[i])
 	}
 	for _, v := range top.Get("rule").Each() {
 		r.readRule(v)
@@ -127,6 +130,13 @@ func (r *reader) readVariable(v *input.Value) {
 		d.Domain = r.set(v, place)
 	}
 	r.State = append(r.State, d)
+}
+
+// markKind finds the variables that are pointers or identifiers. A file may use those words as names of its own.
+func (r *reader) markKind(d *Declaration) {
+	if word := strings.Trim(d.Domain.Text, "{}"); r.declared[word] == "" || r.declared[word] == "a variable" {
+		d.Pointer, d.Identifier = word == "pointer", word == "identifier"
+	}
 }
 
 // readDefinition reads an entry of [define], whose key may list arguments, as in "gap(i)".

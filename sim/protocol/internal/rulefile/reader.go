@@ -12,8 +12,7 @@ import (
 // reader fills in a protocol. It keeps its first error.
 type reader struct {
 	*Protocol
-	declared map[string]string // what each name is: "a parameter"
-	err      error
+	err error
 }
 
 // settings are the keys that must stand above a file's first table.

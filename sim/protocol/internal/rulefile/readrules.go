@@ -9,6 +9,7 @@ import (
 	"example.org/settle/sim/expr"
 	"example.org/settle/sim/input"
 	"example.org/settle/sim/network"
+	"example.org/settle/sim/topology"
 )
 
 func (r *reader) readRule(v *input.Value) {
@@ -78,7 +79,14 @@ func (r *reader) readStarts(table, allowed *input.Value) {
 		for _, part := range v.Each() {
 			r.readParameters(part.Get("parameters"), v.Key)
 			s.Require = append(s.Require, r.expressions(part.Get("require"), place)...)
-			s.Set = append(s.Set, r.block(part, place, "parameters", "require"))
+			own := []string{"parameters", "require"}
+			if where := part.Get("where"); where != nil && r.declared["where"] != "a variable" {
+				if s.Where.Tree != nil {
+					r.failf(where.Line, "%s has two conditions; join them with and", place)
+				}
+				s.Where, own = r.expression(where, place), append(own, "where")
+			}
+			s.Set = append(s.Set, r.block(part, place, own...))
 		}
 		r.NamedStarts[v.Key], r.Starts = s, append(r.Starts, v.Key)
 	}
@@ -109,7 +117,7 @@ func (r *reader) readDaemons(list *input.Value) {
 	writer := r.writesNeighbour()
 	for _, name := range r.subset(list, "daemon", Names(network.Daemons())) {
 		switch daemon := network.Daemon(name); {
-		case writer == "" || daemon == network.Central || daemon == network.RoundRobin:
+		case writer == "" || daemon.OneMover():
 			r.Daemons = append(r.Daemons, daemon)
 		case list != nil:
 			r.failf(list.Line, "daemons: rule %s writes to a neighbour, so only central and round-robin are possible",
@@ -131,12 +139,15 @@ func (p *Protocol) writesNeighbour() string {
 }
 
 func (r *reader) readClaim(v *input.Value) {
-	if r.only(v, "claim", "name", "formula", "of", "relation", "start", "daemon", "measure", "when"); r.err != nil {
+	if r.only(v, "claim", "name", "formula", "of", "relation", "start", "daemon", "measure", "graph", "when"); r.err != nil {
 		return
 	}
 	figures := []string{"mean", "variance", "max_mean", "worst_case"}
 	relations := []string{"equal", "at-most", "at-least", "asymptotic"}
-	measures := Names(network.Measures())
+	measures, graphs := Names(network.Measures()), []string{AnyGraph}
+	for _, family := range topology.Families() {
+		graphs = append(graphs, family.Name)
+	}
 	c := Claim{
 		Formula:   r.text(v.Get("formula")),
 		Of:        cmp.Or(r.oneOf(v.Get("of"), "figure", figures), "mean"),
@@ -144,13 +155,14 @@ func (r *reader) readClaim(v *input.Value) {
 		Start:     cmp.Or(r.oneOf(v.Get("start"), "start", r.Starts), r.Starts[0]),
 		Daemon:    cmp.Or(network.Daemon(r.oneOf(v.Get("daemon"), "daemon", Names(r.Daemons))), r.Daemons[0]),
 		Measure:   cmp.Or(network.Measure(r.oneOf(v.Get("measure"), "measure", measures)), network.Steps),
+		Graph:     cmp.Or(r.oneOf(v.Get("graph"), "graph", graphs), "ring"),
 		When:      r.text(v.Get("when")),
 		Condition: r.expression(v.Get("when"), "claim"),
 	}
 	c.Name = cmp.Or(r.text(v.Get("name")), c.Formula)
 	if v.Get("formula") == nil {
 		r.failf(v.Line, "claim: the formula is missing")
-	} else if _, err := expr.ParseFormula(c.Formula, r.ParameterNames(c.Start)); err != nil {
+	} else if _, err := expr.ParseFormula(c.Formula, append(r.ParameterNames(c.Start), GraphFacts()...)); err != nil {
 		r.failf(v.Get("formula").Line, "claim: %w", err)
 	}
 	r.Claims = append(r.Claims, c)

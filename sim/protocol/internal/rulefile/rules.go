@@ -22,6 +22,8 @@ type Protocol struct {
 	Legitimate  Expression
 	Invariant   Expression
 	NamedStarts map[string]Start
+
+	declared map[string]string // what each name is: "a parameter"
 }
 
 // Expression is a syntax tree and where it was written. Its tree is nil if it was left out.
@@ -39,6 +41,8 @@ type Declaration struct {
 	Tracks Expression // a set
 	Domain Expression // a set
 	Labels []string
+	// Pointer and Identifier mark the variables that are declared by those words, which Domain then holds.
+	Pointer, Identifier bool
 }
 
 // Definition is a named expression, which may take arguments.
@@ -68,6 +72,7 @@ type Assignment struct{ Target, Value Expression }
 type Start struct {
 	Line    int
 	Require []Expression
+	Where   Expression // a condition on the whole network
 	Set     []Block
 }
 
@@ -97,7 +102,9 @@ func (p *Protocol) Fingerprint() string {
 	fmt.Fprintln(hash, "legitimate", p.Legitimate, p.Invariant)
 	for _, name := range slices.Sorted(maps.Keys(p.NamedStarts)) {
 		fmt.Fprintln(hash, "start", name)
-		writeBlocks(hash, p.NamedStarts[name].Set)
+		if writeBlocks(hash, p.NamedStarts[name].Set); p.NamedStarts[name].Where.Tree != nil {
+			fmt.Fprintln(hash, "where", p.NamedStarts[name].Where)
+		}
 	}
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }
