@@ -8,6 +8,7 @@ package protocols
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"example.org/settle/sim"
 	"example.org/settle/sim/internal/lanes"
@@ -45,6 +46,9 @@ type protocolSource struct {
 
 // New returns the trials of a setup, each stopped after maxSteps steps of the daemon unless that is 0.
 func New(setup network.Setup, maxSteps uint64) (sim.Source, error) {
+	if !fitsRing(setup) {
+		return oneAtATime(setup, maxSteps), nil
+	}
 	source, err := compileSetup(setup, maxSteps, (*columnPrograms).mostLanesForLists)
 	if err != nil {
 		return nil, err
@@ -55,6 +59,9 @@ func New(setup network.Setup, maxSteps uint64) (sim.Source, error) {
 // IdleStep returns a function that takes a step with no trial in any lane. That is
 // about what a step costs at the end of a chunk, while its longest trials finish.
 func IdleStep(setup network.Setup) (func() error, error) {
+	if !fitsRing(setup) {
+		return func() error { return nil }, nil
+	}
 	source, err := compileSetup(setup, 0, (*columnPrograms).mostLanesForLists)
 	if err != nil {
 		return nil, err
@@ -63,14 +70,17 @@ func IdleStep(setup network.Setup) (func() error, error) {
 	return func() error { return c.method.step(c.machine) }, nil
 }
 
+// fitsRing reports whether a setup needs nothing but offsets round the ring.
+func fitsRing(s network.Setup) bool {
+	return !s.System.Linked() && s.Drawn == nil && s.Chance == nil && s.Daemon != network.LocallyCentral &&
+		!slices.ContainsFunc(s.System.Vars, func(v network.Variable) bool { return v.Identifier })
+}
+
 // compileSetup chooses the method by the daemon and the estimated costs, and builds its programs. Tests pass their
 // own mostLanesForLists to force a method.
 func compileSetup(
 	setup network.Setup, maxSteps uint64, mostLanesForLists func(*columnPrograms, *lanes.RingShape) int,
 ) (*protocolSource, error) {
-	if err := setup.CheckRing(); err != nil {
-		return nil, err
-	}
 	if n := setup.System.N; n > math.MaxUint16 {
 		return nil, fmt.Errorf("n=%d cannot be simulated: a ring takes up to %d processes", n, math.MaxUint16)
 	}
