@@ -140,6 +140,9 @@ func Kept(dir string, report results.Report) (notes []string, err error) {
 		return nil, err
 	}
 	for _, file := range possibleFiles(report) {
+		if err := out.CheckFolder(file); err != nil {
+			return nil, err
+		}
 		name := filepath.Join(dir, filepath.FromSlash(file))
 		if file == htmlreport.FileName && out.Unhashed(file, reportMark) {
 			notes = append(notes, fmt.Sprintf("%s is from an earlier release, and is kept as %s in case it was edited",

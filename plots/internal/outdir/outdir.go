@@ -47,10 +47,10 @@ const edited = "was edited"
 // WhyKept says why a file may not be replaced. It is empty if the file is absent, or is as it was written.
 func (d *Dir) WhyKept(file string) string {
 	info, err := os.Lstat(d.locate(file))
-	if errors.Is(err, fs.ErrNotExist) {
+	if err != nil { // if it is out of reach, so is every name beside it, and writing says why
 		return ""
 	}
-	if err == nil && info.Mode().IsRegular() {
+	if info.Mode().IsRegular() {
 		data, err := os.ReadFile(d.locate(file))
 		switch hash := hashOf(data); {
 		case err != nil:
@@ -63,6 +63,15 @@ func (d *Dir) WhyKept(file string) string {
 		}
 	}
 	return "was not written by settle"
+}
+
+// CheckFolder fails if the name of a file's folder is taken by something that is no folder.
+func (d *Dir) CheckFolder(file string) error {
+	folder := filepath.Dir(d.locate(file))
+	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a file, and the results need a folder of that name; move it, or use another folder", folder)
+	}
+	return nil
 }
 
 // Beside returns the first of NAME.TAG.EXT, NAME.TAG2.EXT and so on that holds none of the user's files.
