@@ -64,8 +64,8 @@ func judgeTrend(ratios []ratio, level float64) (results.Verdict, string) {
 		if elsewhere {
 			return results.Differs, fmt.Sprintf("%s: it is levelling off away from 1, near %.3g", seen, math.Exp(limit))
 		}
-		if s.closesOnOne(e) {
-			return results.Agrees, seen + ": the trend of " + all + " extrapolates to 1"
+		if within, closes := s.closesOnOne(e); closes {
+			return results.Agrees, fmt.Sprintf("%s: the trend of %s extrapolates to 1, give or take %.2g%%", seen, all, 100*within)
 		}
 	}
 	return results.Inconclusive, seen + "; sweep further to see where it ends"
@@ -81,21 +81,23 @@ func (s sweep) staysAtOne() bool {
 }
 
 // closesOnOne reports whether the gap from 1 is small, is shrinking, and extrapolates to a small part of itself.
-func (s sweep) closesOnOne(e extrapolation) bool {
+// A limit counts as 1 if its logarithm is within the tolerance that is returned.
+func (s sweep) closesOnOne(e extrapolation) (within float64, closes bool) {
 	if math.Abs(s.last.log)+s.z*s.last.noise > nearLimit {
-		return false
+		return 0, false
 	}
 	split := max(1, nearest(s.ratios[:len(s.ratios)-1], s.last.x/2))
 	gap := s.widestGap(s.ratios[split:])
 	if gap <= 0 {
-		return true
+		return max(math.Abs(s.last.log)+s.z*s.last.noise, sameLimit), true
 	}
-	isOne := func(limit float64) bool { return math.Abs(limit) <= max(min(gap/2, nearLimit/2), sameLimit) }
+	within = max(min(gap/2, nearLimit/2), sameLimit)
+	isOne := func(limit float64) bool { return math.Abs(limit) <= within }
 	if gap >= s.widestGap(s.ratios[:split]) {
-		return false
+		return 0, false
 	}
 	limit, found := s.exponentialLimit(4.2) // the slope of 1/x gives less than 3.5
-	return e.oneTermReturns || isOne(e.limit) || found && isOne(limit)
+	return within, e.oneTermReturns || isOne(e.limit) || found && isOne(limit)
 }
 
 // widestGap returns the most that some ratio is surely away from 1, as a logarithm.
@@ -108,6 +110,13 @@ func (s sweep) widestGap(ratios []ratio) float64 {
 func (s sweep) restsAt() (limit float64, found bool) {
 	gap := math.Abs(s.last.log)
 	if gap > sameLimit && rangeOf(s.since(s.last.x/1.5))+s.z*s.last.noise < gap/3000 {
+		return s.last.log, true
+	}
+	// Three points are enough if the last step is wide, tiny, and far smaller than the one before it.
+	p := s.since(s.last.x)
+	earlier, later := s.slope(p[0], p[1]), s.slope(p[1], p[2])
+	if gap > clearGap && p[2].x >= 1.5*p[1].x && later.least*earlier.least > 0 &&
+		later.largest() < min(gap/300, earlier.smallest()/30) {
 		return s.last.log, true
 	}
 	limit, found = s.exponentialLimit(5.5) // the way into a trough of a/x + bx gives less
