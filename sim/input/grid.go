@@ -15,6 +15,7 @@ type Grid struct {
 
 	separator rune // ' ' for any run of spaces
 	lines     []line
+	unclosed  error // of a quotation mark that takes in the lines below it
 }
 
 // Note is a line that is no part of a table: a title, a comment or a remark.
@@ -62,14 +63,14 @@ func Split(file, text string, isValue func(cell string) bool) (*Grid, error) {
 		}
 	}
 	if best.fit() > 0 {
-		return best, nil
+		return best, best.unclosed
 	}
 	// Spaces also stand inside cells, so they separate cells only where nothing else does.
 	g, err := cut(file, lines, ' ', isValue)
 	if best.height() < 2 || g.fit() > 0 && g.height() >= best.height() {
 		return g, err
 	}
-	return best, nil
+	return best, best.unclosed
 }
 
 // fit scores the separator: the number of values, minus the cells that look like pieces of values.
@@ -124,10 +125,12 @@ func cut(file string, texts []string, separator rune, isValue func(string) bool)
 			lines = append(lines, l)
 		}
 	} else {
-		reader := csv.NewReader(strings.NewReader(strings.Join(texts, "\n")))
+		text := strings.Join(texts, "\n")
+		reader := csv.NewReader(strings.NewReader(text))
 		reader.Comma, reader.FieldsPerRecord = separator, -1
 		reader.LazyQuotes, reader.TrimLeadingSpace = true, separator != '\t'
 		for {
+			start := reader.InputOffset()
 			cells, err := reader.Read()
 			if err == io.EOF {
 				break
@@ -135,6 +138,10 @@ func cut(file string, texts []string, separator rune, isValue func(string) bool)
 				return nil, Errorf(file, 0, "%w", err)
 			}
 			number, _ := reader.FieldPos(0)
+			if record := strings.TrimSpace(text[start:reader.InputOffset()]); g.unclosed == nil &&
+				strings.Contains(record, "\n") && strings.Count(record, `"`)%2 == 1 {
+				g.unclosed = Errorf(file, number, "a quotation mark is not closed, so its cell takes in the lines below")
+			}
 			lines = append(lines, line{Row: Row{number, joinBrackets(cells, separator)}})
 		}
 	}

@@ -35,6 +35,9 @@ func outcomeOf(cell string) (outcome, bool) {
 	return o, found
 }
 
+// truths are the cells of a table that says whether the row's hand beats the column's.
+var truths = map[string]bool{"true": true, "yes": true, "false": false, "no": false}
+
 // blanks are the cells that say nothing, as on a diagonal.
 var blanks = map[string]struct{}{
 	"": {}, "-": {}, "--": {}, "---": {}, "−": {}, "–": {}, "—": {}, "－": {},
@@ -56,7 +59,8 @@ var (
 // isScore reports whether a cell is an outcome or a pair of payoffs.
 func isScore(cell string) bool {
 	_, isOutcome := outcomeOf(cell)
-	return isOutcome || pairPattern.MatchString(cell)
+	_, isTruth := truths[strings.ToLower(cell)]
+	return isOutcome || isTruth || pairPattern.MatchString(cell)
 }
 
 // cell is what hand i scores against hand j, as written.
@@ -192,7 +196,10 @@ func (t *table) looksLikePairs() (row, column int, alike bool) {
 }
 
 func (t *table) number(i, j int) (*big.Rat, error) {
+	own, other, _ := strings.Cut(t.cell(i, j), "/")
 	switch cell := t.cell(i, j); {
+	case i == j && own == other: // nobody writes the fraction 2/2
+		return nil, t.cellErrorf(i, j, "%q may be a pair of payoffs or a fraction; write (%s,%[2]s) or 1", cell, own)
 	case cell == "":
 		return nil, t.cellErrorf(i, j, "the cell is empty; only the diagonal may be, so write 0 for a draw")
 	case !input.IsFigure(cell):
@@ -212,6 +219,14 @@ func (t *table) outcomeAt(i, j int) (outcome, bool) {
 	if o, found := outcomeOf(cell); found || input.IsFigure(cell) {
 		return o, found
 	}
+	switch beats, isTruth := truths[strings.ToLower(cell)]; {
+	case beats:
+		return win, true
+	case isTruth && truths[strings.ToLower(t.cell(j, i))]:
+		return loss, true
+	case isTruth:
+		return draw, true
+	}
 	isRow, isColumn := strings.EqualFold(cell, t.hands[i].Cells[0]), strings.EqualFold(cell, t.hands[j].Cells[0])
 	switch {
 	case isRow && !isColumn:
@@ -225,7 +240,7 @@ func (t *table) outcomeAt(i, j int) (outcome, bool) {
 func (t *table) outcome(i, j int) (*big.Rat, error) {
 	o, found := t.outcomeAt(i, j)
 	if !found {
-		return nil, t.cellErrorf(i, j, "%.60q is not an outcome, as the other cells are: win, lose, draw or tie; W, L, D or T; +, - or 0", t.cell(i, j))
+		return nil, t.cellErrorf(i, j, "%.60q is not an outcome, as the other cells are: win, lose, draw or tie; W, L, D or T; +, - or 0; true or false", t.cell(i, j))
 	}
 	switch opposite, found := t.outcomeAt(j, i); {
 	case i == j && o != draw:

@@ -37,6 +37,9 @@ func TestFormsOfTheWell(t *testing.T) {
 		respell("+", "-", "0"), respell("+", "−", "-"), respell("W", "L", ""), respell("1", "-1", ""), respell("+1", "-1", "—"),
 		respell("1", "-1", "-"), respell("1", "-1", "x"), respell("1", "-1", "NA"), respell("○", "×", "△"), respell("2", "0", "1"),
 		strings.NewReplacer("rock", "D", "paper", "L", "scissors", "T", "well", "W").Replace(respell("W", "L", "T")),
+		respell("TRUE", "FALSE", "FALSE"), respell("yes", "no", ""),
+		"hand,loses\nrock,paper\npaper,scissors\nscissors,rock\nwell,paper\nrock,well\nscissors,well\n",
+		"hand,wins,loses\nrock,scissors,well\npaper,rock,scissors\nscissors,paper,well\nwell,rock,paper\n",
 		"0,-1,1,-1\n1,0,-1,1\n-1,1,0,-1\n1,-1,1,0\n",
 		"T,L,W,L\nW,T,L,W\nL,W,T,L\nW,L,W,T\n",
 		"-,-1,1,-1\n1,-,-1,1\n-1,1,-,-1\n1,-1,1,-\n",
@@ -68,6 +71,7 @@ func TestFormsOfTheWell(t *testing.T) {
 		"rock beats scissors\npaper beats rock, well\nscissors beats paper\nwell beats rock and scissors\n",
 		"Rock, paper, scissors and the well\n\n- Rock beats Scissors (crushes them).\n- Paper covers Rock; Paper covers Well.\n"+
 			"- Scissors cuts Paper.\n- Well beats rock, and beats scissors.\n",
+		"rock: scissors\npaper: rock, well\nscissors: paper\nwell: [rock, scissors]\n",
 		"rock > scissors, paper > rock, well\nscissors loses to well and beats paper\nwell beats: rock scissors\n",
 		",hand,beats\n0,rock,scissors\n1,paper,\"rock, well\"\n2,scissors,paper\n3,well,rock;scissors\n",
 	)
@@ -89,7 +93,10 @@ func TestListsTakeWeights(t *testing.T) {
 func TestFormsThatAreRefused(t *testing.T) {
 	const rps = "rock beats scissors\npaper beats rock\nscissors beats paper\n"
 	for text, want := range map[string]string{
-		respell("yes", "no", "same"):                           `f:2: column "rock": "same" is not a number; a table holds only`,
+		respell("yes", "no", "same"):                           `f:2: column "rock": "same" is not an outcome`,
+		respell("yes", "yes", "no"):                            `f:2: column "paper": "yes" is a win, so line 3 must have a loss`,
+		respell("3/1", "1/3", "2/2"):                           `"2/2" may be a pair of payoffs or a fraction`,
+		",a,b,Total\na,0,1,1\nb,0,0,0\nTotal,0,1,1\n":          `f:4: "Total" looks like a row of totals`,
 		",a,b,c\na,T,L,W\nb,W,T,lsoe\nc,L,W,T\n":               `f:3: column "c": "lsoe" is not an outcome`,
 		",a,b,c\na,T,L,W\nb,W,T,W\nc,L,W,T\n":                  `f:3: column "c": "W" is a win, so line 4 must have a loss`,
 		",a,b,c\na,T,L,W\nb,W,T,L\n":                           `column "c" has no row`,

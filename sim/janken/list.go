@@ -42,6 +42,8 @@ var (
 	separatorPattern = regexp.MustCompile(`[,;\t|&、]|\.(?:\s|$)|(?i)\band\b`)
 	// asidePattern matches a list item's bullet or number, and words in brackets.
 	asidePattern = regexp.MustCompile(`^\s*(?:[-*•]|\d+[.)])\s+| \([\pL ]*\)`)
+	// keyPattern matches the start of a line such as "rock: scissors, lizard".
+	keyPattern = regexp.MustCompile(`(?m)^([\pL "'-]+):`)
 
 	handHeading  = regexp.MustCompile(`^(?:winners?|wins|(?:winning )?(?:hand|move|gesture|weapon))$`)
 	loserHeading = regexp.MustCompile(`^(?:losers?|losing (?:hand|move)|loses|` + winVerbs + `)(?:[ .]?\d+)?$`)
@@ -191,6 +193,10 @@ func rolesOf(header []string) (subject int, roles map[int]outcome) {
 	subject, roles = -1, map[int]outcome{}
 	for column, heading := range header {
 		switch heading = strings.ReplaceAll(strings.ToLower(heading), "_", " "); {
+		case heading == "wins" && subject >= 0: // hand,wins,loses
+			roles[column] = win
+		case heading == "loses" && subject >= 0 && !strings.HasPrefix(strings.ToLower(header[subject]), "win"):
+			roles[column] = loss
 		case loserHeading.MatchString(heading):
 			roles[column] = win
 		case lossHeading.MatchString(heading):

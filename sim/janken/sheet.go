@@ -113,6 +113,8 @@ func (t *table) match() error {
 			return fail(row, "the weights are given twice")
 		case isWeight(name):
 			t.weightRow = &row
+		case indexFold([]string{"total", "totals", "sum", "grand total"}, name) >= 0:
+			return fail(row, "%q looks like a row of totals; remove it and its column, or give the hand another name", name)
 		case columnOf(name) == 0:
 			return fail(row, "a row must begin with the name of a hand, and %q heads no column%s", name, input.Suggest(name, header[1:]))
 		case slices.Contains(t.columns, columnOf(name)):

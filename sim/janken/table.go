@@ -37,6 +37,9 @@ func read(file, text string) (scoreTable, error) {
 			return t, nil
 		}
 		if l, err = readSentences(file, text); l == nil && err == nil {
+			l, err = readSentences(file, keyPattern.ReplaceAllString(text, "$1 beats "))
+		}
+		if l == nil && err == nil {
 			if l = readBareList(file, rows); l == nil {
 				err = tableErr
 			}

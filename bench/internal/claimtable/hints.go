@@ -3,6 +3,7 @@ package claimtable
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.org/settle/results"
@@ -33,10 +34,15 @@ func (t tableTerms) without(parameters []string) tableTerms {
 	return t
 }
 
+var numberWords = strings.Fields("two three four five six seven eight nine ten")
+
 // valueOf spells text as a value of a parameter. It returns "" if the text is none.
 func (t tableTerms) valueOf(parameter, text string) string {
 	words, takesWord := t.words[parameter]
 	if !takesWord {
+		if i := slices.Index(numberWords, strings.ToLower(text)); i >= 0 {
+			return strconv.Itoa(i + 2)
+		}
 		if number, err := input.ParseNumber(text); err == nil {
 			return input.FormatNumber(number.Value)
 		}

@@ -2,6 +2,7 @@ package claimtable
 
 import (
 	"fmt"
+	"maps"
 	"math/big"
 	"slices"
 	"strings"
@@ -35,6 +36,10 @@ func readClaimTable(sheet *input.Sheet, terms tableTerms, of results.Quantity) (
 	if sheet, err = rowsOfModel(sheet, terms); err != nil {
 		return table, err
 	}
+	if err := checkStrays(sheet); err != nil {
+		return table, err
+	}
+	sheet = lengthened(sheet, terms)
 	layout, err := layoutOf(sheet, terms, of)
 	if err != nil {
 		return table, err
@@ -67,6 +72,65 @@ func readClaimTable(sheet *input.Sheet, terms tableTerms, of results.Quantity) (
 		seen[key], table.rows = row, append(table.rows, r)
 	}
 	return table, nil
+}
+
+// checkStrays refuses a row that was typed with the wrong separator, and so would be passed over.
+func checkStrays(sheet *input.Sheet) error {
+	lines := slices.Clone(sheet.Notes)
+	for _, row := range sheet.Rows {
+		if strings.Join(row.Cells, "") == row.Cells[0] {
+			lines = append(lines, input.Note{Line: row.Line, Text: row.Cells[0]})
+		}
+	}
+	for _, l := range lines {
+		words := strings.FieldsFunc(l.Text, func(r rune) bool { return strings.ContainsRune(" \t;:=|", r) })
+		isRow := false // two figures side by side, as a remark seldom has
+		for i := 1; i < len(words); i++ {
+			isRow = isRow || input.IsFigure(words[i-1]) && input.IsFigure(words[i])
+		}
+		isRow = isRow || len(words) == len(sheet.Header.Cells) && len(words) > 2 &&
+			input.IsFigure(words[len(words)-1]) && slices.ContainsFunc(words[:len(words)-1], input.IsFigure) &&
+			!strings.ContainsAny(l.Text, ":=")
+		if isRow && l.Line > sheet.Header.Line && !strings.HasPrefix(l.Text, "#") {
+			return input.Errorf(sheet.File, l.Line,
+				"%.60q looks like a row; separate its cells as in the header, or begin it with #", l.Text)
+		}
+	}
+	return nil
+}
+
+// lengthened gives each figure a row of its own, where the table has a column of figures for each
+// value of one parameter, under headings such as "hands=3", "3 hands" or "synchronous".
+func lengthened(sheet *input.Sheet, terms tableTerms) *input.Sheet {
+	names := headings(sheet, terms.parameters)
+	var parameters []string
+	values := map[int]string{}
+	for column, heading := range sheet.Header.Cells {
+		found := terms.without(names).settingsIn(heading)
+		if words := len(wordsPattern.FindAllString(heading, -1)); len(found) == 1 && words <= 2+strings.Count(heading, "=") {
+			parameters, values[column] = append(parameters, found[0].Name), found[0].Value
+		}
+	}
+	if len(values) < 2 || len(slices.Compact(parameters)) > 1 || slices.Contains(names, stdErrColumn) {
+		return sheet
+	}
+	with := func(row input.Row, more ...string) input.Row {
+		var cells []string
+		for column, cell := range row.Cells {
+			if values[column] == "" {
+				cells = append(cells, cell)
+			}
+		}
+		return input.Row{Line: row.Line, Cells: append(cells, more...)}
+	}
+	long := *sheet
+	long.Header, long.Rows = with(sheet.Header, parameters[0], claimedColumn), nil
+	for _, column := range slices.Sorted(maps.Keys(values)) {
+		for _, row := range sheet.Rows {
+			long.Rows = append(long.Rows, with(row, values[column], row.Cells[column]))
+		}
+	}
+	return &long
 }
 
 // rowsOfModel drops the rows of other models, where a column headed "model" names this one in some row.
