@@ -16,12 +16,12 @@ import (
 )
 
 func TestBuiltinsBindWithEveryWriteProvedInRange(t *testing.T) {
-	if got := len(protocol.BuiltinNames()); got != 9 {
+	if got := len(protocol.BuiltinNames()); got != 16 {
 		t.Errorf("%d built-in protocols", got)
 	}
 	for _, name := range protocol.BuiltinNames() {
 		for _, n := range []int{5, 61, 10007} {
-			s := protocoltest.Builtin(t, fmt.Sprintf("%s n=%d start=home", name, n)).System
+			s := protocoltest.Builtin(t, fmt.Sprintf("%s n=%d", name, n)).System
 			for _, rule := range s.Rules {
 				if slices.ContainsFunc(rule.Writes, func(w network.Write) bool { return !w.InRange }) && n < 100 {
 					t.Errorf("%s n=%d: rule %s needs a check at run time", name, n, rule.Name)

@@ -38,7 +38,7 @@ func TestMistakesNameTheLineAndCause(t *testing.T) {
 		{guard, `"x[j-1] == 0"`, "a neighbour's is left.x or right.x"},
 		{guard, `"t"`, "t is on tracks"},
 		{guard, `"t(1)"`, "a track is written t[i]"},
-		{guard, `"f(1).x == 0"`, "`f(1)` has no member x"},
+		{guard, `"f(1).x == 0"`, "`f(1)` is no pointer and no neighbour"},
 		{guard, `"t[1][2]"`, "`t[1]` is no list"},
 		{guard, `"x == 1 gap == 0"`, `an operator is missing before "gap" (column 8)`},
 		{guard, `"f(1, 2)"`, "f takes 1 argument, not 2"},
@@ -50,7 +50,7 @@ func TestMistakesNameTheLineAndCause(t *testing.T) {
 		{guard, `"first(x) > 0"`, "first is written first(i in 1..k, condition)"},
 		{guard, `"any(x in 1..2, x > 1)"`, "would hide the variable"},
 		{guard, `"coin(1/2)"`, "only a rule's set can hold a draw"},
-		{guard, `"all(x == 0)"`, "only legitimate and invariant can run over the ring"},
+		{guard, `"all(x == 0)"`, "only legitimate and invariant can run over the network"},
 		{guard, `"left.privileged"`, "privileged is defined in terms of itself"},
 		{guard, `"x / 2 == 1"`, "write floor(x / 2)"},
 		{guard, `"n % x == 1"`, "the divisor `x` can be 0"},
@@ -102,7 +102,7 @@ func TestMistakesNameTheLineAndCause(t *testing.T) {
 		{top, "claim = { formula = \"m^2\" }\n" + top, `:1: claim: unknown name "m"`},
 		{top, "invariant = \"all(x == 0)\"\n" + top, "start home breaks the invariant"},
 		{`"j > 0"`, `"j + 1"`, ":13: start home, at n=5: sets x to 5 at process 4, outside its range 0..4"},
-		{`"j > 0"`, `"uniform(0..1)"`, "only a rule's set can hold a draw"},
+		{`"j > 0"`, `"left.x"`, "x cannot be read here"},
 		{`x = "j > 0"`, `x = "j"`, ":12: start home must be legitimate"},
 	} {
 		if _, err := setUp(t, strings.Replace(sound, c[0], c[1], 1), "n=5 start=home"); err == nil ||
@@ -161,7 +161,11 @@ func FuzzRuleFile(f *testing.F) {
 			}
 			s := setup.System
 			e, c, draws := s.NewEvaluator(), s.Zero(), make([]int64, len(s.Draws))
+			inLoops := s.FreeLoops()
 			for id, n := range s.Nodes[:min(len(s.Nodes), 500)] {
+				if inLoops[id] != 0 { // it has a value only inside its loop
+					continue
+				}
 				if value := e.Value(network.NodeID(id), c, 0, draws); !n.Contains(value) {
 					t.Fatalf("node %d is %d, outside %v", id, value, n.Span)
 				}
