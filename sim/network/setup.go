@@ -60,9 +60,8 @@ type DrawnStart struct {
 	Uniform []bool  // by variable
 }
 
-// ErrRareStart says that random starts cannot be had by drawing until one keeps the invariant.
-var ErrRareStart = errors.New("fewer than one random configuration in 10,000 keeps the invariant: name a start, or " +
-	"give one with Sweep.From")
+// ErrRareStart says that no way was found to draw a start that meets its condition.
+var ErrRareStart = errors.New("the start cannot be drawn")
 
 // Daemons lists the daemons.
 func Daemons() []Daemon {

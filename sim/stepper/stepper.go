@@ -22,8 +22,8 @@ type Stepper struct {
 	reach           network.Reach // of the guards and the terms
 	drawsOf         [][]int       // by rule
 	chances         [][]float64
-	chance          float64  // Setup.Chance, rounded
-	starter         *Stepper // of Setup.Drawn, once it is needed
+	chance          float64 // Setup.Chance, rounded
+	starts          starts
 
 	// Scratch memory of a step.
 	firings []Firing
