@@ -23,14 +23,34 @@ func (r Runner) Trace(ctx context.Context, sweep Sweep) (results.Trace, error) {
 	return sample.Trace(ctx, p, r.Seed, sweep.MaxSteps)
 }
 
-// DrawTrace writes a trace's space-time diagram to a .pdf, .svg or .png file.
+// DrawTrace writes a trace's usual picture to a .pdf, .svg or .png file. That is a space-time diagram for a ring, a
+// game or a graph too large to draw, and otherwise the graph step by step.
 func DrawTrace(trace results.Trace, path string) error {
+	return DrawTraceAs(trace, results.Figure{}, path)
+}
+
+// DrawTraceAs is [DrawTrace] with a description of the figure, such as its Kind, Steps or Y.
+// By default a graph of more than 16 processes is drawn two columns wide.
+func DrawTraceAs(trace results.Trace, figure results.Figure, path string) error {
 	if err := refusal.OneOf("a figure's file type", cmp.Or(filepath.Ext(path), path), ".pdf", ".svg", ".png"); err != nil {
 		return err
 	}
-	drawing, err := plots.Draw(results.Figure{Kind: results.SpaceTime, Trace: &trace}, results.Style{})
+	usual := results.SpaceTime
+	if trace.Graph != nil && trace.FitsOnGraph() || len(figure.Steps) > 0 {
+		usual = results.OnGraph
+	}
+	figure.Kind, figure.Trace = cmp.Or(figure.Kind, usual), &trace
+	if figure.Kind == results.OnGraph && trace.Processes() > 16 {
+		figure.Columns = cmp.Or(figure.Columns, 2)
+	}
+	err := cmp.Or(refusal.OneOf("the kind of a trace's figure", string(figure.Kind), "graph", "spacetime"),
+		plots.CheckDescription(figure, results.Style{}))
 	if err != nil {
-		return err
+		return refusal.Mark(err)
+	}
+	drawing, err := plots.Draw(figure, results.Style{})
+	if err != nil {
+		return refusal.Mark(err)
 	}
 	return drawing.Save(path)
 }
@@ -41,6 +61,7 @@ func DrawTrace(trace results.Trace, path string) error {
 // Spaces or commas part a schedule's steps, and + the processes of one step: "3 0+2 1:BP-B 4=0/1".
 // A process fires its first enabled rule unless a colon gives another, by name or by its number
 // from 1. A rule that draws random values needs them, after = and parted by /.
+// One that chooses a neighbour takes its number after @, as in "4@7".
 func (r Runner) Replay(ctx context.Context, sweep Sweep, schedule string) (results.Trace, error) {
 	p, err := study.OneNetwork(ctx, sweep)
 	if err != nil {

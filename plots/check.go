@@ -82,7 +82,8 @@ func fieldErrorsIn(f results.Figure) (m fieldErrors) {
 		kinds []results.FigureKind
 	}{
 		{"x", f.X != "", []results.FigureKind{growth, heatMap, lines}},
-		{"y", f.Y != "", []results.FigureKind{heatMap, spaceTime}},
+		{"y", f.Y != "", []results.FigureKind{heatMap, spaceTime, results.OnGraph}},
+		{"steps", len(f.Steps) > 0, []results.FigureKind{results.OnGraph}},
 		{"of", cmp.Or(f.Of, results.Mean) != results.Mean, []results.FigureKind{growth, heatMap}},
 		{"fit", asksForFit(f), []results.FigureKind{growth}},
 		{"residuals", asksForResiduals(f), []results.FigureKind{growth}},
@@ -107,6 +108,12 @@ func fieldErrorsIn(f results.Figure) (m fieldErrors) {
 	case spaceTime:
 		m.addIf(f.XScale == results.Log, "x_scale", "is log, but a space-time diagram has a column for each step")
 		m.addIf(f.YScale == results.Log, "y_scale", "is log, but a space-time diagram has a row for each process")
+	case results.OnGraph:
+		for _, key := range [][2]string{
+			{"x_label", f.XLabel}, {"y_label", f.YLabel}, {"x_scale", string(f.XScale)}, {"y_scale", string(f.YScale)},
+		} {
+			m.addIf(key[1] != "", key[0], "means nothing for the kind graph, which has no axes")
+		}
 	case results.Distribution:
 		m.addIf(f.YLabel != "", "y_label",
 			"cannot name both panels of a distribution; draw a histogram and a survival figure")
@@ -225,7 +232,7 @@ func NeedsSurvival(figure results.Figure, law *results.Law) bool {
 
 // gapsIn returns the points of which a figure can show nothing, and those of which it can show only a part.
 func gapsIn(f results.Figure) (absent, partial []results.Point) {
-	if f.Kind == results.Lines || f.Kind == results.SpaceTime {
+	if f.Kind == results.Lines || f.Kind.IsTrace() {
 		return nil, nil
 	}
 	for _, p := range series.Merge(f.Points) {

@@ -125,6 +125,8 @@ func drawFigure(t layout.Theme, figure results.Figure) (*Drawing, error) {
 		build = heatMapChart
 	case results.SpaceTime:
 		build = spaceTimeChart
+	case results.OnGraph:
+		build = onGraphChart
 	case results.Lines:
 		build = linesChart
 	}

@@ -23,7 +23,7 @@ import (
 // A space-time diagram samples a longer trace or a larger ring down to this size.
 const maxSteps, maxProcesses, maxVariables = 300, 128, 4
 
-// history is a trace in one form for rings and games: a value for each step and process, or for each round and
+// history is a trace in one form for protocols and games: a value for each step and process, or for each round and
 // player.
 type history struct {
 	time, space   string // what the axes count, such as "step" and "process"
@@ -31,6 +31,7 @@ type history struct {
 	steps, actors int
 	variables     []string
 	labels        map[string][]string                     // names the values of some variables
+	pointers      []string                                // the variables that hold a neighbour
 	hands         []string                                // names the values, in a game
 	value         func(step, actor, variable int) float64 // NaN if there is none
 	// hollow and filled list the actors to mark at a step.
@@ -38,15 +39,15 @@ type history struct {
 	hollowName, filledName string
 }
 
-func ringHistory(trace *results.Trace) history {
+func protocolHistory(trace *results.Trace) history {
 	h := history{time: "step", space: "process", steps: len(trace.Steps), variables: trace.Variables,
-		labels: trace.Labels, hollowName: "privileged", filledName: "fires"}
-	if len(trace.Steps) > 0 && len(trace.Variables) > 0 {
-		h.actors = len(trace.Steps[0].State) / len(trace.Variables)
-	}
-	h.value = func(step, actor, variable int) float64 {
+		actors: trace.Processes(), labels: trace.Labels, pointers: trace.Pointers, hollowName: "privileged",
+		filledName: "fires"}
+	h.value = func(step, actor, variable int) float64 { // a pointer to none leaves its cell blank
 		if state, i := trace.Steps[step].State, actor*len(trace.Variables)+variable; i < len(state) {
-			return float64(state[i])
+			if state[i] != results.None || !trace.IsPointer(variable) {
+				return float64(state[i])
+			}
 		}
 		return math.NaN()
 	}
@@ -80,22 +81,17 @@ func gameHistory(trace *results.Trace) history {
 // spaceTimeChart draws a trace with time along x and processes or players along y, in a panel for each variable.
 func spaceTimeChart(t layout.Theme, figure results.Figure) (chart, error) {
 	trace := cmp.Or(figure.Trace, &results.Trace{})
-	h := ringHistory(trace)
+	h := protocolHistory(trace)
 	if len(trace.Hands) > 0 {
 		h = gameHistory(trace)
 	}
 	shown := indices(min(len(h.variables), maxVariables))
 	if figure.Y != "" && figure.Trace != nil {
 		if shown = []int{slices.Index(h.variables, figure.Y)}; shown[0] < 0 {
-			return chart{}, &results.FieldError{Key: "y",
-				Cause: fmt.Sprintf("is %q, but must be one of %v", figure.Y, h.variables)}
+			return chart{}, unknownVariable(figure.Y, h.variables)
 		}
 	}
-	c := chart{trace: trace, note: results.Point{Model: trace.Model, Params: trace.Params}.String()}
-	if c.note != "" {
-		c.note += ". "
-	}
-	c.note += trace.Summary()
+	c := traceChart(trace)
 	xLabel, yLabel := cmp.Or(figure.XLabel, h.time), cmp.Or(figure.YLabel, h.space)
 	if h.steps == 0 || h.actors == 0 {
 		return c.empty(t, xLabel, yLabel, "no steps to draw"), nil
@@ -114,6 +110,9 @@ func spaceTimeChart(t layout.Theme, figure results.Figure) (chart, error) {
 		})
 	}
 	stack[len(stack)-1].SharesX = false
+	if slices.ContainsFunc(shown, func(v int) bool { return slices.Contains(h.pointers, h.variables[v]) }) {
+		key.Add("blank: points to none")
+	}
 	if len(steps) < h.steps {
 		key.Add(fmt.Sprintf("%d of %d %ss", len(steps), h.steps, h.time))
 	}
@@ -125,6 +124,20 @@ func spaceTimeChart(t layout.Theme, figure results.Figure) (chart, error) {
 	}
 	c.Stacks, c.Key = [][]*layout.Panel{stack}, key
 	return c, nil
+}
+
+// traceChart begins the chart of a trace, with its data and its caption.
+func traceChart(trace *results.Trace) chart {
+	c := chart{trace: trace, note: results.Point{Model: trace.Model, Params: trace.Params}.String()}
+	if c.note != "" {
+		c.note += ". "
+	}
+	c.note += trace.Summary()
+	return c
+}
+
+func unknownVariable(name string, known []string) error {
+	return &results.FieldError{Key: "y", Cause: fmt.Sprintf("is %q, but must be one of %v", name, known)}
 }
 
 // countingAxis has a slot for each of count whole numbers from first.

@@ -12,7 +12,8 @@ const (
 	Histogram    FigureKind = "histogram"
 	Survival     FigureKind = "survival"
 	HeatMap      FigureKind = "heatmap"   // a quantity over two parameters
-	SpaceTime    FigureKind = "spacetime" // a trace
+	SpaceTime    FigureKind = "spacetime" // a trace, with time along x
+	OnGraph      FigureKind = "graph"     // a trace on its graph, with a panel for each step
 	Lines        FigureKind = "lines"     // Curves alone, with markers
 )
 
@@ -20,6 +21,9 @@ const (
 func (k FigureKind) IsDistribution() bool {
 	return k == Distribution || k == Histogram || k == Survival
 }
+
+// IsTrace reports whether the kind shows one trial.
+func (k FigureKind) IsTrace() bool { return k == SpaceTime || k == OnGraph }
 
 // Scale is the scale of an axis. The empty one is chosen to suit the data.
 type Scale string
@@ -53,9 +57,12 @@ type Figure struct {
 	Caption string     `toml:"caption" json:"caption,omitzero"` // for the report and LaTeX
 
 	X string `toml:"x" json:"x,omitzero"` // the parameter along the x axis; by default the one that varies most
-	// Y is a heat map's second parameter, or the variable that a space-time diagram shows.
+	// Y is a heat map's second parameter, or the variable that a trace is coloured by.
 	Y  string   `toml:"y" json:"y,omitzero"`
 	Of Quantity `toml:"of" json:"of,omitzero"` // what a growth curve or heat map shows
+
+	// Steps lists the steps that a trace on its graph shows; by default as many as fit, evenly spaced.
+	Steps []int `toml:"steps" json:"steps,omitempty"`
 
 	XLabel string `toml:"x_label" json:"x_label,omitzero"`
 	YLabel string `toml:"y_label" json:"y_label,omitzero"`
@@ -94,7 +101,7 @@ type XY struct {
 // Validate checks the description, and not the data.
 func (f Figure) Validate() error {
 	return errors.Join(
-		oneOf("kind", f.Kind, Growth, Distribution, Histogram, Survival, HeatMap, SpaceTime, Lines),
+		oneOf("kind", f.Kind, Growth, Distribution, Histogram, Survival, HeatMap, SpaceTime, OnGraph, Lines),
 		oneOf("of", f.Of, Mean, Variance, MaxMean, WorstCase),
 		oneOf("x_scale", f.XScale, Linear, Log),
 		oneOf("y_scale", f.YScale, Linear, Log),

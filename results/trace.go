@@ -1,6 +1,11 @@
 package results
 
-// Trace is one trial step by step: Variables and Steps for a ring, Hands and
+import (
+	"slices"
+	"strconv"
+)
+
+// Trace is one trial step by step: Variables and Steps for a protocol, Hands and
 // Rounds for a game.
 type Trace struct {
 	Model  string `json:"model,omitzero"`
@@ -10,6 +15,9 @@ type Trace struct {
 	// Labels holds, for each variable whose values 0, 1, ... have names, those names.
 	Labels map[string][]string `json:"labels,omitempty"`
 	Steps  []Step              `json:"steps,omitempty"` // the start first; nobody fires in the last
+	// Pointers lists the variables that hold a neighbour's number, or None.
+	Pointers []string    `json:"pointers,omitempty"`
+	Graph    *TraceGraph `json:"graph,omitempty"` // nil for a ring
 
 	Hands  []string `json:"hands,omitempty"`
 	Rounds []Round  `json:"rounds,omitempty"`
@@ -17,6 +25,52 @@ type Trace struct {
 	End Ending `json:"end"`
 	// LoopStart is, where End is Loops, the index of the earlier step that the last one repeats.
 	LoopStart int `json:"loop_start,omitzero"`
+}
+
+// None is the value of a pointer that points to no neighbour.
+const None = -1
+
+// The largest graph that a trace is drawn on.
+const (
+	MaxDrawnProcesses = 1024
+	MaxDrawnEdges     = 10_000
+)
+
+// TraceGraph is what a trace keeps of its graph. One that is too large to draw has neither edges nor places.
+type TraceGraph struct {
+	Names  []string     `json:"names,omitempty"` // of the processes, if a file gave them others than their numbers
+	Edges  [][2]int     `json:"edges,omitempty"`
+	Places [][2]float64 `json:"places,omitempty"` // of each process in the unit square, from the top left
+}
+
+// Processes is the number of processes, and 0 for a game.
+func (t Trace) Processes() int {
+	if len(t.Steps) == 0 || len(t.Variables) == 0 {
+		return 0
+	}
+	return len(t.Steps[0].State) / len(t.Variables)
+}
+
+// FitsOnGraph reports whether the trace can be drawn as a figure of the kind [OnGraph].
+func (t Trace) FitsOnGraph() bool {
+	n := t.Processes()
+	return n > 0 && n <= MaxDrawnProcesses && (t.Graph == nil || len(t.Graph.Places) == n)
+}
+
+// IsPointer reports whether the variable with the given index is a pointer.
+func (t Trace) IsPointer(variable int) bool {
+	return slices.Contains(t.Pointers, t.Variables[variable])
+}
+
+// Spell writes a value of the variable with the given index as a starting configuration does.
+func (t Trace) Spell(variable int, value int64) string {
+	if labels := t.Labels[t.Variables[variable]]; 0 <= value && value < int64(len(labels)) {
+		return labels[value]
+	}
+	if value == None && t.IsPointer(variable) {
+		return "none"
+	}
+	return strconv.FormatInt(value, 10)
 }
 
 // Ending says why a trace stops.
@@ -31,7 +85,7 @@ const (
 	Escaped    Ending = "escaped"    // just after it left the legitimate set
 )
 
-// Step is a configuration of a ring and the step taken from it.
+// Step is a configuration of a protocol and the step taken from it.
 type Step struct {
 	Time       uint64  `json:"time"`  // the measure on reaching this configuration
 	State      []int64 `json:"state"` // variable v of process j is at j*len(Variables)+v

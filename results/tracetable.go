@@ -7,15 +7,48 @@ import (
 	"strings"
 )
 
-// TraceTable returns a row for each configuration of a ring, with the states as
+// TraceTable returns a row for each configuration of a protocol, with the states as
 // a starting configuration is written, or for each round of a game. Processes and players count from 0.
 func TraceTable(trace Trace) Table {
-	t := ringTraceTable(trace)
+	t := protocolTraceTable(trace)
 	if len(trace.Hands) > 0 {
 		t = gameTraceTable(trace)
 	}
 	t.Notes = []string{trace.Summary()}
+	if names := trace.NamesNote(); names != "" {
+		t.Notes = append(t.Notes, names)
+	}
 	return t
+}
+
+// names returns what the graph's file calls the processes, in quotes where a list would be ambiguous without.
+func (t Trace) names() (names []string) {
+	if t.Graph == nil {
+		return nil
+	}
+	for _, name := range t.Graph.Names {
+		if quoted := strconv.Quote(name); strings.ContainsAny(name, ", =") || len(quoted) != len(name)+2 {
+			name = quoted
+		}
+		names = append(names, name)
+	}
+	return names
+}
+
+// NamesNote says in a sentence what the graph's file calls the processes. It is empty if it calls them by their numbers.
+func (t Trace) NamesNote() string {
+	const most = 200
+	names := t.names()
+	if len(names) == 0 {
+		return ""
+	}
+	for j := range names {
+		names[j] = fmt.Sprintf("%d = %s", j, names[j])
+	}
+	if len(names) > most {
+		names = append(names[:most], "and more, which the CSV lists")
+	}
+	return "The processes are " + strings.Join(names, ", ") + "."
 }
 
 // Summary says in a sentence how the trace ends.
@@ -37,11 +70,15 @@ func (t Trace) Summary() string {
 	return "Not settled after " + length + "."
 }
 
-func ringTraceTable(trace Trace) Table {
+func protocolTraceTable(trace Trace) Table {
 	t := Table{Columns: Columns("step", "time")}
 	closing := Columns("legitimate", "privileged", "fired")
+	var names []Cell // one cell, or none
+	if list := trace.names(); len(list) > 0 {
+		closing, names = append(closing, Column{Name: "names", Detail: true}), []Cell{TextCell(strings.Join(list, ","))}
+	}
 	for _, name := range trace.Variables {
-		if slices.Contains(slices.Concat(t.Columns, closing), Column{Name: name}) {
+		if slices.ContainsFunc(slices.Concat(t.Columns, closing), func(c Column) bool { return c.Name == name }) {
 			name = "state_" + name
 		}
 		t.Columns = append(t.Columns, Column{Name: name})
@@ -54,19 +91,16 @@ func ringTraceTable(trace Trace) Table {
 			privileged = listCell(step.Privileged, strconv.Itoa)
 		}
 		row := []Cell{CountCell(uint64(i)), CountCell(step.Time)}
-		for v, name := range trace.Variables {
+		for v := range trace.Variables {
 			values = values[:0]
 			for j := v; j < len(step.State); j += len(trace.Variables) {
-				value := strconv.FormatInt(step.State[j], 10)
-				if labels := trace.Labels[name]; 0 <= step.State[j] && step.State[j] < int64(len(labels)) {
-					value = labels[step.State[j]]
-				}
-				values = append(values, value)
+				values = append(values, trace.Spell(v, step.State[j]))
 			}
 			row = append(row, TextCell(strings.Join(values, ",")))
 		}
 		fired := listCell(step.Fired, func(f *Firing) string { return strconv.Itoa(f.Process) + ":" + f.Rule })
-		t.Rows = append(t.Rows, append(row, BoolCell(step.Legitimate), privileged, fired))
+		row = append(row, BoolCell(step.Legitimate), privileged, fired)
+		t.Rows = append(t.Rows, append(row, names...))
 	}
 	return t
 }

@@ -16,7 +16,8 @@ func (c *cli) traceCommand() *cobra.Command {
   settle trace burns-pachl n=5 --worst
   settle trace burns-pachl n=4 --unchecked --counterexample deadlock
   settle trace dijkstra n=4 --from 'x=0,1,2,3' --schedule '3 2 3'
-  settle trace burns-pachl n=13 --figure trace.pdf`,
+  settle trace burns-pachl n=13 --figure trace.pdf
+  settle trace matching graph=grid n=9 --figure trace.pdf --steps 0,1,2`,
 	}
 	f := command.Flags()
 	c.addSeed(f)
@@ -25,11 +26,19 @@ func (c *cli) traceCommand() *cobra.Command {
 	worst := f.Bool("worst", false, "replay a run that takes the worst case")
 	var property string
 	addChoice(command, &property, "counterexample", "replay verify's counterexample", "deadlock", "closure", "convergence")
-	schedule := f.String("schedule", "", "replay these `STEPS`, each process[:rule][=draws], joined by + where several fire")
-	figure := f.String("figure", "", "also draw a space-time diagram, to a .pdf, .svg or .png `FILE`")
+	schedule := f.String("schedule", "", "replay these `STEPS`, each process[:rule][=draws or @neighbour], joined by + where several fire")
+	figure := f.String("figure", "", "also draw the trace, to a .pdf, .svg or .png `FILE`")
+	var picture results.Figure
+	addChoice(command, &picture.Kind, "kind", "the figure's kind (default: spacetime on a ring, else graph)",
+		"graph", "spacetime")
+	f.IntSliceVar(&picture.Steps, "steps", nil, "draw these `STEPS` on the graph, such as 0,5,10 (default: as many as fit)")
+	f.StringVar(&picture.Y, "variable", "", "colour the figure by the variable of this `NAME`")
 	command.MarkFlagsMutuallyExclusive("worst", "counterexample", "schedule")
 	c.addSolving(f, "5e6, about 2 GB")
 	return c.modelCommand(command, func(command *cobra.Command, sweep bench.Sweep) (err error) {
+		if *figure == "" && (picture.Kind != "" || picture.Steps != nil || picture.Y != "") {
+			return usage("--kind, --steps and --variable describe a figure: name its file with --figure")
+		}
 		var trace results.Trace
 		switch ctx, runner := command.Context(), c.runner(); {
 		case *worst:
@@ -42,7 +51,7 @@ func (c *cli) traceCommand() *cobra.Command {
 			trace, err = runner.Trace(ctx, sweep)
 		}
 		if err == nil && *figure != "" {
-			err = bench.DrawTrace(trace, *figure)
+			err = bench.DrawTraceAs(trace, picture, *figure)
 		}
 		if err != nil {
 			return err

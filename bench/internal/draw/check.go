@@ -23,7 +23,7 @@ func CheckKeys(l *listing.Listing) error {
 }
 
 func checkKeys(f listing.Figure, points []results.Point, style results.Style) error {
-	const traceOnly = "%s means nothing for a spacetime figure, which shows one trial of its model and params"
+	const traceOnly = "%s means nothing for a spacetime or graph figure, which shows one trial of its model and params"
 	switch {
 	case f.Trial != nil && len(f.Sweeps) > 0:
 		return f.Place.Wrap("sweep", refusal.Errorf(traceOnly, "sweep"))
@@ -33,7 +33,7 @@ func checkKeys(f listing.Figure, points []results.Point, style results.Style) er
 		return f.Place.Wrap("curve", refusal.Errorf(traceOnly, "curve"))
 	case f.Trial == nil && f.Place.Table != nil && f.Place.Table.Get("max_steps") != nil:
 		return f.Place.Wrap("max_steps",
-			refusal.Errorf("max_steps caps the trial of a spacetime figure; for any other, give it to the sweep"))
+			refusal.Errorf("max_steps caps the trial of a spacetime or graph figure; for any other, give it to the sweep"))
 	}
 	for _, c := range f.Formulas {
 		if err := plots.CheckLabel("label", c.Label); err != nil {

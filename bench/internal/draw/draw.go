@@ -15,7 +15,7 @@ import (
 
 // Extras is what figures need besides the records of the tasks.
 type Extras struct {
-	traces []*results.Trace        // of each figure; nil but for a space-time diagram
+	traces []*results.Trace        // of each figure; nil but for a figure of one trial
 	tails  [][][]results.Survivors // of each point of each figure; nil unless its far tail is drawn
 }
 

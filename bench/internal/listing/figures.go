@@ -49,9 +49,9 @@ func (l *Listing) figure(ctx context.Context, f study.Figure) (listed Figure, er
 		return listed, f.Place.WrapField(err)
 	}
 	switch {
-	case (f.Kind == results.SpaceTime) != (f.Trial != nil):
+	case f.Kind.IsTrace() != (f.Trial != nil):
 		return listed, f.Place.Wrap("kind",
-			refusal.Errorf("a spacetime figure names a model and its params, and any other figure names a sweep"))
+			refusal.Errorf("a spacetime or graph figure names a model and its params, and any other figure names a sweep"))
 	case f.Trial != nil:
 		if listed.Traced, err = study.OnePoint(ctx, *f.Trial); err != nil {
 			return listed, f.Place.Wrap("params", err)

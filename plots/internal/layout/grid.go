@@ -101,8 +101,8 @@ func (s *sheet) writeCells(g *Grid, origin, cell vg.Point, size vg.Length) bool 
 				return false
 			}
 			colour := Black
-			if !math.IsNaN(c.Value) && color.GrayModel.Convert(g.colour(c.Value)).(color.Gray).Y < 125 {
-				colour = White
+			if !math.IsNaN(c.Value) {
+				colour = inkOn(g.colour(c.Value))
 			}
 			s.writeIn(colour, text, origin.Add(vg.Point{X: (vg.Length(i)+0.5)*cell.X - text.Width/2,
 				Y: (vg.Length(r)+0.5)*cell.Y - text.Middle}))

@@ -18,10 +18,11 @@ import (
 
 // Chart is the panels and legends of a figure, before anything has a place on the page.
 type Chart struct {
-	Stacks   [][]*Panel // side by side; each from top to bottom
-	Names    Legend     // names the series
-	Key      Legend     // explains the kinds of mark
-	KeyAbove bool       // the key serves several panels, so it stands in none
+	Stacks     [][]*Panel  // side by side; each from top to bottom
+	Storyboard *Storyboard // in place of Stacks
+	Names      Legend      // names the series
+	Key        Legend      // explains the kinds of mark
+	KeyAbove   bool        // the key serves several panels, so it stands in none
 }
 
 // Panel is a pair of axes with the marks between them.
@@ -57,7 +58,7 @@ func (t Theme) LayOut(title string, c Chart) (*picture.Picture, *typeset.GlyphEr
 	var frames []*frame
 	var bottom vg.Length
 	gap := 1.2 * size
-	stackWidth := (width - 2*edge + gap) / vg.Length(len(c.Stacks))
+	stackWidth := (width - 2*edge + gap) / vg.Length(max(len(c.Stacks), 1))
 	for i, stack := range c.Stacks {
 		left := edge + vg.Length(i)*stackWidth
 		placed, end := s.placeStack(stack, left, left+stackWidth-gap)
@@ -67,7 +68,12 @@ func (t Theme) LayOut(title string, c Chart) (*picture.Picture, *typeset.GlyphEr
 		s.drawFrame(f)
 	}
 	top := 0.6 * size // the top label of an axis may stand this far above its frame
-	span := vg.Rectangle{Min: frames[0].area.Min, Max: frames[len(frames)-1].area.Max}
+	span := Rectangle(edge, 0, width-edge, 0)
+	if c.Storyboard != nil {
+		bottom, top = s.drawStoryboard(c.Storyboard), 0.3*size
+	} else {
+		span = vg.Rectangle{Min: frames[0].area.Min, Max: frames[len(frames)-1].area.Max}
+	}
 	top = s.placeLegends(c, frames, span.Min.X, width, top)
 	if title != "" {
 		heading := s.Set(title, size, width-2*edge, 3, 0.5)
@@ -109,12 +115,7 @@ func (s *sheet) fill(colour color.NRGBA, area vg.Rectangle) {
 }
 
 // stroke draws solid hairlines.
-func (s *sheet) stroke(colour color.NRGBA, path vg.Path) {
-	s.canvas.SetColor(colour)
-	s.canvas.SetLineWidth(Hairline)
-	s.canvas.SetLineDash(nil, 0)
-	s.canvas.Stroke(path)
-}
+func (s *sheet) stroke(colour color.NRGBA, path vg.Path) { outline(s.canvas, colour, Hairline, path) }
 
 // Rectangle returns the rectangle with the given sides.
 func Rectangle(left, bottom, right, top vg.Length) vg.Rectangle {

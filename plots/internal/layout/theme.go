@@ -113,6 +113,9 @@ func (t Theme) StateRamp() Ramp {
 	return Ramp{palette.Reverse(newRamp(0x3a78b8, 0x5bbcc0, 0xbfe3b4, 0xfff6c8))}
 }
 
+// Nth returns the i-th of count colours that are spread evenly over the ramp.
+func (r Ramp) Nth(i, count int) color.NRGBA { return r.at(float64(i) / float64(max(count-1, 1))) }
+
 // at returns the colour at a share of the ramp, from 0 to 1.
 func (r Ramp) at(share float64) color.NRGBA {
 	share = math.Round(numeric.Clamp(share, 0, 1)*(rampLevels-1)) / (rampLevels - 1)

@@ -54,6 +54,7 @@ func (i instance) Solve(ctx context.Context, batch []*model.Point, opts exact.Op
 	setup, err := i.setup()
 	if err == nil {
 		law, err = exact.Protocol(ctx, setup, opts)
+		publish(setup.System, law.Witness)
 	}
 	return model.SameLaw(batch, law), err
 }
@@ -67,7 +68,11 @@ func (i instance) Verify(ctx context.Context, opts exact.Options) (results.Verif
 	if err != nil {
 		return results.Verification{}, refusal.Mark(err)
 	}
-	return exact.Verify(ctx, setup.System, setup.Daemon, home, opts)
+	v, err := exact.Verify(ctx, setup.System, setup.Daemon, home, opts)
+	for k := range v.Counterexamples {
+		publish(setup.System, &v.Counterexamples[k].Trace)
+	}
+	return v, err
 }
 
 func (i instance) GuardsMayOverlap() bool {

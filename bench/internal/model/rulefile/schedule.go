@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	firingParts = regexp.MustCompile(`^(\d{1,9})(?::([^=]+))?(?:=(\d{1,18}(?:/\d{1,18})*))?$`)
+	firingParts = regexp.MustCompile(`^(\d{1,9})(?::([^=@]+))?(?:=(\d{1,18}(?:/\d{1,18})*)|@(\d{1,9}))?$`)
 	plainName   = regexp.MustCompile(`^\pL[\pL\pN_.-]*$`)
 )
 
@@ -63,7 +63,7 @@ func (r *recorder) parseStep(text string) (firings []stepper.Firing, err error) 
 func (r *recorder) parseFiring(text string) (f stepper.Firing, err error) {
 	parts := firingParts.FindStringSubmatch(text)
 	if parts == nil {
-		return f, fmt.Errorf("%q is not of the form process, process:rule or process=draws", text)
+		return f, fmt.Errorf("%q is not of the form process, process:rule, process=draws or process@neighbour", text)
 	}
 	f.Process, _ = strconv.Atoi(parts[1])
 	if _, privileged := slices.BinarySearch(r.now().Privileged, f.Process); !privileged {
@@ -71,6 +71,15 @@ func (r *recorder) parseFiring(text string) (f stepper.Firing, err error) {
 	}
 	if f.Rule, err = r.enabledRule(f.Process, parts[2]); err != nil {
 		return f, err
+	}
+	if options := choices(r.system, r.rules, f.Rule, r.trial.Config, f.Process); parts[3] == "" && options != nil {
+		f.Draws, err = r.choose(f, options, parts[4])
+		if f.Draws != nil || err != nil {
+			return f, err
+		}
+	}
+	if parts[4] != "" {
+		return f, fmt.Errorf("rule %s makes no choice of one neighbour, which @ would name", r.system.Rules[f.Rule].Name)
 	}
 	for word := range strings.FieldsFuncSeq(parts[3], func(c rune) bool { return c == '/' }) {
 		value, _ := strconv.ParseInt(word, 10, 64)
@@ -81,6 +90,22 @@ func (r *recorder) parseFiring(text string) (f stepper.Firing, err error) {
 			r.system.Rules[f.Rule].Name, prose.Count(draws, "random value"), f.Process)
 	}
 	return f, nil
+}
+
+// choose returns the draw that picks the named neighbour from the options. With no name, it takes a sole option.
+// It returns neither a draw nor an error if the options are no neighbours.
+func (r *recorder) choose(f stepper.Firing, options []int, name string) ([]int64, error) {
+	neighbour, _ := strconv.Atoi(name)
+	switch value := slices.Index(options, neighbour); {
+	case name == "" && len(options) == 1:
+		return []int64{0}, nil
+	case name != "" && value >= 0:
+		return []int64{int64(value)}, nil
+	case slices.Contains(options, -1):
+		return nil, nil
+	}
+	return nil, fmt.Errorf("rule %s chooses one of the neighbours %v, to be given as in %d@%d",
+		r.system.Rules[f.Rule].Name, options, f.Process, options[0])
 }
 
 // enabledRule returns the first enabled rule of a process that has the given name or number, or any if that is empty.
@@ -102,22 +127,19 @@ func (i instance) Script(trace results.Trace) (from, schedule string, err error)
 	}
 	system, rules := setup.System, setup.System.NewEvaluator()
 	var steps []string
-	for _, step := range trace.Steps[:len(trace.Steps)-1] {
+	for i, step := range trace.Steps[:len(trace.Steps)-1] {
 		var words []string
+		c := configOf(system, trace, i)
 		for _, f := range step.Fired {
 			word := strconv.Itoa(f.Process)
-			if first := rules.FirstEnabled(step.State, f.Process); first < 0 || system.Rules[first].Name != f.Rule {
+			if first := rules.FirstEnabled(c, f.Process); first < 0 || system.Rules[first].Name != f.Rule {
 				word += ":" + ruleWord(system, f.Rule)
 			}
-			mark := "="
-			for _, value := range f.Draws {
-				word, mark = word+mark+strconv.FormatInt(value, 10), "/"
-			}
-			words = append(words, word)
+			words = append(words, word+drawsWord(f.Draws, choices(system, rules, ruleIndex(system, f.Rule), c, f.Process)))
 		}
 		steps = append(steps, strings.Join(words, "+"))
 	}
-	return system.FormatConfig(trace.Steps[0].State), strings.Join(steps, " "), nil
+	return system.FormatConfig(configOf(system, trace, 0)), strings.Join(steps, " "), nil
 }
 
 // ruleWord returns a rule's name or, if a schedule could not hold that, its number.
@@ -125,5 +147,23 @@ func ruleWord(system *network.System, name string) string {
 	if plainName.MatchString(name) {
 		return name
 	}
-	return strconv.Itoa(1 + slices.IndexFunc(system.Rules, func(r network.Rule) bool { return r.Name == name }))
+	return strconv.Itoa(1 + ruleIndex(system, name))
+}
+
+func ruleIndex(system *network.System, name string) int {
+	return slices.IndexFunc(system.Rules, func(r network.Rule) bool { return r.Name == name })
+}
+
+// drawsWord spells a firing's draws, by the neighbour that they choose if they choose one.
+func drawsWord(draws []int64, options []int) (word string) {
+	if len(options) > 0 && len(draws) == 1 {
+		if neighbour := options[draws[0]%int64(len(options))]; neighbour >= 0 {
+			return "@" + strconv.Itoa(neighbour)
+		}
+	}
+	mark := "="
+	for _, value := range draws {
+		word, mark = word+mark+strconv.FormatInt(value, 10), "/"
+	}
+	return word
 }

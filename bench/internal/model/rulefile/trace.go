@@ -37,6 +37,7 @@ func (i instance) Trace(ctx context.Context, random *rand.Rand, maxSteps uint64)
 // recorder takes a trial's steps, and writes them down.
 type recorder struct {
 	system *network.System
+	rules  *network.Evaluator
 	trial  *stepper.Trial
 	trace  results.Trace
 	// firings holds one record of each firing, as a long trace repeats a few of them millions of times.
@@ -49,7 +50,7 @@ type firingKey struct {
 }
 
 func newRecorder(system *network.System, trial *stepper.Trial) *recorder {
-	r := &recorder{system: system, trial: trial, firings: map[firingKey]*results.Firing{}}
+	r := &recorder{system: system, rules: system.NewEvaluator(), trial: trial, firings: map[firingKey]*results.Firing{}}
 	r.trace.Labels = map[string][]string{}
 	for _, v := range system.Vars {
 		if r.trace.Variables = append(r.trace.Variables, v.Name); v.Labels != nil {
@@ -109,5 +110,6 @@ func (r *recorder) end(scheduled bool) results.Trace {
 	default:
 		r.trace.End = results.Capped
 	}
+	publish(r.system, &r.trace)
 	return r.trace
 }
