@@ -281,7 +281,11 @@ func (b *binder) variable(d rulefile.Declaration, track int64) network.Variable 
 func (b *binder) domain(d rulefile.Declaration, s scope) network.Domain {
 	switch {
 	case d.Pointer:
-		return network.Domain{{Hi: b.Nodes[b.degreeAt(place{})].Hi}}
+		degree := b.Nodes[b.degreeAt(place{})].Hi
+		if d.NeverNone && degree == 0 {
+			b.failf(`process %d has no neighbour to point to; a "pointer" can also be none`, b.process)
+		}
+		return network.Domain{{Lo: min(degree, network.Truth(d.NeverNone)), Hi: degree}}
 	case d.Identifier:
 		return network.Domain{{Hi: int64(b.system.N - 1)}}
 	}
@@ -360,17 +364,22 @@ func (b *binder) assign(writes []network.Write, a rulefile.Assignment, s scope, 
 		index = b.requireFreeOf(b.trackIndex(target, s), dag.Global)
 	}
 	at, v := b.placeOf(target, s), b.compile(a.Value.Tree, s)
-	w := network.Write{Offset: at.offset, Process: b.requireFreeOf(at.process, dag.Global), Linked: at.process != 0, Line: a.Value.Line}
+	w := network.Write{Offset: at.offset, Linked: at.process != 0, Line: a.Value.Line}
+	w.Process = b.requireFreeOf(at.process, dag.Global)
 	if to := b.Nodes[at.process]; w.Linked && to.Op == network.OpNeighbour {
 		when = b.And(when, b.Not(b.Equal(to.B, no))) // a write through a pointer to none is not made
 	}
 	if b.Err != nil {
 		return writes
 	}
-	if b.system.Vars[b.variables[slot{target.Name, b.Nodes[index].Lo}]].Pointer {
+	if variable := b.variables[slot{target.Name, b.Nodes[index].Lo}]; b.system.Vars[variable].Pointer {
+		b.checkPointee(b.numberAt(at), v)
 		w.Value = b.asPort(v, b.numberAt(at), a.Value.Tree)
-		w.InRange = b.isPortAt(w.Value, b.numberAt(at))
+		w.InRange = b.isPortAt(w.Value, b.numberAt(at)) && b.Nodes[w.Value].Lo >= b.bounds[variable].Lo
 	} else {
+		if v == nobody {
+			b.failf(`%s is no pointer, so it cannot be none; declare it as %[1]s = "pointer"`, target.Name)
+		}
 		w.Value = b.whole(v, a.Value.Tree)
 	}
 	b.requireFreeOf(w.Value, dag.Global)

@@ -273,10 +273,19 @@ func (b *binder) call(n *expr.Node, s scope) value {
 	if b.protocol.Definitions[n.Name].Arguments != nil {
 		return b.defined(n.Name, b.placeOf(n, s), b.compileAll(n.Args, s))
 	}
+	if n.Name == "port" {
+		return value{id: b.port(n, s)}
+	}
 	s.place = b.placeOf(n, s)
 	if name, set, ok := b.protocol.LoopOf(n); ok {
-		if at, ok := b.neighboursOf(set, s); ok {
-			return b.overNeighbours(n.Name, at, s, func(q value) network.NodeID { return b.term(n.Name, n.Args[1], s.with(name, q)) })
+		switch at, ok := b.neighboursOf(set, s); {
+		case ok && rulefile.IsArgBest(n.Name):
+			return b.argBest(n, name, at, s)
+		case ok:
+			term := func(q value) network.NodeID { return b.term(n.Name, n.Args[1], s.with(name, q)) }
+			return b.overNeighbours(n.Name, at, s, term)
+		case rulefile.IsArgBest(n.Name):
+			return value{id: b.failf("%s runs over neighbours only; over `%v`, use first with min or max", n.Name, set)}
 		}
 		return value{id: b.loop(n, name, set, s)}
 	}

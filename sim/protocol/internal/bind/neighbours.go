@@ -3,6 +3,7 @@ package bind
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"example.org/settle/sim/expr"
 	"example.org/settle/sim/network"
@@ -39,7 +40,8 @@ func (b *binder) pointee(v value) network.NodeID {
 	if v.id == no {
 		return v.owner
 	}
-	return b.Leaf(network.Node{Op: network.OpNeighbour, A: v.owner, B: v.id, Span: network.Span{Hi: int64(b.system.N - 1)}})
+	processes := network.Span{Hi: int64(b.system.N - 1)}
+	return b.Leaf(network.Node{Op: network.OpNeighbour, A: v.owner, B: v.id, Span: processes})
 }
 
 func (b *binder) isNone(v value) network.NodeID { return b.Equal(v.id, no) }
@@ -128,7 +130,8 @@ func (b *binder) graphName(name string, at place) value {
 	case "degree":
 		return value{id: b.degreeAt(at)}
 	}
-	return value{id: b.failf("%s is a set; loop over it, as in count(q in %[1]s, q.x == x)", name)}
+	return value{id: b.failf("%s is a set, which stands alone after in, as in count(q in %[1]s, q.x == x); "+
+		"its size is degree", name)}
 }
 
 func (b *binder) degreeAt(at place) network.NodeID {
@@ -172,7 +175,8 @@ func (b *binder) overNeighbours(function string, at place, s scope, body func(q 
 	port := b.Leaf(network.Node{Op: network.OpLoop, Ref: depth, Span: network.Span{Lo: 1, Hi: max(2, degrees.Hi)}})
 	term := body(value{id: port, owner: owner, pointer: true})
 	if b.loops--; b.Traits[term]&dag.Random != 0 {
-		return value{id: b.failf("a loop over neighbours cannot hold a draw; use pick, or for = \"q in neighbours\" in the rule's set")}
+		return value{id: b.failf("a loop over neighbours cannot hold a draw; use pick, " +
+			`or for = "q in neighbours" in the rule's set`)}
 	}
 	loop := func(op network.Op, term, rank network.NodeID, span network.Span) network.NodeID {
 		return b.Leaf(network.Node{Op: op, A: owner, B: term, C: rank, Ref: depth, Span: span})
@@ -199,6 +203,49 @@ func (b *binder) overNeighbours(function string, at place, s scope, body func(q 
 	return value{id: loop(network.OpNth, term, rank, ports), owner: owner, pointer: true}
 }
 
+// argBest compiles argmin or argmax: the first neighbour whose values are best, compared in their order.
+func (b *binder) argBest(n *expr.Node, name string, at place, s scope) value {
+	function, tied := strings.TrimPrefix(n.Name, "arg"), yes
+	for _, key := range n.Args[1:] {
+		var term network.NodeID // the loops have one depth, so they share its variable
+		best := b.overNeighbours(function, at, s, func(q value) network.NodeID {
+			term = b.integer(key, s.with(name, q))
+			worst := map[string]int64{"min": b.Nodes[term].Hi, "max": b.Nodes[term].Lo}[function]
+			return b.Choose(tied, term, b.Constant(worst))
+		})
+		tied = b.And(tied, b.Equal(term, best.id))
+	}
+	return b.overNeighbours("first", at, s, func(value) network.NodeID { return tied })
+}
+
+// port compiles port(q): the place of a process among the neighbours, from 1. To keep it a track, any other gives 1.
+// In q.port(j) the neighbours are those of q, and the argument is read at the process itself.
+func (b *binder) port(n *expr.Node, s scope) network.NodeID {
+	port := b.asPort(b.compile(n.Args[0], s), b.numberAt(b.placeOf(n, s)), n.Args[0])
+	if b.Nodes[port].Op == network.OpLoop && b.degrees().Hi < b.Nodes[port].Hi {
+		return yes
+	}
+	return b.Greater(port, yes)
+}
+
+// isIdentifier reports whether a node reads an identifier.
+func (b *binder) isIdentifier(id network.NodeID) bool {
+	n := b.Nodes[id]
+	return (n.Op == network.OpRead || n.Op == network.OpReadAt) && b.system.Vars[n.Ref].Identifier
+}
+
+// checkPointee refuses two things that papers write for the value of a process's pointer, and that would mislead here.
+func (b *binder) checkPointee(owner network.NodeID, v value) {
+	switch n := b.Nodes[v.id]; {
+	case v.pointer || v.other != nil:
+	case v.id == owner && n.Op != network.OpConst:
+		b.failf("a pointer never points to its own process; write none for that")
+	case b.isIdentifier(v.id), (n.Op == network.OpMin || n.Op == network.OpMax) && b.isIdentifier(n.B):
+		b.failf("a pointer holds a neighbour, not its identifier; write as in q.parent == j, or " +
+			"parent = \"argmin(q in neighbours, q.id)\"")
+	}
+}
+
 // eachPort visits every port that a process can have, with the condition that it has it.
 func (b *binder) eachPort(at place, visit func(q value, present network.NodeID)) {
 	for port := int64(1); port <= b.degrees().Hi && b.spend(1); port++ {
@@ -222,9 +269,14 @@ func (b *binder) samePointee(x, y value) (same network.NodeID, ok bool) {
 	pointsTo := func(process network.NodeID) network.NodeID {
 		return b.And(b.Not(b.isNone(x)), b.Equal(x.id, b.portOf(x.owner, process)))
 	}
+	if op := b.Nodes[x.id].Op; x.pointer && (op == network.OpRead || op == network.OpReadAt) {
+		b.checkPointee(x.owner, y)
+	}
 	switch {
 	case !x.pointer:
 		return no, false
+	case x == nobody && !y.pointer && !b.isProcess(y) && b.Nodes[y.id].Lo >= 0:
+		return b.failf(`only a pointer can be none; declare one as parent = "pointer"`), true
 	case y == nobody || y.pointer && y.owner == x.owner:
 		return b.Equal(x.id, y.id), true
 	case y.pointer:

@@ -199,6 +199,9 @@ func (b *binder) overProcesses(function string, n *expr.Node, s scope) network.N
 	case "count", "sum":
 		return b.total(term)
 	}
+	if b.isIdentifier(term) && b.Nodes[term].Op == network.OpRead { // every value is held
+		return b.Constant(network.Truth(function == "max") * b.Nodes[term].Hi)
+	}
 	// The greatest value is the lowest possible, plus one for each level that some process reaches.
 	span := b.Nodes[term].Span
 	levels := []network.NodeID{b.Constant(span.Lo)}

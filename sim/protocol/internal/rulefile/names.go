@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"example.org/settle/sim/expr"
 	"example.org/settle/sim/input"
@@ -39,6 +40,9 @@ var forms = map[string]string{
 	"max":     "max(value) over the network, max(a, b) or max(i in 1..k, value)",
 	"first":   "first(i in 1..k, condition)",
 	"pick":    "pick(c in 0..2, condition)",
+	"argmin":  "argmin(q in neighbours, value), with more values to break ties",
+	"argmax":  "argmax(q in neighbours, value), with more values to break ties",
+	"port":    "port(q), of a neighbour or a pointer",
 	"coin":    "coin(p)",
 	"uniform": "uniform(0..n-1)",
 	"shift":   "shift(places, value)",
@@ -82,7 +86,9 @@ func (r *reader) checkNames() {
 	check(parameters, slices.Concat(r.Require, []Expression{r.Legitimate, r.Invariant})...)
 	for _, d := range r.State {
 		check(parameters, d.Tracks)
-		if !d.Pointer && !d.Identifier {
+		if d.Pointer && r.declared["none"] != "" {
+			report(d.Domain, fmt.Errorf("a pointer needs the word none, which here names %s; rename that", r.declared["none"]))
+		} else if !d.Pointer && !d.Identifier {
 			check(append(slices.Clip(parameters), d.Track), d.Domain)
 		}
 	}
@@ -149,9 +155,15 @@ func (p *Protocol) pointerNames() (names []string) {
 // checkTree checks every name in a tree. bound lists the parameters, arguments and loop names in scope.
 func (r *reader) checkTree(n *expr.Node, bound []string) error {
 	for i, step := range n.Path {
-		if _, isLabel := r.Labels[step]; !IsSide(step) && (r.declared[step] == "" || isLabel) && (i > 0 || !slices.Contains(bound, step)) {
-			return fmt.Errorf("unknown neighbour %q in %v%s", step, n, input.Suggest(step, slices.Concat(sides, r.pointerNames())))
+		_, isLabel := r.Labels[step]
+		if IsSide(step) || r.declared[step] != "" && !isLabel || i == 0 && slices.Contains(bound, step) {
+			continue
 		}
+		hint := input.Suggest(step, slices.Concat(sides, r.pointerNames()))
+		if !strings.HasSuffix(hint, "?") {
+			hint += ", or the q of a loop such as any(q in neighbours, ...)"
+		}
+		return fmt.Errorf("unknown neighbour %q in %v%s", step, n, hint)
 	}
 	if err := n.CheckPostfix(); err != nil && n.Kind != expr.Member {
 		return err
@@ -167,8 +179,10 @@ func (r *reader) checkTree(n *expr.Node, bound []string) error {
 			return err
 		}
 		if name, set, ok := r.LoopOf(n); ok {
-			return cmp.Or(r.checkBound(name), r.checkTree(set, bound),
-				r.checkTree(args[1], append(slices.Clip(bound), name)))
+			if err := cmp.Or(r.checkBound(name), r.checkTree(set, bound)); err != nil {
+				return err
+			}
+			args, bound = args[1:], append(slices.Clip(bound), name)
 		}
 	}
 	for _, arg := range args {
@@ -182,11 +196,16 @@ func (r *reader) checkTree(n *expr.Node, bound []string) error {
 // IsOwnFunction reports whether a function belongs to the rule language, and not to package expr.
 func IsOwnFunction(name string) bool { return forms[name] != "" }
 
+// IsArgBest reports whether a function is argmin or argmax.
+func IsArgBest(name string) bool { return name == "argmin" || name == "argmax" }
+
 // LoopOf returns the parts of a call of one of the language's own loops.
 func (p *Protocol) LoopOf(n *expr.Node) (name string, set *expr.Node, ok bool) {
 	_, defined := p.Definitions[n.Name]
-	name, set, ok = n.Loop()
-	return name, set, ok && forms[n.Name] != "" && !slices.Contains([]string{"coin", "uniform", "shift"}, n.Name) &&
+	if name, set, ok = n.Loop(); IsArgBest(n.Name) && len(n.Args) > 2 {
+		name, set, ok = n.Args[0].Binding()
+	}
+	return name, set, ok && forms[n.Name] != "" && !slices.Contains([]string{"coin", "uniform", "shift", "port"}, n.Name) &&
 		(!defined || p.Definitions[n.Name].Arguments == nil)
 }
 
@@ -218,9 +237,16 @@ func (r *reader) checkName(n *expr.Node, bound []string) error {
 		known = append(known, "neighbours", "degree", "max_degree", "diameter")
 		return fmt.Errorf("unknown name %q%s", n.Name, input.Suggest(n.Name, known))
 	case n.Kind == expr.Index:
-		return fmt.Errorf("%s is not on tracks; a neighbour's is left.%[1]s or right.%[1]s", n.Name)
+		return fmt.Errorf("%s is not on tracks; a neighbour's is left.%[1]s or right.%[1]s on a ring, "+
+			"and q.%[1]s in a loop such as any(q in neighbours, ...)", n.Name)
 	}
 	return nil
+}
+
+// overNeighbours reports whether a tree is the head of a loop over neighbours.
+func (r *reader) overNeighbours(n *expr.Node) bool {
+	_, set, ok := n.Binding()
+	return ok && r.IsNeighbours(set.Name)
 }
 
 // checkCall checks that a function is known, and has the right number of arguments.
@@ -232,20 +258,26 @@ func (r *reader) checkCall(n *expr.Node, bound []string) error {
 		return expr.ArgumentsError(n.Name, len(d.Arguments), count)
 	case d.Arguments != nil, isLoop:
 		return nil
+	case forms[n.Name] != "" && count > 2 && r.overNeighbours(n.Args[0]):
+		return fmt.Errorf("%s takes one expression after its loop; to leave neighbours out, write as in "+
+			"min(q in neighbours, q.up ? q.d : n) or count(q in neighbours, q.up and q.d < d)", n.Name)
 	case n.Name == "uniform" && expr.LikeInterval(n.Args):
 		return fmt.Errorf("write uniform(%v..%v) for a range, or uniform({%[1]v, %[2]v}) for two values", n.Args[0],
 			n.Args[1])
 	case forms[n.Name] != "":
 		fits := map[string]bool{"min": count > 0, "max": count > 0, "uniform": count > 0, "shift": count == 2,
-			"first": false, "pick": false}
+			"first": false, "pick": false, "argmin": false, "argmax": false}
 		if ok, special := fits[n.Name]; ok || !special && count == 1 {
 			return nil
 		}
 		return fmt.Errorf("%s is written %s", n.Name, forms[n.Name])
 	case slices.Contains(expr.Functions(), n.Name):
 		return expr.CheckArguments(n.Name, count)
+	case r.IsGraphName(n.Name):
+		return fmt.Errorf("%s is not a function; a process's own is %[1]s, and its neighbour's q.%[1]s", n.Name)
 	case isDefined || r.declared[n.Name] != "" || slices.Contains(bound, n.Name):
-		return fmt.Errorf("%s is not a function; a track is written %[1]s[i], and a product %[1]s*(...)", n.Name)
+		return fmt.Errorf("%s is not a function; a track is written %[1]s[i], a product %[1]s*(...), and "+
+			"its neighbour's q.%[1]s", n.Name)
 	}
 	known := slices.Concat(slices.Sorted(maps.Keys(r.Definitions)), slices.Sorted(maps.Keys(forms)), expr.Functions())
 	return fmt.Errorf("unknown function %q%s", n.Name, input.Suggest(n.Name, known))

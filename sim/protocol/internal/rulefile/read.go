@@ -2,8 +2,10 @@ package rulefile
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,7 +18,7 @@ import (
 func Parse(file, text string) (*Protocol, error) {
 	top, err := input.ParseTOML(file, text)
 	if err != nil {
-		return nil, err
+		return nil, withKeyHint(err, text)
 	}
 	r := reader{Protocol: &Protocol{Header: Header{File: file, Text: text}, declared: map[string]string{}}}
 	r.Defaults, r.Labels = map[string]Expression{}, map[string]int64{}
@@ -25,6 +27,23 @@ func Parse(file, text string) (*Protocol, error) {
 		return nil, r.err
 	}
 	return r.Protocol, nil
+}
+
+var dottedKey = regexp.MustCompile(`[{,]\s*((\w+)\.\w+)\s*=\s`)
+
+// withKeyHint explains why TOML refuses a table that both sets a pointer and writes through it.
+func withKeyHint(err error, text string) error {
+	lines := strings.Split(text, "\n")
+	at, ok := errors.AsType[*input.Error](err)
+	if !ok || at.Line < 1 || at.Line > len(lines) {
+		return err
+	}
+	for _, key := range dottedKey.FindAllStringSubmatch(lines[at.Line-1], -1) {
+		if strings.Contains(lines[at.Line-1], " "+key[2]+" = ") {
+			return fmt.Errorf("%w; beside %s, put %q in quotes", err, key[2], key[1])
+		}
+	}
+	return err
 }
 
 // read reads the sections in a fixed order, whatever their order in the file, and then checks the names.
@@ -106,7 +125,10 @@ func (r *reader) readVariable(v *input.Value) {
 		}
 		d.Tracks.Tree = d.Tracks.Tree.Args[0]
 		if track, set, ok := d.Tracks.Tree.Binding(); ok {
-			d.Track, d.Tracks.Tree = track, set
+			if d.Track, d.Tracks.Tree = track, set; r.IsNeighbours(set.Name) {
+				r.failf(v.Line, `state %s: for one variable for each neighbour, declare "%s[1..max_degree]", and `+
+					"read it as %[2]s[port(q)]", v.Key, d.Name)
+			}
 		} else if d.Tracks.Tree.Kind != expr.Range && d.Tracks.Tree.Kind != expr.Set {
 			r.failf(v.Line, `state %s: give the tracks as a range, as in "%s[1..%v]"`, v.Key, d.Name, d.Tracks.Tree)
 		}
@@ -134,7 +156,14 @@ func (r *reader) readVariable(v *input.Value) {
 
 // markKind finds the variables that are pointers or identifiers. A file may use those words as names of its own.
 func (r *reader) markKind(d *Declaration) {
-	if word := strings.Trim(d.Domain.Text, "{}"); r.declared[word] == "" || r.declared[word] == "a variable" {
+	words := strings.Split(strings.Trim(d.Domain.Text, "{} "), ", ")
+	switch word := words[0]; {
+	case len(words) == 2 && slices.ContainsFunc(words, r.IsNeighbours) && slices.Contains(words, "none"):
+		d.Pointer = true
+	case len(words) > 1:
+	case r.IsNeighbours(word):
+		d.Pointer, d.NeverNone = true, true
+	case r.declared[word] == "" || r.declared[word] == "a variable":
 		d.Pointer, d.Identifier = word == "pointer", word == "identifier"
 	}
 }

@@ -2,6 +2,7 @@ package rulefile
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -75,9 +76,25 @@ func (r *reader) parse(text string, line int, place string) Expression {
 	}
 	tree, err := expr.Parse(text, r.ParameterNames("")...)
 	if err != nil {
-		r.failf(line, "%s: %w", place, err)
+		r.failf(line, "%s: %w%s", place, err, loopHint(text))
 	}
 	return Expression{tree, strings.Join(strings.Fields(text), " "), line, place}
+}
+
+var (
+	setBuilder = regexp.MustCompile(`\{\s*\w+\s*(in|∈)\s[^{}]*[:|]`)
+	tuple      = regexp.MustCompile(`(min|max)\(.*neighbou?rs.*[^\w\s]\s*\([^()]*,`)
+)
+
+// loopHint says what to write for two notations of papers that do not parse.
+func loopHint(text string) string {
+	switch {
+	case setBuilder.MatchString(text):
+		return "; a set of those with a property goes in the loop's condition, as in count(q in neighbours, q.x > 0)"
+	case tuple.MatchString(text):
+		return "; for the least pair write argmin(q in neighbours, q.d, q.id)"
+	}
+	return ""
 }
 
 func (r *reader) expression(v *input.Value, place string) Expression {

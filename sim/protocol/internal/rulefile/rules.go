@@ -43,6 +43,7 @@ type Declaration struct {
 	Labels []string
 	// Pointer and Identifier mark the variables that are declared by those words, which Domain then holds.
 	Pointer, Identifier bool
+	NeverNone           bool // the pointer is declared as "neighbours"
 }
 
 // Definition is a named expression, which may take arguments.
