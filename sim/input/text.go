@@ -41,13 +41,16 @@ func (e *Error) Error() string {
 func (e *Error) Unwrap() error { return e.Err }
 
 // ReadFile returns the text of a file of up to maxBytes: UTF-8, or UTF-16 with a byte-order mark.
-func ReadFile(path string) (string, error) {
+func ReadFile(path string) (string, error) { return ReadFileUpTo(path, maxBytes) }
+
+// ReadFileUpTo is [ReadFile] with another limit on the bytes.
+func ReadFileUpTo(path string, maxBytes int) (string, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
 	defer f.Close()
-	data, err := io.ReadAll(io.LimitReader(f, maxBytes+1))
+	data, err := io.ReadAll(io.LimitReader(f, int64(maxBytes)+1))
 	if err != nil {
 		return "", err
 	}

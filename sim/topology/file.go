@@ -138,11 +138,10 @@ func (b *namedGraph) graph(file string) (*Graph, error) {
 			b.names = nil
 		}
 	}
-	g, err := New(len(b.numbers), b.edges)
+	g, err := Named(len(b.numbers), b.edges, b.names)
 	if err != nil {
 		return nil, input.Errorf(file, 0, "%w", err)
 	}
-	g.names = b.names
 	return g, nil
 }
 

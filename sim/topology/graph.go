@@ -24,6 +24,7 @@ type Graph struct {
 	adjacent  []int32
 	maxDegree int
 	names     []string
+	line      int
 	place     func(j int) [2]float64 // a family's natural drawing, at any scale; or nil
 
 	connectedOnce, diameterOnce sync.Once
@@ -49,6 +50,18 @@ func New(n int, edges [][2]int32) (*Graph, error) {
 		return nil, errTooManyEdges
 	}
 	return g, nil
+}
+
+// Named is [New] for a graph whose processes have names, as [Graph.Names] returns them.
+func Named(n int, edges [][2]int32, names []string) (*Graph, error) {
+	if names != nil && len(names) != n {
+		return nil, fmt.Errorf("%d processes have %d names", n, len(names))
+	}
+	g, err := New(n, edges)
+	if err == nil {
+		g.names = names
+	}
+	return g, err
 }
 
 var errTooManyEdges = fmt.Errorf("the graph has more than the limit of %d edges", MaxEdges)
@@ -133,6 +146,9 @@ func (g *Graph) IsRing() bool {
 
 // Names returns a file's names of the processes, or nil where they are 0..N-1.
 func (g *Graph) Names() []string { return g.names }
+
+// Line is the line of the graph6 file that the graph was read from, or else 0.
+func (g *Graph) Line() int { return g.line }
 
 // Digest identifies the graph by n and its edges, whatever its source. It is 32 hexadecimal digits: the first half
 // of the SHA-256 of n and then the ends of each edge in sorted order, all as little-endian 32-bit numbers.

@@ -36,11 +36,11 @@ func parseGraph6(file string, lines []string) ([]*Graph, error) {
 		if line = strings.TrimPrefix(strings.TrimSpace(line), ">>graph6<<"); isBlank(line) {
 			continue
 		}
-		g, err := decodeGraph6(line)
+		g, err := ParseGraph6(line)
 		if err != nil {
 			return nil, input.Errorf(file, i+1, "%w", err)
 		}
-		graphs = append(graphs, g)
+		g.line, graphs = i+1, append(graphs, g)
 	}
 	if graphs == nil {
 		return nil, input.Errorf(file, 0, "the file holds no graph")
@@ -48,8 +48,11 @@ func parseGraph6(file string, lines []string) ([]*Graph, error) {
 	return graphs, nil
 }
 
-func decodeGraph6(line string) (*Graph, error) {
+// ParseGraph6 reads one line of graph6.
+func ParseGraph6(line string) (*Graph, error) {
 	switch {
+	case line == "":
+		return nil, errors.New("the line is empty")
 	case line[0] == ':' || line[0] == ';' || strings.HasPrefix(line, ">>sparse6<<"):
 		return nil, errors.New("the line is sparse6, which is not read; nauty's copyg -g turns it into graph6")
 	case line[0] == '&' || strings.HasPrefix(line, ">>digraph6<<"):

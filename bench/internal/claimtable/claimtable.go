@@ -52,15 +52,16 @@ func Read(ctx context.Context, c study.Claim) (f Figures, err error) {
 	}
 
 	f = Figures{File: sheet.File, Of: table.of, Warnings: table.warnings}
-	filter := sweep.NewFilter(selecting)
+	filter, graphs := sweep.NewFilter(selecting), study.Settings(c.Sweep).Graphs
 	for _, row := range table.rows {
 		row.settings.From, row.settings.Unchecked = cmp.Or(row.settings.From, c.Sweep.From), c.Sweep.Unchecked
+		row.settings.Graphs = graphs
 		points, err := f.pointsOf(ctx, m, row, adding)
 		if err != nil {
 			return f, err
 		}
 		for _, p := range points {
-			if err := checkProvisions(p.Params, row.blanks, row.hinted, table.noted); err != nil {
+			if err := checkProvisions(p.Implied, row.blanks, row.hinted, table.noted); err != nil {
 				return f, err
 			}
 			if keep, err := filter.Keeps(ctx, p); err != nil {

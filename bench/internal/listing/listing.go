@@ -86,6 +86,14 @@ func Of(ctx context.Context, s *study.Study) (*Listing, error) {
 	if len(l.Tasks) > sweep.MaxPoints {
 		return nil, refusal.Errorf("the study has more than the limit of %d points", sweep.MaxPoints)
 	}
+	var points []*model.Point
+	for _, t := range l.Tasks {
+		points = append(points, t.Point)
+	}
+	for _, c := range l.Claims {
+		points = append(points, c.Verified...)
+	}
+	model.ShowImplied(points)
 	return l, l.addFiguresAndTables(ctx)
 }
 
@@ -93,7 +101,9 @@ func Of(ctx context.Context, s *study.Study) (*Listing, error) {
 func (l *Listing) Bind(ctx context.Context, team work.Team) error {
 	return team.Each(ctx, "", len(l.Tasks), func(_ context.Context, i int) (err error) {
 		t := &l.Tasks[i]
-		t.Traits, err = t.Bind()
+		if t.Traits, err = t.Bind(); err == nil && t.Simulate < UnlessSolved {
+			err = t.Wrap(t.Traits.NoLaw)
+		}
 		return t.Sweep.Place.Wrap("params", err)
 	})
 }

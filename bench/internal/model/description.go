@@ -30,6 +30,8 @@ type Parameter struct {
 	// OfStart marks a parameter that only says how a run begins, and OfMeasure one that only says how it is timed.
 	// A verification ignores both.
 	OfStart, OfMeasure bool
+	// NamesGraph marks the parameter whose words may also be files of graphs.
+	NamesGraph bool
 }
 
 // ClosedForm is a formula that a model's own file states.

@@ -5,7 +5,7 @@
 // bench/contract_test.go tests:
 //
 //   - A model is immutable and safe for concurrent use, and so are its points.
-//   - [Model.At] is cheap. Whatever is costly waits for the point's first use.
+//   - [Model.At] is cheap, but for the first to name a graph. Whatever else is costly waits for the point's first use.
 //   - Two points with one ID have one distribution of the time, and give the same trials from the same key.
 //   - The trials, the exact solution and the traces all follow that distribution.
 //   - A trial that is stopped by its cap counts as unfinished.
@@ -22,6 +22,7 @@ import (
 	"example.org/settle/exact"
 	"example.org/settle/results"
 	"example.org/settle/sim"
+	"example.org/settle/sim/topology"
 )
 
 // Model is a game, a protocol or any other random process, with its parameters still open.
@@ -51,6 +52,8 @@ var ErrNoLaw = errors.New("no exact law is known")
 
 // Network holds the further methods of a point that has processes, configurations and a daemon.
 type Network interface {
+	// Graph returns the graph of the processes, or [ErrVaries].
+	Graph() (*topology.Graph, error)
 	// Verify checks self-stabilization over every configuration and every choice of the daemon.
 	Verify(ctx context.Context, opts exact.Options) (results.Verification, error)
 	// Replay plays a schedule from the point's start, and refuses any step that cannot happen.
@@ -77,6 +80,10 @@ type Traits struct {
 	// UserCode says that the point is the user's own code. Its speed cannot be guessed from its size,
 	// and its solution, which is cheap, may have changed since it was stored.
 	UserCode bool
+	// NoLaw, if not nil, refuses whatever only an exact solution could show.
+	NoLaw error
+	// Work is zero where a trial costs little more than its steps do on a small ring.
+	Work Work
 
 	// Lanes is how many trials are played side by side, or 0 for one.
 	Lanes uint64
@@ -86,6 +93,13 @@ type Traits struct {
 	Scales, VisitsAll bool
 	// IdleStep, if not nil, returns a function that takes one step with no trial running, so that its cost can be timed.
 	IdleStep func() (func() error, error)
+}
+
+// Work is the rough cost of a trial on a graph. The unit is one step of a small ring.
+type Work struct {
+	Start, Step float64
+	// Patience, if not nil, returns the steps after which a trial is likely to be endless.
+	Patience func() float64
 }
 
 const (

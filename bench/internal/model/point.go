@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.org/settle/bench/internal/graphs"
 	"example.org/settle/bench/internal/refusal"
 	"example.org/settle/results"
 	"example.org/settle/sim"
@@ -18,6 +19,7 @@ type Settings struct {
 	Words     map[string]string
 	From      string // the first configuration
 	Unchecked bool   // take values that the model rules out
+	Graphs    graphs.Scope
 }
 
 // WithNumber returns a copy that sets one more number.
@@ -48,6 +50,11 @@ type Point struct {
 	Unit     string              // what the time counts
 	// ID names all that decides the distribution of the time. Names of files and models are no part of it.
 	ID string
+	// Identity is the parameters as the ID has them. Implied is Params with the settings that go without saying,
+	// such as graph=ring. A model may leave both out, if they are the same as Params.
+	Identity, Implied results.Params
+	// Unused gives the reason for each setting that does not bear on this point, such as the width of a path.
+	Unused map[string]error
 	// Batch is the same for points that are solved together more cheaply than apart. Empty means the ID.
 	Batch  string
 	Engine sim.Engine
@@ -62,22 +69,39 @@ func At(m Model, s Settings) (*Point, error) {
 	if err != nil {
 		return nil, refusal.Mark(err)
 	}
-	p.Model, p.Settings = m, s
+	if p.Model, p.Settings = m, s; p.Implied == nil {
+		p.Identity, p.Implied = p.Params, p.Params
+	}
 	return p, nil
 }
 
 // Name is the name of the point's model.
 func (p *Point) Name() string { return p.Model.Describe().Name }
 
-// Without returns the point's parameters, except those for which drop is true.
-func (p *Point) Without(drop func(Parameter, results.Param) bool) results.Params {
+// Without returns some of the point's parameters, except those for which drop is true.
+func (p *Point) Without(params results.Params, drop func(Parameter, results.Param) bool) results.Params {
 	about := p.Model.Describe()
-	return slices.DeleteFunc(slices.Clone(p.Params), func(v results.Param) bool { return drop(about.Parameter(v.Name), v) })
+	return slices.DeleteFunc(slices.Clone(params), func(v results.Param) bool { return drop(about.Parameter(v.Name), v) })
+}
+
+// ShowImplied gives points the settings that go without saying wherever another of them differs in those.
+func ShowImplied(points []*Point) {
+	shown := map[string]bool{}
+	for _, p := range points {
+		for _, v := range p.Params {
+			shown[v.Name] = shown[v.Name] || p.Network != nil && p.Model.Describe().Parameter(v.Name).Usual != ""
+		}
+	}
+	for _, p := range points {
+		p.Params = slices.DeleteFunc(slices.Clone(p.Implied), func(v results.Param) bool {
+			return !shown[v.Name] && p.Params.Get(v.Name) == ""
+		})
+	}
 }
 
 // String names the point as a command line would, without the settings that are at their usual values.
 func (p *Point) String() string {
-	brief := p.Without(func(parameter Parameter, value results.Param) bool { return value.Value == parameter.Usual })
+	brief := p.Without(p.Params, func(parameter Parameter, value results.Param) bool { return value.Value == parameter.Usual })
 	return results.Point{Model: p.Name(), Params: brief}.String()
 }
 

@@ -48,10 +48,12 @@ func eachVerified(
 		// The last point is likely the largest, so that a refusal comes at once.
 		for i, p := range slices.Backward(claim.Verified) {
 			// Neither the start nor the measure bears on a verification.
-			params := p.Without(func(about model.Parameter, value results.Param) bool {
+			ignored := func(about model.Parameter, value results.Param) bool {
 				return about.OfStart || about.OfMeasure || value.Name == "from"
-			})
-			key := fmt.Sprintf("verification %s %v max-states=%d", p.Model.Describe().Fingerprint, params, claim.Sweep.MaxStates)
+			}
+			params := p.Without(p.Params, ignored)
+			key := fmt.Sprintf("verification %s %v max-states=%d",
+				p.Model.Describe().Fingerprint, p.Without(p.Identity, ignored), claim.Sweep.MaxStates)
 			v, err := verify(p, key, claim.Sweep.MaxStates)
 			if err != nil {
 				return nil, claim.Place.Wrap("property", err)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"example.org/settle/bench/internal/catalog"
+	"example.org/settle/bench/internal/graphs"
 	"example.org/settle/bench/internal/model"
 	"example.org/settle/bench/internal/model/gotrial"
 	"example.org/settle/bench/internal/refusal"
@@ -20,6 +21,7 @@ type Model struct {
 	definition model.Model
 	origin     catalog.Origin
 	builtin    bool
+	graphs     graphs.Scope
 }
 
 // Load returns a built-in model by its name, or reads a model's file.
@@ -32,7 +34,7 @@ func Load(name string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Model{definition, origin, slices.Contains(catalog.Names(), name)}, nil
+	return &Model{definition: definition, origin: origin, builtin: slices.Contains(catalog.Names(), name)}, nil
 }
 
 // InGo returns the model of a trial written in Go.
@@ -115,7 +117,7 @@ func KnownAs(m *Model, digest string) *Model {
 	if digest == m.definition.Describe().Fingerprint {
 		return m
 	}
-	return &Model{stored{m.definition, digest}, m.origin, m.builtin}
+	return &Model{stored{m.definition, digest}, m.origin, m.builtin, m.graphs}
 }
 
 // IsBuiltin reports whether a model was loaded by its name. What such a model means never changes.

@@ -1,8 +1,10 @@
 package study
 
 import (
+	"cmp"
 	"context"
 
+	"example.org/settle/bench/internal/graphs"
 	"example.org/settle/bench/internal/model"
 	"example.org/settle/bench/internal/refusal"
 	"example.org/settle/bench/internal/sweep"
@@ -43,6 +45,8 @@ type Sweep struct {
 	NoSimulation bool `json:"no_simulation,omitzero"` // solve only
 
 	Place Place `json:"-"`
+
+	library *graphs.Library // that the sweeps of a running study share
 }
 
 // ValidateSweep checks a sweep's counts.
@@ -64,7 +68,11 @@ func ValidateSweep(s Sweep) error {
 }
 
 // Settings returns what a sweep asks of all its points, besides its Params.
-func Settings(s Sweep) model.Settings { return model.Settings{From: s.From, Unchecked: s.Unchecked} }
+func Settings(s Sweep) model.Settings {
+	scope := s.Model.graphs
+	scope.Library = cmp.Or(s.library, new(graphs.Library))
+	return model.Settings{From: s.From, Unchecked: s.Unchecked, Graphs: scope}
+}
 
 // OnePoint returns the only point of a sweep.
 func OnePoint(ctx context.Context, s Sweep) (*model.Point, error) {

@@ -24,6 +24,8 @@ type Axis struct {
 	Name  string
 	words []string // of a choice, such as daemon
 	terms []term   // of a number
+	// namesGraph says that a word may be a file of many graphs, which is then a range.
+	namesGraph bool
 }
 
 // term is a value, or a range low..high with an optional :step, or :xfactor to multiply by.
@@ -48,10 +50,11 @@ var (
 // Each name must be a parameter of one of the models.
 func Parse(text string, models ...model.Model) ([]Axis, error) {
 	var parameters, choices []string
+	namesGraph := map[string]bool{}
 	for _, m := range models {
 		for _, p := range m.Describe().Parameters {
 			if parameters = append(parameters, p.Name); p.Words != nil {
-				choices = append(choices, p.Name)
+				choices, namesGraph[p.Name] = append(choices, p.Name), p.NamesGraph
 			}
 		}
 	}
@@ -65,7 +68,9 @@ func Parse(text string, models ...model.Model) ([]Axis, error) {
 	for i, start := range starts[:len(starts)-1] {
 		a := Axis{Name: text[start[2]:start[3]]}
 		values := strings.TrimSpace(text[start[1]:starts[i+1][0]])
-		switch {
+		switch a.namesGraph = namesGraph[a.Name]; {
+		case a.Name == "graph" && !slices.Contains(parameters, a.Name):
+			return nil, refusal.Errorf("%s takes no graph: only a protocol runs on one", models[0].Describe().Name)
 		case !slices.Contains(parameters, a.Name):
 			return nil, refusal.Errorf("%s has no parameter %q%s",
 				models[0].Describe().Name, a.Name, input.Suggest(a.Name, parameters))
@@ -215,7 +220,11 @@ func Combine(ctx context.Context, axes []Axis, base model.Settings) ([]Combinati
 		var longer []Combination
 		for _, c := range combinations {
 			for _, word := range a.words {
-				longer = append(longer, Combination{c.WithWord(a.Name, word), c.ranged, with(c.outright, a.Name+"="+word)})
+				more, err := a.withWord(c, word)
+				if err != nil {
+					return nil, err
+				}
+				longer = append(longer, more...)
 			}
 			for _, t := range a.terms {
 				values, err := t.values(ctx, c.Numbers)
@@ -245,6 +254,30 @@ func Combine(ctx context.Context, axes []Axis, base model.Settings) ([]Combinati
 		combinations = longer
 	}
 	return combinations, nil
+}
+
+// withWord extends a combination by a word, or by each graph of the file that it names.
+func (a Axis) withWord(c Combination, word string) (longer []Combination, err error) {
+	var members []string
+	if a.namesGraph {
+		if members, err = c.Graphs.Members(word); err != nil {
+			return nil, refusal.Mark(err)
+		}
+	}
+	ranged, outright := with(c.ranged, a.Name), with(c.outright, a.Name+"="+word)
+	if members == nil {
+		members, ranged = []string{word}, c.ranged
+	}
+	for _, member := range members {
+		longer = append(longer, Combination{c.WithWord(a.Name, member), ranged, outright})
+	}
+	return longer, nil
+}
+
+// names reports whether an axis gave the combination a value of a parameter.
+func (c Combination) names(parameter string) bool {
+	return slices.Contains(c.ranged, parameter) ||
+		slices.ContainsFunc(c.outright, func(value string) bool { return strings.HasPrefix(value, parameter+"=") })
 }
 
 // with appends to a copy of a list.

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"example.org/settle/bench/internal/graphs"
 	"example.org/settle/bench/internal/model"
 )
 
@@ -21,7 +22,11 @@ func NewFilter(axes []Axis) Filter { return Filter{axes, map[*term]map[string]bo
 // Keeps reports whether the axes list the point's values.
 func (f Filter) Keeps(ctx context.Context, p *model.Point) (bool, error) {
 	for _, a := range f.axes {
-		found := p.Params.Get(a.Name) == "" || slices.Contains(a.words, p.Params.Get(a.Name))
+		value := p.Implied.Get(a.Name)
+		found := value == "" || slices.Contains(a.words, value)
+		if file, _ := graphs.Split(value); a.namesGraph && slices.Contains(a.words, file) {
+			found = true
+		}
 		for i := 0; i < len(a.terms) && !found; i++ {
 			values, err := f.values(ctx, &a.terms[i], p.Values)
 			if err != nil {

@@ -2,9 +2,11 @@
 package sweep
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -49,6 +51,7 @@ func OnePoint(ctx context.Context, m model.Model, text string, base model.Settin
 func PointsOf(m model.Model, combinations []Combination) (points []*model.Point, note string, err error) {
 	var skips []skip
 	seen, used := map[string]bool{}, map[string]bool{}
+	unused := map[string]error{} // nil for a setting that some point uses
 	for _, c := range combinations {
 		p, err := model.At(m, c.Settings)
 		out, ruledOut := errors.AsType[model.RuledOut](err)
@@ -61,6 +64,11 @@ func PointsOf(m model.Model, combinations []Combination) (points []*model.Point,
 		for _, value := range c.outright {
 			used[value] = true
 		}
+		for name := range c.Numbers {
+			if _, met := unused[name]; c.names(name) && (!met || p.Unused[name] == nil) {
+				unused[name] = p.Unused[name]
+			}
+		}
 		if name := p.Params.String(); !seen[name] {
 			seen[name], points = true, append(points, p)
 		}
@@ -68,6 +76,11 @@ func PointsOf(m model.Model, combinations []Combination) (points []*model.Point,
 	for _, s := range skips {
 		if len(points) == 0 || slices.ContainsFunc(s.outright, func(value string) bool { return !used[value] }) {
 			return nil, "", refusal.Mark(s.reason)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(unused)) {
+		if unused[name] != nil {
+			return nil, "", refusal.Mark(unused[name])
 		}
 	}
 	if len(points) == 0 {
@@ -89,7 +102,11 @@ func describeSkips(skips []skip) string {
 	}
 	var values []string
 	for _, s := range skips {
-		if value := model.NumberParams(s.reason.Names, s.Numbers).String(); !slices.Contains(values, value) {
+		value := model.NumberParams(s.reason.Names, s.Numbers).String()
+		if slices.Contains(s.reason.Names, "graph") && slices.Contains(s.ranged, "graph") {
+			value = cmp.Or(s.Words["graph"], value)
+		}
+		if !slices.Contains(values, value) {
 			if len(values) == shown {
 				values = append(values, "...")
 				break

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"example.org/settle/bench/internal/model"
 	"example.org/settle/bench/internal/refusal"
@@ -61,19 +63,51 @@ func Growing(points []*model.Point, named string) (string, error) {
 	return varying[len(varying)-1], nil
 }
 
-// Evaluate returns a formula's value at each point.
+// Evaluate returns a formula's value at each point. That of a protocol may read the facts of its graph.
 func Evaluate(ctx context.Context, text string, points []*model.Point) (values []expr.Value, err error) {
-	formulas := map[model.Model]*expr.Formula{}
+	formulas := map[model.Model]formula{}
 	values = make([]expr.Value, len(points))
 	for i, p := range points {
-		if formulas[p.Model] == nil {
-			if formulas[p.Model], err = expr.ParseFormula(text, p.Model.Describe().Numbers()); err != nil {
+		if formulas[p.Model].Formula == nil {
+			if formulas[p.Model], err = parseFormula(text, p); err != nil {
 				return nil, refusal.Errorf("in the formula: %w", err)
 			}
 		}
-		if values[i], err = formulas[p.Model].Eval(ctx, p.Values); err != nil {
+		if values[i], err = formulas[p.Model].at(ctx, p); err != nil {
 			return nil, cmp.Or(ctx.Err(), refusal.Errorf("the formula at %v: %w", p, err))
 		}
 	}
 	return values, nil
+}
+
+// formula is a formula with the facts of the graph that it reads. A diameter is too costly to find for nothing.
+type formula struct {
+	*expr.Formula
+	facts []string
+}
+
+func parseFormula(text string, p *model.Point) (f formula, err error) {
+	names := p.Model.Describe().Numbers()
+	if f.Formula, err = expr.ParseFormula(text, names); err == nil || p.Network == nil {
+		return f, err
+	}
+	for _, fact := range slices.Sorted(maps.Keys(model.Facts)) {
+		if !slices.Contains(names, fact) {
+			if names = append(names, fact); strings.Contains(text, fact) {
+				f.facts = append(f.facts, fact)
+			}
+		}
+	}
+	f.Formula, err = expr.ParseFormula(text, names)
+	return f, err
+}
+
+func (f formula) at(ctx context.Context, p *model.Point) (value expr.Value, err error) {
+	values := maps.Clone(p.Values)
+	for _, fact := range f.facts {
+		if values[fact], err = p.Fact(fact); err != nil {
+			return value, err
+		}
+	}
+	return f.Eval(ctx, values)
 }

@@ -11,6 +11,7 @@ import (
 	"example.org/settle/sim"
 	"example.org/settle/sim/network"
 	"example.org/settle/sim/sampler/protocols"
+	"example.org/settle/sim/topology"
 )
 
 // instance is one network with its daemon, measure and start. The rules are bound on first use.
@@ -29,6 +30,9 @@ func (i instance) Bind() (model.Traits, error) {
 		Scales: true, VisitsAll: setup.Daemon == network.Synchronous || setup.Daemon == network.Distributed,
 		IdleStep: func() (func() error, error) { return protocols.IdleStep(setup) },
 	}
+	if system.Linked() || !system.Graph.IsRing() {
+		traits.Work = workOf(setup, false)
+	}
 	for _, v := range system.Vars {
 		traits.Variables = append(traits.Variables, v.Name)
 		for j := 0; j < system.N && !math.IsInf(traits.States, 1); j++ {
@@ -36,6 +40,30 @@ func (i instance) Bind() (model.Traits, error) {
 		}
 	}
 	return traits, nil
+}
+
+// workOf gives the rough cost of a trial on a graph. One that draws its graph builds it, binds the rules
+// and plays alone. Any other shares its walks over the graph with the trials beside it.
+func workOf(setup network.Setup, drawsGraph bool) model.Work {
+	g := setup.System.Graph
+	size := float64(g.N() + 2*g.Edges())
+	work := model.Work{Start: size / 8, Step: max(1, size/float64(g.N())/2)}
+	if !setup.Daemon.OneMover() {
+		work.Step = max(1, size/64)
+		work.Patience = func() float64 { return 10 * float64(g.Diameter()) }
+	}
+	if drawsGraph {
+		work.Start, work.Step = 50_000+100*size, 100*work.Step
+	}
+	return work
+}
+
+func (i instance) Graph() (*topology.Graph, error) {
+	setup, err := i.setup()
+	if err != nil {
+		return nil, refusal.Mark(err)
+	}
+	return setup.System.Graph, nil
 }
 
 func (i instance) Trials(maxSteps uint64, inSteps bool) (sim.Source, error) {

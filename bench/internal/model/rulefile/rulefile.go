@@ -2,6 +2,7 @@
 package rulefile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -17,11 +18,13 @@ import (
 	"example.org/settle/sim/network"
 	"example.org/settle/sim/protocol"
 	"example.org/settle/sim/sampler/protocols"
+	"example.org/settle/sim/topology"
 )
 
 type rules struct {
 	*protocol.Protocol
 	about model.Description
+	own   []string // the file's parameters, which hide those of the same name that choose a graph or a chance
 }
 
 // Parse reads a rule file.
@@ -30,7 +33,7 @@ func Parse(file, text string) (model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &rules{p, model.Description{Name: p.Name, About: p.Title, Fingerprint: p.Fingerprint()}}
+	r := &rules{Protocol: p, about: model.Description{Name: p.Name, About: p.Title, Fingerprint: p.Fingerprint()}}
 	var usage []string
 	for _, own := range p.Parameters {
 		r.about.Parameters = append(r.about.Parameters, model.Parameter{Name: own.Name, OfStart: own.Start != ""})
@@ -39,6 +42,12 @@ func Parse(file, text string) (model.Model, error) {
 		}
 	}
 	r.about.Usage = strings.Join(usage, " ")
+	r.own = r.about.Names()
+	for _, added := range append(model.GraphParameters(), model.Parameter{Name: "chance", Usual: "0.5"}) {
+		if !slices.Contains(r.own, added.Name) {
+			r.about.Parameters = append(r.about.Parameters, added)
+		}
+	}
 	r.about.Parameters = append(r.about.Parameters,
 		model.Parameter{Name: "faults", Usual: "0", OfStart: true},
 		model.Parameter{Name: "daemon", Words: words(p.Daemons), Usual: string(p.Daemons[0])},
@@ -59,67 +68,173 @@ func words[W ~string](values []W) (list []string) {
 }
 
 func (r *rules) closedForm(c protocol.Claim) model.ClosedForm {
-	return model.ClosedForm{
+	form := model.ClosedForm{
 		Name: c.Name, Formula: c.Formula, Relation: c.Relation, Of: results.Quantity(c.Of),
 		Words: map[string]string{"daemon": string(c.Daemon), "measure": string(c.Measure), "start": c.Start},
 		Scope: strings.TrimSuffix(
 			fmt.Sprintf("start=%s daemon=%s measure=%s where %s", c.Start, c.Daemon, c.Measure, c.When), " where "),
 		Applies: func(p *model.Point) (bool, error) {
-			request, err := r.request(p.Settings)
+			request, _, err := r.request(p.Settings)
 			if err != nil {
 				return false, err
 			}
 			return r.Applies(c, request)
 		},
 	}
+	if _, isFamily := topology.FamilyNamed(c.Graph); isFamily && c.Graph != model.Ring {
+		form.Words["graph"], form.Scope = c.Graph, "graph="+c.Graph+" "+form.Scope
+	}
+	return form
 }
 
 func (r *rules) Describe() model.Description { return r.about }
 
-// request turns settings into a request with its defaults filled in.
-func (r *rules) request(s model.Settings) (request protocol.Request, err error) {
+// half is the chance of moving that goes without saying.
+var half = big.NewRat(1, 2)
+
+// request turns settings into a request with its defaults filled in, and the graph that they name.
+func (r *rules) request(s model.Settings) (request protocol.Request, graph model.GraphChoice, err error) {
 	request = protocol.Request{
-		Params: maps.Clone(s.Numbers), Start: s.Words["start"], From: s.From, Unchecked: s.Unchecked,
+		Params: protocol.Params{}, Start: s.Words["start"], From: s.From, Unchecked: s.Unchecked,
 		Daemon: network.Daemon(s.Words["daemon"]), Measure: network.Measure(s.Words["measure"]),
 	}
-	if faults := s.Numbers["faults"]; faults != nil {
-		delete(request.Params, "faults")
-		if request.Faults, err = model.WholeNumber("faults", faults, 0, math.MaxInt32); err != nil {
-			return request, err
+	numbers := s.Numbers
+	s.Numbers = map[string]*big.Rat{"n": numbers["n"]}
+	for name, value := range numbers {
+		if slices.Contains(r.own, name) {
+			request.Params[name] = value
+		} else {
+			s.Numbers[name] = value
 		}
 	}
+	if faults := numbers["faults"]; faults != nil {
+		if request.Faults, err = model.WholeNumber("faults", faults, 0, math.MaxInt32); err != nil {
+			return request, graph, err
+		}
+	}
+	chance := s.Numbers["chance"]
+	if chance != nil && chance.Cmp(half) != 0 && cmp.Or(request.Daemon, r.Daemons[0]) == network.Distributed {
+		request.Chance = chance
+	}
+	if graph, err = model.ChooseGraph(s); err != nil {
+		return request, graph, err
+	}
+	request.Graph, request.Family, request.AnyGraph = graph.Graph.Graph, graph.Family.Name, graph.Varies()
+	given := request.Params
 	request, err = r.Resolve(request)
 	if out, found := errors.AsType[*protocol.RuledOutError](err); found {
-		err = model.RuledOut{Err: err, Names: out.Names}
+		names := out.Names
+		if request.Graph != nil && (graph.Family.Name == "" || len(names) == 0) {
+			err, names = fmt.Errorf("%v: %w", graph.Params, err), append(slices.Clip(names), "graph", "instance")
+			if len(out.Names) == 0 && !request.Graph.Connected() {
+				err = fmt.Errorf("%w, and the graph is in several parts", err)
+			} else if len(out.Names) == 0 && graph.Family.Name != "" {
+				names = append(names, "n")
+			}
+		}
+		return request, graph, model.RuledOut{Err: err, Names: names}
+	} else if err == nil {
+		maps.Copy(request.Params, given) // over a random family, Resolve stops at the first default that reads the graph
 	}
-	return request, err
+	return request, graph, err
 }
 
 func (r *rules) At(s model.Settings) (*model.Point, error) {
-	request, err := r.request(s)
+	request, graph, err := r.request(s)
 	if err != nil {
 		return nil, err
 	}
-	at := instance{sync.OnceValues(func() (network.Setup, error) { return r.Setup(request) })}
+	setupOn := func(instance uint64) (setup network.Setup, err error) {
+		one, shape := request, graph.Shape
+		if request.AnyGraph {
+			one.AnyGraph, shape.Instance = false, instance
+			if one.Graph, err = graph.Family.Build(shape); err != nil {
+				return setup, err
+			}
+		}
+		return r.Setup(one)
+	}
+	at := instance{setup: sync.OnceValues(func() (network.Setup, error) { return setupOn(1) })}
+	p := &model.Point{Unit: string(request.Measure), Engine: protocols.Engine, Instance: at, Network: at}
+	if request.AnyGraph {
+		p.Instance, p.Network = varying{at, setupOn}, varying{at, setupOn}
+	}
 	start := results.Param{Name: "start", Value: request.Start}
 	if request.From != "" {
 		// However a configuration is typed, it is the same point.
 		setup, err := at.setup()
 		if err != nil {
 			return nil, err
+		} else if request.AnyGraph {
+			return nil, fmt.Errorf("a first configuration belongs to one graph: %w", model.ErrVaries)
 		}
 		start = results.Param{Name: "from", Value: setup.System.FormatConfig(setup.Start)}
 	}
-	params := slices.Concat(model.NumberParams(r.about.Numbers(), request.Params), results.Params{
-		{Name: "daemon", Value: string(request.Daemon)},
-		start,
-		{Name: "measure", Value: string(request.Measure)},
-		{Name: "faults", Value: strconv.Itoa(request.Faults)},
-	})
-	values := maps.Clone(request.Params)
-	values["faults"] = big.NewRat(int64(request.Faults), 1)
-	return &model.Point{
-		Params: params, Values: values, Unit: string(request.Measure), ID: fmt.Sprint(r.about.Fingerprint, " ", params),
-		Engine: protocols.Engine, Instance: at, Network: at,
-	}, nil
+	r.name(p, request, graph, start)
+	p.Unused = r.unused(s, p)
+	return p, nil
+}
+
+// name fills in a point's parameters, values and ID. The ring and a chance of 1/2 go without saying.
+func (r *rules) name(p *model.Point, request protocol.Request, graph model.GraphChoice, start results.Param) {
+	p.Values = map[string]*big.Rat{"faults": big.NewRat(int64(request.Faults), 1)}
+	maps.Copy(p.Values, graph.Values)
+	if request.Daemon == network.Distributed && !slices.Contains(r.own, "chance") {
+		p.Values["chance"] = cmp.Or(request.Chance, half)
+	}
+	chance := model.NumberParams([]string{"chance"}, p.Values)
+	maps.Copy(p.Values, request.Params)
+	params := func(graph, chance results.Params) results.Params {
+		return slices.Concat(model.NumberParams(r.own, request.Params), graph,
+			results.Params{{Name: "daemon", Value: string(request.Daemon)}}, chance, results.Params{
+				start,
+				{Name: "measure", Value: string(request.Measure)},
+				{Name: "faults", Value: strconv.Itoa(request.Faults)},
+			})
+	}
+	shown := slices.DeleteFunc(slices.Clone(graph.Params), func(v results.Param) bool { return slices.Contains(r.own, v.Name) })
+	p.Implied = params(shown, chance)
+	if request.Chance == nil {
+		chance = nil
+	}
+	if graph.Family.Name == model.Ring {
+		shown = nil
+	}
+	p.Params, p.Identity = params(shown, chance), params(r.identity(request, graph), chance)
+	p.ID = fmt.Sprint(r.about.Fingerprint, " ", p.Identity)
+}
+
+// identity names a graph in a point's ID: by its edges, wherever they came from.
+func (r *rules) identity(request protocol.Request, graph model.GraphChoice) results.Params {
+	if !request.AnyGraph {
+		if request.Graph == nil || request.Graph.IsRing() {
+			return nil
+		}
+		return results.Params{{Name: "graph", Value: graph.ID}}
+	}
+	// The fingerprint leaves out the defaults, and those that read the graph have no one value.
+	params := slices.Clone(graph.Params)
+	for _, own := range r.Parameters {
+		if request.Params[own.Name] == nil && (own.Start == "" || own.Start == request.Start) {
+			params = append(params, results.Param{Name: own.Name, Value: strings.Join(strings.Fields(own.Default), "")})
+		}
+	}
+	return params
+}
+
+// unused says why each setting that a point has no use for does not bear on it.
+func (r *rules) unused(s model.Settings, p *model.Point) (reasons map[string]error) {
+	for _, setting := range [][2]string{
+		{"width", "graph=grid or graph=torus"}, {"degree", "graph=regular, graph=gnp or graph=geometric"},
+		{"instance", "a random family; a graph of a graph6 file is named by its line, as in graph=all.g6:17"},
+		{"chance", "daemon=distributed"},
+	} {
+		if name := setting[0]; s.Numbers[name] != nil && p.Values[name] == nil && !slices.Contains(r.own, name) {
+			if reasons == nil {
+				reasons = map[string]error{}
+			}
+			reasons[name] = fmt.Errorf("%s needs %s", name, setting[1])
+		}
+	}
+	return reasons
 }
