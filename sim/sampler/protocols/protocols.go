@@ -53,7 +53,7 @@ func New(setup network.Setup, maxSteps uint64) (sim.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return source, nil
+	return withRareStarts(source, setup, maxSteps), nil
 }
 
 // IdleStep returns a function that takes a step with no trial in any lane. That is

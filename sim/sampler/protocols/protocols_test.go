@@ -266,14 +266,23 @@ rule = [{ name = "mix", when = "x > 0", set = { x = "sum(i in 1..2000, (x+i)*(le
 	}
 }
 
-func TestRareInvariantIsAnError(t *testing.T) {
+func TestARareInvariantIsMetOnTheStepper(t *testing.T) {
 	setup := ruleFile(t, `legitimate = "all(x == 0)"
 invariant = "sum(x) <= 1"
 state = { x = "0..1" }
 rule = [{ name = "drop", when = "x == 1", set = { x = 0 } }]`, "n=40")
-	if err := compiled(t, setup, 0, 0).NewSampler().Sample(t.Context(), sim.Key{}, 10, new(sim.Tally)); !errors.Is(err,
-		network.ErrRareStart) {
-		t.Errorf("got %v", err)
+	source, err := New(setup, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var tally sim.Tally
+	if err := source.NewSampler().Sample(t.Context(), sim.Key{}, 1000, &tally); err != nil || tally.Trials() != 1000 {
+		t.Fatalf("%d trials: %v", tally.Trials(), err)
+	}
+	// One start in 41 has no token, and the others take one step.
+	low, _ := tally.Quantile(0.005)
+	if high, _ := tally.Quantile(0.06); low != 0 || high != 1 {
+		t.Errorf("the quantiles are %d and %d", low, high)
 	}
 }
 
