@@ -48,7 +48,7 @@ func onGraphChart(t layout.Theme, figure results.Figure) (chart, error) {
 	if graph == nil {
 		graph = ringOf(s.n)
 	}
-	s.board = t.NewStoryboard(graph.Places, graph.Edges)
+	s.board = t.NewStoryboard(graph.Places, graph.Edges, len(trace.Pointers) > 0)
 	s.addProcesses(t, graph.Names)
 	if err := cmp.Or(s.chooseVariables(figure.Y), s.chooseSteps(figure.Steps)); err != nil {
 		return c, err
@@ -58,7 +58,7 @@ func onGraphChart(t layout.Theme, figure results.Figure) (chart, error) {
 	s.colour(t, s.board.Scenes[first:])
 	s.label(t, s.board.Scenes[first:])
 	if len(s.steps) < len(s.Steps) {
-		s.key.Add(fmt.Sprintf("%d of steps 0–%d shown", len(s.steps), len(s.Steps)-1))
+		s.key.Add(fmt.Sprintf("%d of the steps 0 to %d shown", len(s.steps), len(s.Steps)-1))
 		c.addNote("Only some steps are shown; the CSV holds all.")
 	}
 	if names := trace.NamesNote(); names != "" {
@@ -150,7 +150,7 @@ func (s *story) chooseSteps(chosen []int) error {
 
 // addSteps adds a scene for each step shown, with its marks and arrows.
 func (s *story) addSteps() {
-	var waits, fires, points, legitimate bool
+	var waits, fires, points, pairs, legitimate bool
 	for _, i := range s.steps {
 		step := s.Steps[i]
 		scene := layout.Scene{Title: fmt.Sprint("step ", i), Nodes: make([]layout.Node, s.n), Framed: step.Legitimate}
@@ -161,8 +161,12 @@ func (s *story) addSteps() {
 			scene.Nodes[f.Process].Square = true
 		}
 		for j := 0; s.pointer >= 0 && j < s.n; j++ {
-			if to := s.value(i, j, s.pointer); to != results.None {
-				scene.Arrows = append(scene.Arrows, [2]int{j, int(to)})
+			switch to := int(s.value(i, j, s.pointer)); {
+			case to == results.None:
+			case s.value(i, to, s.pointer) != int64(j):
+				scene.Arrows = append(scene.Arrows, [2]int{j, to})
+			case j < to:
+				scene.Bars, pairs = append(scene.Bars, [2]int{j, to}), true
 			}
 		}
 		waits, fires = waits || len(step.Privileged) > len(step.Fired), fires || len(step.Fired) > 0
@@ -181,6 +185,9 @@ func (s *story) addSteps() {
 	if points {
 		s.key.Add(series.ParamLabel(s.Variables[s.pointer]), layout.ArrowSwatch)
 	}
+	if pairs {
+		s.key.Add(series.ParamLabel(s.Variables[s.pointer])+" both ways", layout.BarSwatch)
+	}
 	if len(s.Pointers) > 1 {
 		s.key.Add(fmt.Sprintf("1 of %d pointers shown", len(s.Pointers)))
 	}
@@ -195,9 +202,9 @@ func (s *story) shade(step, j int) (int64, string) {
 	case value == results.None:
 		return 0, "points to none"
 	case s.value(step, int(value), s.coloured) != int64(j):
-		return 1, "points one way"
+		return 1, "points"
 	}
-	return 2, "point to each other"
+	return 2, "paired"
 }
 
 // colour fills the nodes. The values that occur are spread evenly over the ramp, so that they differ as much as they can.
@@ -226,12 +233,10 @@ func (s *story) colour(t layout.Theme, scenes []layout.Scene) {
 	listed := values
 	if len(values) > maxSwatches {
 		listed = series.Spaced(values, 5)
+		names[values[len(values)-1]] += " (shades run between)"
 	}
 	for _, value := range listed {
 		s.key.Add(names[value], node(value))
-	}
-	if len(listed) < len(values) {
-		s.key.Add("and shades between")
 	}
 }
 

@@ -154,7 +154,7 @@ func anyFigure(t *rapid.T) results.Figure {
 	figure := results.Figure{
 		Kind: rapid.SampledFrom([]results.FigureKind{
 			results.Growth, results.Distribution, results.Histogram, results.Survival,
-			results.HeatMap, results.SpaceTime, results.Lines,
+			results.HeatMap, results.SpaceTime, results.OnGraph, results.Lines,
 		}).Draw(t, "kind"),
 		Title: anyText(t), XLabel: anyText(t), YLabel: anyText(t),
 		XScale: scale.Draw(t, "x scale"), YScale: scale.Draw(t, "y scale"),
@@ -166,8 +166,10 @@ func anyFigure(t *rapid.T) results.Figure {
 		Points:    rapid.SliceOfN(rapid.Custom(anyPoint), 0, 30).Draw(t, "points"),
 		Curves:    rapid.SliceOfN(rapid.Custom(anyCurve), 0, 3).Draw(t, "curves"),
 	}
-	if figure.Kind == results.SpaceTime {
-		figure.Trace = anyTrace(t)
+	if figure.Kind.IsTrace() {
+		if figure.Trace = anyTrace(t); figure.Trace != nil && len(figure.Trace.Hands) > 0 {
+			figure.Kind = results.SpaceTime
+		}
 	}
 	return figure
 }

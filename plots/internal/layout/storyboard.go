@@ -1,12 +1,10 @@
 package layout
 
 import (
-	"image/color"
 	"math"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
 
 	"example.org/settle/plots/internal/numeric"
 	"example.org/settle/plots/internal/typeset"
@@ -17,8 +15,9 @@ type Storyboard struct {
 	Scenes []Scene
 
 	edges    [][2]int
-	places   []vg.Point // from a panel's top left corner
-	panel    vg.Point   // its size, without the title
+	bent     map[[2]int]bool // the edges, either way round, that would run through a node if straight
+	places   []vg.Point      // from a panel's top left corner
+	panel    vg.Point        // its size, without the title
 	columns  int
 	radius   vg.Length
 	capacity int
@@ -30,14 +29,8 @@ type Scene struct {
 	Title  string // markup
 	Nodes  []Node
 	Arrows [][2]int // along edges
+	Bars   [][2]int // edges drawn thick
 	Framed bool
-}
-
-// Node is how one node looks in one scene.
-type Node struct {
-	Fill         color.NRGBA
-	Text         string // markup
-	Bold, Square bool
 }
 
 // Lengths in a storyboard, in units of the type size.
@@ -50,18 +43,20 @@ const (
 )
 
 // NewStoryboard sizes the panels for a graph whose places lie in the unit square, with y running downwards. It takes
-// the smallest panels whose nodes can hold text, and otherwise two to a row.
-func (t Theme) NewStoryboard(places [][2]float64, edges [][2]int) *Storyboard {
+// the smallest panels whose nodes can hold text, and otherwise two to a row. With arrows, nodes stand further apart.
+func (t Theme) NewStoryboard(places [][2]float64, edges [][2]int, arrows bool) *Storyboard {
 	low, high := places[0], places[0]
 	for _, p := range places {
 		low, high = [2]float64{min(low[0], p[0]), min(low[1], p[1])}, [2]float64{max(high[0], p[0]), max(high[1], p[1])}
 	}
 	b, spacing := &Storyboard{edges: edges, em: t.Em()}, vg.Length(spacingOf(places))
+	share := vg.Length(0.36) // of the spacing, for a node's radius
+	if arrows {
+		share = 0.28
+	}
 	var scale vg.Length
 	for b.columns = max(2, int(t.Width()/(6.2*b.em))); ; b.columns-- {
 		b.panel.X = (t.Width()-2*edge+panelGap*b.em)/vg.Length(b.columns) - panelGap*b.em
-		// A radius of 0.36 of the spacing leaves room for an arrow between the closest nodes.
-		const share = 0.36
 		inner := b.panel.X - 0.7*b.em
 		b.radius = min(largestNode*b.em, share*spacing*inner/(1+2*share*spacing))
 		if scale = inner - 2*b.radius; b.radius >= smallestInked*b.em || b.columns == 2 {
@@ -73,6 +68,7 @@ func (t Theme) NewStoryboard(places [][2]float64, edges [][2]int) *Storyboard {
 	for _, p := range places {
 		b.places = append(b.places, vg.Point{X: margin + vg.Length(p[0])*scale, Y: -margin - vg.Length(p[1]-low[1])*scale})
 	}
+	b.findBends()
 	const tallest, mostPanels = 185 * vg.Millimeter, 24 // leaves room on a page for the legend and a caption
 	rows := int(min(1.7*t.Width(), tallest) / b.rowHeight())
 	b.capacity = b.columns * max(2, min(rows, mostPanels/b.columns))
@@ -92,6 +88,39 @@ func spacingOf(places [][2]float64) float64 {
 	}
 	slices.Sort(nearest)
 	return max(nearest[len(nearest)/20], 0.02)
+}
+
+// findBends marks the edges that a reader would take for two, such as those that wrap round a torus.
+func (b *Storyboard) findBends() {
+	b.bent = map[[2]int]bool{}
+	for _, e := range b.edges {
+		from, to := b.places[e[0]], b.places[e[1]]
+		way := unit(to.Sub(from))
+		if slices.ContainsFunc(b.places, func(p vg.Point) bool {
+			across := p.Sub(from).Dot(vg.Point{X: -way.Y, Y: way.X})
+			return max(across, -across) < b.radius/2 && p.Sub(from).Dot(way) > b.radius && to.Sub(p).Dot(way) > b.radius
+		}) {
+			b.bent[e], b.bent[[2]int{e[1], e[0]}] = true, true
+		}
+	}
+}
+
+// route returns the points along an edge, in the panel with the given corner. A bent edge keeps to the side of the
+// panel's centre, just clear of the nodes on its way.
+func (b *Storyboard) route(e [2]int, corner vg.Point) []vg.Point {
+	from, to := b.places[e[0]], b.places[e[1]]
+	if !b.bent[e] {
+		return []vg.Point{corner.Add(from), corner.Add(to)}
+	}
+	way := unit(to.Sub(from))
+	side := vg.Point{X: -way.Y, Y: way.X}
+	// A point a little off the centre decides for an edge that runs through it.
+	if (vg.Point{X: b.panel.X/2 + 0.3, Y: -b.panel.Y/2 - 0.1}).Sub(from).Dot(side) < 0 {
+		side = side.Scale(-1)
+	}
+	step := way.Scale(1.6 * b.radius)
+	aside := side.Scale(1.4 * b.radius).Add(corner)
+	return []vg.Point{corner.Add(from), from.Add(step).Add(aside), to.Sub(step).Add(aside), corner.Add(to)}
 }
 
 func (b *Storyboard) rowHeight() vg.Length { return b.panel.Y + (titleHeight+panelGap)*b.em }
@@ -142,17 +171,20 @@ func (s *sheet) drawStoryboard(b *Storyboard) (bottom vg.Length) {
 
 func (s *sheet) drawScene(b *Storyboard, scene Scene, corner vg.Point, textSize vg.Length) {
 	at := func(j int) vg.Point { return corner.Add(b.places[j]) }
-	var edges vg.Path
-	for _, e := range b.edges {
-		edges.Move(at(e[0]))
-		edges.Line(at(e[1]))
+	along := func(edges [][2]int) (path vg.Path) {
+		for _, e := range edges {
+			path = append(path, polyline(b.route(e, corner)...)...)
+		}
+		return path
 	}
-	outline(s.canvas, RGB(0x9a9a9a), min(Hairline, b.radius/6), edges)
+	outline(s.canvas, RGB(0x9a9a9a), min(Hairline, b.radius/6), along(b.edges))
+	outline(s.canvas, Black, b.radius/2, along(scene.Bars))
 	for _, a := range scene.Arrows {
-		from, to := at(a[0]), at(a[1])
-		way := unit(to.Sub(from))
-		drawArrow(s.canvas, from, to.Sub(way.Scale(scene.Nodes[a[1]].reach(way, b.radius))),
-			numeric.Clamp(0.62*b.radius, 1.2, 4))
+		route := b.route(a, corner)
+		tip := &route[len(route)-1]
+		way := unit(tip.Sub(route[len(route)-2]))
+		*tip = tip.Sub(way.Scale(scene.Nodes[a[1]].reach(way, b.radius)))
+		drawArrow(s.canvas, numeric.Clamp(0.85*b.radius, 1.5, 4), route...)
 	}
 	for j, node := range scene.Nodes {
 		node.draw(s.canvas, at(j), b.radius)
@@ -161,81 +193,4 @@ func (s *sheet) drawScene(b *Storyboard, scene Scene, corner vg.Point, textSize 
 			s.writeIn(inkOn(node.Fill), text, at(j).Sub(vg.Point{X: text.Width / 2, Y: text.Middle}))
 		}
 	}
-}
-
-// squareSide is half the side of a square node, over the radius of a round one.
-const squareSide = 0.94
-
-func (n Node) draw(c vg.Canvas, at vg.Point, radius vg.Length) {
-	path, width := circle(at, radius), min(0.4, radius/9)
-	if half := squareSide * radius; n.Square {
-		path = Rectangle(at.X-half, at.Y-half, at.X+half, at.Y+half).Path()
-	}
-	if n.Bold {
-		width = min(1.4, radius/3)
-	}
-	c.SetColor(n.Fill)
-	c.Fill(path)
-	outline(c, Black, width, path)
-}
-
-// reach is the distance from a node's centre to its outline, along a unit vector.
-func (n Node) reach(way vg.Point, radius vg.Length) vg.Length {
-	if n.Square {
-		return squareSide * radius / max(way.X, -way.X, way.Y, -way.Y)
-	}
-	return radius
-}
-
-// Thumbnail implements [plot.Thumbnailer].
-func (n Node) Thumbnail(c *draw.Canvas) { n.draw(c.Canvas, c.Center(), c.Size().Y/2) }
-
-// Swatches for a scene's arrows and its frame.
-var (
-	ArrowSwatch = Swatch(func(c *draw.Canvas) {
-		drawArrow(c.Canvas, vg.Point{X: c.Min.X, Y: c.Center().Y}, vg.Point{X: c.Max.X, Y: c.Center().Y}, 4)
-	})
-	FrameSwatch = Swatch(func(c *draw.Canvas) { drawBorder(c, true) })
-)
-
-func drawBorder(c *draw.Canvas, framed bool) {
-	if framed {
-		outline(c.Canvas, Black, DataLine, c.Path())
-	} else {
-		outline(c.Canvas, gridGrey, Hairline, c.Path())
-	}
-}
-
-func drawArrow(c vg.Canvas, from, tip vg.Point, head vg.Length) {
-	way := unit(tip.Sub(from))
-	base, side := tip.Sub(way.Scale(head)), vg.Point{X: -way.Y, Y: way.X}.Scale(0.45*head)
-	var shaft, point vg.Path
-	shaft.Move(from)
-	shaft.Line(base.Add(way.Scale(head / 4)))
-	outline(c, Black, head/4, shaft)
-	point.Move(tip)
-	point.Line(base.Add(side))
-	point.Line(base.Sub(side))
-	point.Close()
-	c.Fill(point)
-}
-
-func unit(p vg.Point) vg.Point {
-	return p.Scale(1 / vg.Length(max(math.Hypot(float64(p.X), float64(p.Y)), 1e-9)))
-}
-
-// outline strokes a path with a solid line.
-func outline(c vg.Canvas, colour color.NRGBA, width vg.Length, path vg.Path) {
-	c.SetColor(colour)
-	c.SetLineWidth(width)
-	c.SetLineDash(nil, 0)
-	c.Stroke(path)
-}
-
-// inkOn returns the colour of text that shows on a background.
-func inkOn(background color.NRGBA) color.NRGBA {
-	if color.GrayModel.Convert(background).(color.Gray).Y < 125 {
-		return White
-	}
-	return Black
 }
