@@ -122,6 +122,7 @@ func TestRareStartsOfLargeNetworks(t *testing.T) {
 	for _, c := range [][3]string{
 		{"n=100000", "x = 'bool'", "where = 'count(x) == 3'"},
 		{"n=100000", "x = 'bool', id = 'identifier'", "where = 'count(x) == 30000'"},
+		{"n=100000 graph=star", "x = '0..degree'", "x = 'uniform(0..degree)'"},
 		{"n=1000", "x = '0..500'", "where = 'sum(x) == 500'"},
 		{"n=1000", "x = '0..2'", "where = 'count(x == 0) == 10 and count(x == 1) == 900'"},
 		{"n=1000 graph=star", "x = 'bool', root = 'bool'", "root = 'j == 0', where = 'count(x or root) == 2'"},
@@ -172,6 +173,8 @@ func TestLawsOfDrawnStarts(t *testing.T) {
 	for c, weights := range map[[2]string]map[string]float64{
 		{"x = 'bool'", "x = 'j > 0 and coin(1/3)'"}:                   {"x=0,0,0": 4, "x=0,0,1": 2, "x=0,1,0": 2, "x=0,1,1": 1},
 		{"x = 'bool'", "x = 'j > 0 and coin(1/3)', where = 'any(x)'"}: {"x=0,0,1": 2, "x=0,1,0": 2, "x=0,1,1": 1},
+		{"c = '0..degree'", "c = 'uniform(1..degree)'"}:               {"c=1,1,1": 1, "c=1,2,1": 1},
+		{"p = 'neighbours'", "where = 'true'"}:                        {"p=1,0,1": 1, "p=1,2,1": 1},
 		{"p = 'pointer'", "p = 'uniform(neighbours)'"}:                {"p=1,0,1": 1, "p=1,2,1": 1},
 		{"id = 'identifier', x = 'bool'", "x = 'id == 0', where = 'not any(x and j == 1)'"}: {
 			"id=0,1,2 x=1,0,0": 1, "id=0,2,1 x=1,0,0": 1, "id=1,2,0 x=0,0,1": 1, "id=2,1,0 x=0,0,1": 1},

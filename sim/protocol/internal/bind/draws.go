@@ -77,6 +77,8 @@ func (b *binder) uniform(n *expr.Node, s scope) network.NodeID {
 	switch {
 	case d == nil:
 		return b.failf("uniform over `%v`, which is empty", n)
+	case len(set) == 1 && b.Nodes[set[0].lo].Hi <= b.Nodes[set[0].hi].Lo && b.followsEdges(set[0].hi):
+		return b.Add(set[0].lo, b.below(b.Add(b.Subtract(set[0].hi, set[0].lo), yes), s)) // as 0..degree: no loop is needed
 	case !fixed:
 		var members, present []network.NodeID
 		add := func(v, here network.NodeID) { members, present = append(members, v), append(present, here) }
@@ -111,8 +113,7 @@ func (b *binder) pick(members, conditions []network.NodeID, s scope) network.Nod
 // rank draws a number below a count, and returns the least that the count can be. On a ring the count
 // takes few values, and has a draw of a fixed size for each, which the sampler makes more cheaply.
 func (b *binder) rank(count network.NodeID, s scope) (rank network.NodeID, fewest int64) {
-	b.system.Nodes = b.Nodes
-	if slices.ContainsFunc(b.system.Needs(count), func(id network.NodeID) bool { return b.Nodes[id].Op.IsLink() }) {
+	if b.followsEdges(count) {
 		return b.below(count, s), b.Nodes[count].Lo
 	}
 	possible := b.possible(count)
@@ -131,6 +132,12 @@ func (b *binder) rank(count network.NodeID, s scope) (rank network.NodeID, fewes
 		rank = b.Choose(b.Equal(count, yes), no, rank)
 	}
 	return rank, possible[0]
+}
+
+// followsEdges reports whether a node reads the graph.
+func (b *binder) followsEdges(id network.NodeID) bool {
+	b.system.Nodes = b.Nodes
+	return slices.ContainsFunc(b.system.Needs(id), func(id network.NodeID) bool { return b.Nodes[id].Op.IsLink() })
 }
 
 // possible returns, in rising order, values that include all that a count can take.
