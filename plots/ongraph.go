@@ -58,8 +58,11 @@ func onGraphChart(t layout.Theme, figure results.Figure) (chart, error) {
 	s.colour(t, s.board.Scenes[first:])
 	s.label(t, s.board.Scenes[first:])
 	if len(s.steps) < len(s.Steps) {
-		s.key.Add(fmt.Sprintf("%d of the steps 0 to %d shown", len(s.steps), len(s.Steps)-1))
+		s.key.Add(fmt.Sprintf("%d of %d configurations shown", len(s.steps), len(s.Steps)))
 		c.addNote("Only some steps are shown; the CSV holds all.")
+	}
+	if trace.End != results.Settled {
+		s.key.Add(trace.Summary())
 	}
 	if names := trace.NamesNote(); names != "" {
 		c.addNote("%s", names)
@@ -202,7 +205,7 @@ func (s *story) shade(step, j int) (int64, string) {
 	case value == results.None:
 		return 0, "points to none"
 	case s.value(step, int(value), s.coloured) != int64(j):
-		return 1, "points"
+		return 1, "points to one"
 	}
 	return 2, "paired"
 }
@@ -233,7 +236,7 @@ func (s *story) colour(t layout.Theme, scenes []layout.Scene) {
 	listed := values
 	if len(values) > maxSwatches {
 		listed = series.Spaced(values, 5)
-		names[values[len(values)-1]] += " (shades run between)"
+		names[values[len(values)-1]] += " (others in between)"
 	}
 	for _, value := range listed {
 		s.key.Add(names[value], node(value))

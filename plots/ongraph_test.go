@@ -57,7 +57,7 @@ func TestTracesOnGraphsSayWhatTheyShow(t *testing.T) {
 		{results.Figure{Trace: pathTrace()}, "1 = New York, 2 = $x^2$", "shown"},
 		{results.Figure{Trace: pathTrace(), Y: "id"}, "id = 9", "paired"},
 		{results.Figure{Trace: ringTrace(5, 400)}, "\nstep 399\n", "\nstep 1\n"},
-		{results.Figure{Trace: ringTrace(5, 400), Steps: []int{9, 1, 9}}, "2 of the steps 0 to 399 shown", "\nstep 0\n"},
+		{results.Figure{Trace: ringTrace(5, 400), Steps: []int{9, 1, 9}}, "2 of 400 configurations shown", "\nstep 0\n"},
 		{results.Figure{Trace: ringTrace(400, 3)}, "\nstep 2\n", "\nprocesses\n"},
 	} {
 		c.figure.Kind = results.OnGraph

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"example.org/settle/bench"
@@ -51,11 +53,22 @@ func (c *cli) traceCommand() *cobra.Command {
 			trace, err = runner.Trace(ctx, sweep)
 		}
 		if err == nil && *figure != "" {
-			err = bench.DrawTraceAs(trace, picture, *figure)
+			err = inFlags(bench.DrawTraceAs(trace, picture, *figure))
 		}
 		if err != nil {
 			return err
 		}
 		return c.print(results.TraceTable(trace))
 	})
+}
+
+// inFlags words a mistake in a figure's description by the flag that made it.
+func inFlags(err error) error {
+	if mistake, found := errors.AsType[*results.FieldError](err); found {
+		flags := map[string]string{"kind": "--kind", "steps": "--steps", "y": "--variable"}
+		if flag := flags[mistake.Key]; flag != "" {
+			return usage("%s %s", flag, mistake.Cause)
+		}
+	}
+	return err
 }

@@ -60,7 +60,7 @@ func (s *sheet) placeLegends(c Chart, frames []*frame, left, width, top vg.Lengt
 		boxes = append(boxes, s.lowestLegend(names, room))
 	}
 	if len(key) > 0 && (c.KeyAbove || !inside(key)) {
-		boxes = append(boxes, s.flowLegend(key, room)...)
+		boxes = append(boxes, s.flowLegend(key, room, c.Storyboard != nil)...)
 	}
 	for _, box := range boxes {
 		left = min(left, width-edge-box.size.X)
@@ -92,14 +92,19 @@ func (s *sheet) lowestLegend(l Legend, width vg.Length) legendBox {
 	return box
 }
 
-// flowLegend puts each entry in the first row that has room for it, and returns the rows from the bottom up.
-func (s *sheet) flowLegend(l Legend, width vg.Length) (rows []legendBox) {
+// flowLegend puts each entry in the first row that has room for it, or tries only the last if the entries must stay
+// in order. It returns the rows from the bottom up.
+func (s *sheet) flowLegend(l Legend, width vg.Length, inOrder bool) (rows []legendBox) {
 	for _, e := range l {
 		with := func(row legendBox) legendBox {
 			return s.setLegend(append(slices.Clone(row.entries), e), len(row.entries)+1, width)
 		}
-		if i := slices.IndexFunc(rows, func(row legendBox) bool { return with(row).size.X <= width }); i >= 0 {
-			rows[i] = with(rows[i])
+		open := rows
+		if inOrder {
+			open = rows[max(len(rows)-1, 0):]
+		}
+		if i := slices.IndexFunc(open, func(row legendBox) bool { return with(row).size.X <= width }); i >= 0 {
+			open[i] = with(open[i])
 		} else {
 			rows = append(rows, with(legendBox{}))
 		}

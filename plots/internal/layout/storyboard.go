@@ -15,9 +15,9 @@ type Storyboard struct {
 	Scenes []Scene
 
 	edges    [][2]int
-	bent     map[[2]int]bool // the edges, either way round, that would run through a node if straight
-	places   []vg.Point      // from a panel's top left corner
-	panel    vg.Point        // its size, without the title
+	bent     map[[2]int]vg.Point // how far an edge, taken either way round, steps aside to miss a node
+	places   []vg.Point          // from a panel's top left corner
+	panel    vg.Point            // its size, without the title
 	columns  int
 	radius   vg.Length
 	capacity int
@@ -36,7 +36,7 @@ type Scene struct {
 // Lengths in a storyboard, in units of the type size.
 const (
 	largestNode   = 0.7  // radius
-	smallestInked = 0.52 // the least radius of a node that holds text
+	smallestInked = 0.44 // the least radius of a node that holds text
 	smallestText  = 0.55
 	panelGap      = 0.4
 	titleHeight   = 1.25
@@ -90,37 +90,40 @@ func spacingOf(places [][2]float64) float64 {
 	return max(nearest[len(nearest)/20], 0.02)
 }
 
-// findBends marks the edges that a reader would take for two, such as those that wrap round a torus.
+// findBends finds the edges that would touch a node on their way, so that a reader would take them for two. Such an
+// edge steps aside from that node or, if it meets it head on as in a torus, towards the centre.
 func (b *Storyboard) findBends() {
-	b.bent = map[[2]int]bool{}
+	b.bent = map[[2]int]vg.Point{}
+	centre := vg.Point{X: b.panel.X/2 + 0.3, Y: -b.panel.Y/2 - 0.1} // a little off, so that no edge runs through it
 	for _, e := range b.edges {
 		from, to := b.places[e[0]], b.places[e[1]]
 		way := unit(to.Sub(from))
-		if slices.ContainsFunc(b.places, func(p vg.Point) bool {
-			across := p.Sub(from).Dot(vg.Point{X: -way.Y, Y: way.X})
-			return max(across, -across) < b.radius/2 && p.Sub(from).Dot(way) > b.radius && to.Sub(p).Dot(way) > b.radius
-		}) {
-			b.bent[e], b.bent[[2]int{e[1], e[0]}] = true, true
+		side := vg.Point{X: -way.Y, Y: way.X}
+		i := slices.IndexFunc(b.places, func(p vg.Point) bool {
+			gap := p.Sub(from).Dot(side)
+			return max(gap, -gap) < b.radius && p.Sub(from).Dot(way) > b.radius && to.Sub(p).Dot(way) > b.radius
+		})
+		if i < 0 {
+			continue
 		}
+		gap, clearance := b.places[i].Sub(from).Dot(side), 1.45*b.radius
+		if headOn := max(gap, -gap) < b.radius/20; headOn && centre.Sub(from).Dot(side) < 0 || !headOn && gap > 0 {
+			clearance = -clearance
+		}
+		b.bent[e] = side.Scale(gap + clearance)
+		b.bent[[2]int{e[1], e[0]}] = b.bent[e]
 	}
 }
 
-// route returns the points along an edge, in the panel with the given corner. A bent edge keeps to the side of the
-// panel's centre, just clear of the nodes on its way.
+// route returns the points along an edge, in the panel with the given corner.
 func (b *Storyboard) route(e [2]int, corner vg.Point) []vg.Point {
-	from, to := b.places[e[0]], b.places[e[1]]
-	if !b.bent[e] {
-		return []vg.Point{corner.Add(from), corner.Add(to)}
+	from, to := corner.Add(b.places[e[0]]), corner.Add(b.places[e[1]])
+	aside, bent := b.bent[e]
+	if !bent {
+		return []vg.Point{from, to}
 	}
-	way := unit(to.Sub(from))
-	side := vg.Point{X: -way.Y, Y: way.X}
-	// A point a little off the centre decides for an edge that runs through it.
-	if (vg.Point{X: b.panel.X/2 + 0.3, Y: -b.panel.Y/2 - 0.1}).Sub(from).Dot(side) < 0 {
-		side = side.Scale(-1)
-	}
-	step := way.Scale(1.6 * b.radius)
-	aside := side.Scale(1.4 * b.radius).Add(corner)
-	return []vg.Point{corner.Add(from), from.Add(step).Add(aside), to.Sub(step).Add(aside), corner.Add(to)}
+	step := unit(to.Sub(from)).Scale(1.9 * b.radius)
+	return []vg.Point{from, from.Add(step).Add(aside), to.Sub(step).Add(aside), to}
 }
 
 func (b *Storyboard) rowHeight() vg.Length { return b.panel.Y + (titleHeight+panelGap)*b.em }
