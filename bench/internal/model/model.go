@@ -68,6 +68,7 @@ type Network interface {
 type Traits struct {
 	// Variables names the state of a process.
 	Variables []string
+	Names     []string // of the processes, where a graph's file gives them
 	// Values is the number of values in a configuration, and States bounds the number of configurations, or is 0.
 	Values int
 	States float64

@@ -3,6 +3,7 @@ package sample
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -84,5 +85,10 @@ func Trace(ctx context.Context, p *model.Point, seed, maxSteps uint64) (results.
 
 // TraceKey names what [Trace] returns, in a folder.
 func TraceKey(p *model.Point, seed, maxSteps uint64) string {
-	return fmt.Sprintf("%s seed=%d", p.JobID("trace", maxSteps), seed)
+	key := fmt.Sprintf("%s seed=%d", p.JobID("trace", maxSteps), seed)
+	// A point knows its graph by the edges alone, but a trace holds the names too.
+	if traits, err := p.Bind(); err == nil && traits.Names != nil {
+		key += fmt.Sprintf(" names=%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", traits.Names)))
+	}
+	return key
 }

@@ -33,6 +33,7 @@ func (i instance) Bind() (model.Traits, error) {
 	if system.Linked() || !system.Graph.IsRing() {
 		traits.Work = workOf(setup, false)
 	}
+	traits.Names = system.Graph.Names()
 	for _, v := range system.Vars {
 		traits.Variables = append(traits.Variables, v.Name)
 		for j := 0; j < system.N && !math.IsInf(traits.States, 1); j++ {
