@@ -57,6 +57,9 @@ const (
 // IsArithmetic reports whether an operation depends on its operands' values alone, so that [Op.Apply] takes it.
 func (op Op) IsArithmetic() bool { return OpAdd <= op && op <= OpIf }
 
+// IsRead reports whether an operation reads a variable.
+func (op Op) IsRead() bool { return op == OpRead || op == OpReadAt }
+
 // IsLink reports whether an operation follows the edges of the graph.
 func (op Op) IsLink() bool { return op >= OpLoop }
 

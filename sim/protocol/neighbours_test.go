@@ -183,8 +183,9 @@ func TestWritesOnAGraph(t *testing.T) {
 	for set, want := range map[string]string{ // at the centre of a star
 		`to.x = "x"`: "x=0,1,0,3", `p.x = 3`: "x=0,1,2,3", `to.p = "j"`: "p=none,0,0,0", `p = "to"`: "p=2,0,none,0",
 		`p = 3`: "p=3,0,none,0", `to = "x == 0 ? low : to"`: "to=1,0,0,0",
-		`for = "q in neighbours", if = "child(q)", q.x = 0, q.p = "none"`: "x=0,0,2,0 c=0,0,0,0 id=3,2,1,0 p=none,none,none,none",
-		`to = "first(q in N, q.x == 0)"`:                                  "points to to", `p = "x + 7"`: "points p to", `to.c = "degree"`: "range 0..1",
+		`for = "q in neighbours", if = "child(q)", q.x = 0, q.p = "none"`: "x=0,0,2,0 c=0,0,0,0 " +
+			"id=3,2,1,0 p=none,none,none,none",
+		`to = "first(q in N, q.x == 0)"`: "points to to", `p = "x + 7"`: "points p to", `to.c = "degree"`: "range 0..1",
 		`for = "q in N", "m[port(q)]" = "child(q)"`: "m[1]=1,0,0,0 m[2]=0,0,0,0 m[3]=1,0,0,0",
 	} {
 		setup, err := setUp(t, onGraph(set), "n=4 graph=star --from "+from)
@@ -239,6 +240,24 @@ func TestMistakesOnAGraph(t *testing.T) {
 		_, err := setUp(t, strings.Replace(onGraph("x = 0"), "[define]", state+"\n[define]", 1), "n=5 graph=star")
 		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("with %s: %v; want %s", state, err, want)
+		}
+	}
+}
+
+func TestMistakesInDrawnStarts(t *testing.T) {
+	for start, want := range map[string]string{
+		`id = 0, x = "uniform(0..3)"`: "gives the processes 0 and 1 the same id",
+		`id = "j % 2"`:                "gives the processes 0 and 2 the same id",
+		`id = "uniform(0..4)"`:        "it is drawn with distinct values",
+		`id = "4 - j", out = "id"`:    "both sets and reads id",
+		`out = "x"`:                   "x cannot be read here",
+		`where = "x == 0"`:            "it reads one process",
+		`where = "any(coin(1/2))"`:    "only a rule's set can hold a draw",
+		`for = "q in N", q.x = 1`:     "cannot write to a neighbour",
+	} {
+		_, err := setUp(t, "start.s = { "+start+" }\n"+onGraph("x = 0"), "n=5 graph=star start=s")
+		if !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("with %s: %v; want %s", start, err, want)
 		}
 	}
 }

@@ -126,8 +126,8 @@ func (s *Stepper) variablesOfStart() (free, varying []bool) {
 		return free, varying
 	}
 	isRandom := func(id network.NodeID) bool {
-		return slices.Contains([]network.Op{network.OpDraw, network.OpBelow, network.OpRead, network.OpReadAt},
-			system.Nodes[id].Op)
+		op := system.Nodes[id].Op
+		return op == network.OpDraw || op == network.OpBelow || op.IsRead()
 	}
 	for _, w := range system.Rules[0].Writes {
 		varying[w.Var] = varying[w.Var] || slices.ContainsFunc(system.Needs(w.Reads()...), isRandom)

@@ -3,7 +3,6 @@ package stepper
 import (
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -52,7 +51,7 @@ func checkLaw(t *testing.T, name string, weights map[string]float64, draw func()
 	}
 	for outcome, weight := range weights {
 		want := float64(draws) * weight / total
-		statistic += math.Pow(counts[outcome]-want, 2) / want
+		statistic += (counts[outcome] - want) * (counts[outcome] - want) / want
 	}
 	if p := (distuv.ChiSquared{K: float64(len(weights) - 1)}).Survival(statistic); len(weights) < 2 || p < 1e-5 {
 		t.Errorf("%s: p = %g over %d outcomes", name, p, len(weights))

@@ -36,14 +36,14 @@ type binding struct {
 
 func (s scope) with(name string, v value) scope { return scope{s.place, &binding{name, v, s.names}} }
 
-// lookUp returns the value that a loop or a call has bound to a name.
-func (s scope) lookUp(name string) (value, bool) {
+// binds reports whether a loop or a call has bound a name.
+func (s scope) binds(name string) bool {
 	for bound := s.names; bound != nil; bound = bound.outer {
 		if bound.name == name {
-			return bound.value, true
+			return true
 		}
 	}
-	return value{}, false
+	return false
 }
 
 // use identifies a definition with its place and arguments, so that it is compiled only once for them.

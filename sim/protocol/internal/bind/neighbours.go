@@ -65,7 +65,7 @@ func (b *binder) degrees() network.Span {
 // placeOf follows the path before a name, as in left.left.x or parent.parent.d.
 func (b *binder) placeOf(n *expr.Node, s scope) place {
 	for i, step := range n.Path {
-		switch _, bound := s.lookUp(step); {
+		switch bound := s.binds(step); {
 		case bound && i == 0 && !rulefile.IsSide(step):
 			s.place = b.follow(b.name(&expr.Node{Kind: expr.Name, Name: step}, s), step)
 		case rulefile.IsSide(step):
@@ -147,7 +147,7 @@ func (b *binder) neighboursOf(set *expr.Node, s scope) (at place, ok bool) {
 	if set.Kind == expr.Set && len(set.Args) == 1 {
 		return b.neighboursOf(set.Args[0], s)
 	}
-	if _, bound := s.lookUp(set.Name); set.Kind != expr.Name || bound && set.Path == nil {
+	if bound := s.binds(set.Name); set.Kind != expr.Name || bound && set.Path == nil {
 		return at, false
 	}
 	if d, defined := b.protocol.Definitions[set.Name]; defined && d.Body.Tree.Kind == expr.Name && b.spend(1) {
@@ -231,7 +231,7 @@ func (b *binder) port(n *expr.Node, s scope) network.NodeID {
 // isIdentifier reports whether a node reads an identifier.
 func (b *binder) isIdentifier(id network.NodeID) bool {
 	n := b.Nodes[id]
-	return (n.Op == network.OpRead || n.Op == network.OpReadAt) && b.system.Vars[n.Ref].Identifier
+	return n.Op.IsRead() && b.system.Vars[n.Ref].Identifier
 }
 
 // checkPointee refuses two things that papers write for the value of a process's pointer, and that would mislead here.
@@ -269,7 +269,7 @@ func (b *binder) samePointee(x, y value) (same network.NodeID, ok bool) {
 	pointsTo := func(process network.NodeID) network.NodeID {
 		return b.And(b.Not(b.isNone(x)), b.Equal(x.id, b.portOf(x.owner, process)))
 	}
-	if op := b.Nodes[x.id].Op; x.pointer && (op == network.OpRead || op == network.OpReadAt) {
+	if x.pointer && b.Nodes[x.id].Op.IsRead() {
 		b.checkPointee(x.owner, y)
 	}
 	switch {

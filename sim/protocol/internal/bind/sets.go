@@ -19,7 +19,7 @@ func (b *binder) set(n *expr.Node, s scope) []interval {
 	}
 	b.depth++
 	defer func() { b.depth-- }()
-	_, bound := s.lookUp(n.Name)
+	bound := s.binds(n.Name)
 	switch d := b.protocol.Definitions[n.Name]; {
 	case n.Kind == expr.Range:
 		lo, hi := b.rounded("ceil", b.compile(n.Args[0], s)), b.rounded("floor", b.compile(n.Args[1], s))

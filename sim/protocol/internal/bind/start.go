@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -17,39 +16,43 @@ const HomeStart = "home"
 type Starts func(name string) (network.Config, *network.DrawnStart, error)
 
 // forStart returns a binder with the same variables and no nodes, for the assignments of a start.
-func (bound *binder) forStart() *binder {
-	b := newBinder(bound.protocol, bound.params, bound.system.Graph)
-	b.variables, b.tracks, b.bounds, b.system.Vars = bound.variables, bound.tracks, bound.bounds, bound.system.Vars
-	b.mayRead, b.mayDraw = identifiersOnly, true
-	return b
+func (b *binder) forStart() *binder {
+	start := newBinder(b.protocol, b.params, b.system.Graph)
+	start.variables, start.tracks, start.bounds, start.system.Vars = b.variables, b.tracks, b.bounds, b.system.Vars
+	start.mayRead, start.mayDraw = identifiersOnly, true
+	return start
 }
 
 // namedStart runs a start's assignments at each process of the zero configuration.
-func (bound *binder) namedStart(name string) (network.Config, *network.DrawnStart, error) {
-	p, s, start := bound.protocol, bound.system, bound.protocol.NamedStarts[name]
+func (b *binder) namedStart(name string) (network.Config, *network.DrawnStart, error) {
+	p, s, start := b.protocol, b.system, b.protocol.NamedStarts[name]
 	// Most starts can be read once for all processes. Those that need j fixed, as in prime(j), are read at each.
-	b := bound.forStart()
-	writes := b.writes(start.Set)
-	if b.Err == nil {
-		if drawn, err := b.drawnStart(name, writes); drawn != nil || err != nil {
+	own := b.forStart()
+	writes := own.writes(start.Set)
+	if own.Err == nil {
+		if err := own.checkIdentifiers(name, writes); err != nil {
+			return nil, nil, err
+		}
+		if drawn, err := own.drawnStart(name, writes); drawn != nil || err != nil {
 			return nil, drawn, err
 		}
 	}
-	failure, c := b.failure, s.Zero()
+	failure, c := own.failure, s.Zero()
+	isIdentifier := func(v network.Variable) bool { return v.Identifier }
 	var rules *network.Evaluator
 	for j := range s.N {
 		if failure != nil {
-			b = bound.forStart()
-			b.process, b.mayDraw, b.mayRead = j, false, nothing
-			if writes = b.writes(start.Set); b.Err != nil {
-				return nil, nil, b.failure
-			} else if start.Where.Tree != nil || slices.ContainsFunc(s.Vars, func(v network.Variable) bool { return v.Identifier }) {
+			own = b.forStart()
+			own.process, own.mayDraw, own.mayRead = j, false, nothing
+			if writes = own.writes(start.Set); own.Err != nil {
+				return nil, nil, own.failure
+			} else if start.Where.Tree != nil || slices.ContainsFunc(s.Vars, isIdentifier) {
 				return nil, nil, failure
 			}
 		}
 		if rules == nil || failure != nil {
-			b.system.Nodes = b.Nodes
-			rules = b.system.NewEvaluator()
+			own.system.Nodes = own.Nodes
+			rules = own.system.NewEvaluator()
 		}
 		for _, w := range writes {
 			if rules.Value(w.When, c, j, nil) == 0 {
@@ -61,12 +64,40 @@ func (bound *binder) namedStart(name string) (network.Config, *network.DrawnStar
 			}
 			if !v.Domain(target).Contains(value) {
 				return nil, nil, input.Errorf(p.File, w.Line, "start %s, at %s: sets %s %s",
-					name, p.FormatParams(bound.params), v.Name, s.Misfit(w.Var, target, value))
+					name, p.FormatParams(b.params), v.Name, s.Misfit(w.Var, target, value))
 			}
 			c[target*len(s.Vars)+w.Var] = value
 		}
 	}
-	return c, nil, cmp.Or(s.CheckIdentifiers(c, "start "+name), s.CheckInvariant(c, "start "+name))
+	return c, nil, s.CheckInvariant(c, "start "+name)
+}
+
+// checkIdentifiers checks that the identifiers that a start sets are fixed and distinct, and that it does not read them.
+func (b *binder) checkIdentifiers(name string, writes []network.Write) error {
+	s := b.system
+	s.Nodes = b.Nodes
+	c, rules := s.Zero(), s.NewEvaluator()
+	for _, w := range writes {
+		if !s.Vars[w.Var].Identifier {
+			continue
+		}
+		id := s.Vars[w.Var].Name
+		switch {
+		case (b.Traits[w.When]|b.Traits[w.Value])&dag.Random != 0 || w.Linked || w.Offset != 0 ||
+			slices.ContainsFunc(s.Needs(w.Reads()...), b.isIdentifier):
+			return input.Errorf(s.File, w.Line, "start %s: set %s from j, or leave it out, and it is drawn with "+
+				"distinct values", name, id)
+		case slices.ContainsFunc(s.Nodes, func(n network.Node) bool { return n.Op.IsRead() && n.Ref == w.Var }):
+			return input.Errorf(s.File, w.Line, "start %s both sets and reads %s; name its value in [define], and "+
+				"read that", name, id)
+		}
+		for j := range s.N {
+			if rules.Value(w.When, c, j, nil) != 0 {
+				c[j*len(s.Vars)+w.Var] = rules.Value(w.Value, c, j, nil)
+			}
+		}
+	}
+	return s.CheckIdentifiers(c, "start "+name)
 }
 
 // drawnStart returns the start that makes the given writes, or nil if nothing in it is random.
@@ -81,17 +112,15 @@ func (b *binder) drawnStart(name string, writes []network.Write) (*network.Drawn
 		return nil, nil
 	}
 	for _, w := range writes {
-		switch {
-		case w.Linked || w.Offset != 0:
+		if w.Linked || w.Offset != 0 {
 			return nil, input.Errorf(p.File, w.Line, "start %s: a start that is drawn cannot write to a neighbour", name)
-		case s.Vars[w.Var].Identifier && b.Traits[w.Value]&dag.Random != 0:
-			return nil, input.Errorf(p.File, w.Line, "start %s: leave %s out, and it is drawn with distinct values", name, s.Vars[w.Var].Name)
 		}
 	}
 	s.Rules = []network.Rule{{Name: "of start " + name, Line: start.Line, Guard: yes, Writes: writes}}
 	b.mayRead, b.mayDraw = everything, false
 	clear(b.uses)
-	s.Invariant = b.And(b.test(start.Where, scope{}, dag.Local|dag.Random), b.test(p.Invariant, scope{}, dag.Local|dag.Random))
+	where := b.test(start.Where, scope{}, dag.Local|dag.Random)
+	s.Invariant = b.And(where, b.test(p.Invariant, scope{}, dag.Local|dag.Random))
 	if b.Err != nil {
 		return nil, b.failure
 	}

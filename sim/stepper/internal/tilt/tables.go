@@ -77,7 +77,7 @@ func tabulate(s *network.System, c network.Config, free, varying []bool) (*table
 func (t *tables) chooseVariables(free, varying []bool) bool {
 	for _, id := range t.system.Needs(t.terms...) {
 		n := t.system.Nodes[id]
-		if !isRead(n) || !varying[n.Ref] || slices.Contains(t.vars, n.Ref) {
+		if !n.Op.IsRead() || !varying[n.Ref] || slices.Contains(t.vars, n.Ref) {
 			continue
 		}
 		most := int64(0)
@@ -99,8 +99,6 @@ func (t *tables) chooseVariables(free, varying []bool) bool {
 	return true
 }
 
-func isRead(n network.Node) bool { return n.Op == network.OpRead || n.Op == network.OpReadAt }
-
 // fixedParts returns the largest parts of the terms that read no drawn variable and are in no loop.
 // Processes at which those agree have the same terms.
 func (t *tables) fixedParts() []network.NodeID {
@@ -108,7 +106,7 @@ func (t *tables) fixedParts() []network.NodeID {
 	drawn, inLoops := make([]bool, len(s.Nodes)), s.FreeLoops()
 	for _, id := range s.Needs(t.terms...) {
 		n := s.Nodes[id]
-		drawn[id] = inLoops[id] != 0 || isRead(n) && slices.Contains(t.vars, n.Ref) ||
+		drawn[id] = inLoops[id] != 0 || n.Op.IsRead() && slices.Contains(t.vars, n.Ref) ||
 			slices.ContainsFunc(n.Operands(), func(operand network.NodeID) bool { return drawn[operand] })
 		if drawn[id] {
 			parts = append(parts, n.Operands()...)
