@@ -27,6 +27,14 @@ func TestBuiltinPointsKeepTheirIDs(t *testing.T) {
 		}
 		fmt.Fprintln(&got, name, p.ID)
 	}
+	for _, text := range []string{"mis graph=path n=7", "mis graph=gnp n=7 instance=2", "unison graph=gnp n=7",
+		"herman n=7 daemon=distributed chance=1/4"} {
+		p, err := study.OnePoint(t.Context(), sweepOf(t, text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		fmt.Fprintln(&got, p.Name(), p.ID)
+	}
 	if got.String() != string(frozen) {
 		t.Errorf("the IDs are\n%s", &got)
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // Model is a game, a protocol or a trial written in Go, with its parameters still open. It is immutable
-// and safe for concurrent use. It has the methods Name, Parameters, Choices, Rules and Script.
+// and safe for concurrent use. It has the methods Name, Parameters, Choices, Rules, Script and WithGraph.
 type Model = study.Model
 
 // Load returns a built-in model by its name, or reads a game's file or a protocol's .toml file.

@@ -14,6 +14,7 @@ import (
 	"example.org/settle/bench/internal/refusal"
 	"example.org/settle/bench/internal/sample"
 	"example.org/settle/bench/internal/solve"
+	"example.org/settle/bench/internal/study"
 	"example.org/settle/results"
 	"example.org/settle/results/store"
 )
@@ -31,6 +32,8 @@ func (r Runner) Report(ctx context.Context, other *Study, style results.Style) (
 	if err != nil {
 		return Findings{}, err
 	}
+	library := f.Library()
+	library.CopiesFirst, s = other == nil, study.Sharing(s, library)
 	s.Style = style.Or(s.Style)
 	l, w, err := recall(ctx, f, stored, s)
 	if err != nil && (other == nil || !refusal.Is(err)) {

@@ -112,11 +112,13 @@ func (r Runner) list(ctx context.Context, s *Study) (*folder.Folder, *listing.Li
 	if err != nil {
 		return nil, nil, err
 	}
-	l, err := listing.Of(ctx, s)
+	library := f.Library()
+	l, err := listing.Of(ctx, study.Sharing(s, library))
 	if err != nil {
 		return nil, nil, err
 	}
-	r.warn(l.Warnings, l.Skipped)
+	study.NoteGraphs(l.Study, library)
+	r.warn(l.Warnings, l.Skipped, library.Notes())
 	if err := draw.CheckKeys(l); err != nil {
 		return nil, nil, err
 	}

@@ -56,7 +56,7 @@ func TestStudyMistakesNameTheirLine(t *testing.T) {
 		{"at-most", "atmost", 12, `did you mean "at-most"`},
 		{`relation = "at-most"`, `property = "closed"`, 8, "only one of"},
 		{`relation = "at-most"`, `expect = "wrong"`, 12, "refuted"},
-		{"formula = \"n^2\"\nrelation = \"at-most\"", `property = "closed"`, 11, "not a ring protocol"},
+		{"formula = \"n^2\"\nrelation = \"at-most\"", `property = "closed"`, 11, "not a protocol"},
 		{"formula = \"n^2\"\nrelation = \"at-most\"", `rows = "n,mean\n2,1.5\n3,many"`, 11, "many"},
 		{`kind = "growth"`, `kind = "pie"`, 15, "pie"},
 		{`kind = "growth"`, `kind = "spacetime"`, 15, "names a model"},

@@ -79,12 +79,61 @@ func (l TableLayout) Build(points []Point) (Table, error) {
 			return Table{}, &FieldError{"across",
 				fmt.Sprintf("is %q, but must be model or one of %s", l.Across, listed(names))}
 		}
-		t = t.pivot(slices.Index(append([]string{"model"}, paramNames(points)...), l.Across),
-			len(t.Columns)-len(repeated))
+		across, keys := slices.Index(append([]string{"model"}, paramNames(points)...), l.Across), len(t.Columns)-len(repeated)
+		if l.Across == "graph" {
+			across, keys = t.moveFollowers(across, keys)
+		}
+		t = t.pivot(across, keys)
 	}
 	t.Name, t.Caption = l.Name, l.Caption
 	t.noteSampling(points, slices.Contains(l.Columns, "ci_low") || slices.Contains(l.Columns, "ci_high"))
 	return t, nil
+}
+
+// moveFollowers moves out of the first keys columns those that only follow the one at index across, as a width
+// follows the graph. They would part rows that belong together. It returns the new across and keys.
+func (t Table) moveFollowers(across, keys int) (int, int) {
+	distinct := func(without ...int) int {
+		seen := map[string]bool{}
+		for _, row := range t.Rows {
+			identity := slices.Clone(row[:keys])
+			for _, column := range without {
+				identity[column] = Cell{}
+			}
+			seen[fmt.Sprintf("%#v", identity)] = true
+		}
+		return len(seen)
+	}
+	// Followers can hide each other, so all that tell no two rows apart are set aside, and the needless ones put back.
+	var followers []int
+	for column := keys - 1; column > 0; column-- {
+		if column != across && distinct(append(followers, column)...) == distinct() {
+			followers = append(followers, column)
+		}
+	}
+	fewest := distinct(append(followers, across)...)
+	for i := len(followers) - 1; i >= 0; i-- {
+		if others := slices.Delete(slices.Clone(followers), i, i+1); distinct(append(others, across)...) == fewest {
+			followers = others
+		}
+	}
+	for _, column := range followers {
+		if keys--; column < across {
+			across--
+		}
+		moveTo(t.Columns, column, keys)
+		for _, row := range t.Rows {
+			moveTo(row, column, keys)
+		}
+	}
+	return across, keys
+}
+
+// moveTo moves an item of a list to a later index.
+func moveTo[T Column | Cell](list []T, from, to int) {
+	item := list[from]
+	copy(list[from:], list[from+1:to+1])
+	list[to] = item
 }
 
 // pivot turns a long table into a wide one. Each value of the column at index across gets its own copy of the

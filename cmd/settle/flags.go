@@ -85,7 +85,7 @@ func (c *cli) addFormat(command *cobra.Command) {
 }
 
 func (c *cli) addStart(f *pflag.FlagSet) {
-	f.StringVar(&c.sweep.From, "from", "", "start a ring from this `CONFIG`, such as 'l=1,3,0,2,2 t=2,0,3,2,0'")
+	f.StringVar(&c.sweep.From, "from", "", "start a protocol from this `CONFIG`, such as 'l=1,3,0,2,2 t=2,0,3,2,0'")
 	c.addUnchecked(f)
 }
 
@@ -106,7 +106,7 @@ func (c *cli) addSolving(f *pflag.FlagSet, byDefault string) {
 
 func (c *cli) addSampling(f *pflag.FlagSet) {
 	f.Var(count(&c.sweep.Trials, 1, bench.MaxTrials), "trials",
-		"trials a point (default 1e6, or down to 1000 to keep a point near 1e9 steps)")
+		"trials a point (default 1e6, or down to 1000, or 100 on a graph, to keep a point near 1e9 steps)")
 	f.Var(parsed(&c.sweep.Precision, "SHARE", "", bench.ParsePrecision), "precision",
 		"choose the trials so that the mean's interval is this narrow, such as 0.1%")
 	c.addSeed(f)

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -82,8 +83,11 @@ func (c *cli) showCounterexamples(ctx context.Context, modelArg string, model *b
 	return nil
 }
 
+var startsSetting = regexp.MustCompile(` ([\pL_][\pL\pN_]*=)`)
+
 func replayCommand(model string, sweep bench.Sweep, schedule string) string {
-	args := append([]string{"trace", model}, strings.Fields(sweep.Params)...)
+	// A graph's file may have spaces in its name.
+	args := append([]string{"trace", model}, strings.Split(startsSetting.ReplaceAllString(sweep.Params, "\n$1"), "\n")...)
 	args = append(args, "--from", sweep.From, "--schedule", schedule)
 	if sweep.Unchecked {
 		args = append(args, "--unchecked")

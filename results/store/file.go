@@ -25,7 +25,7 @@ const (
 
 // body is the content of one kind of file.
 type body interface {
-	latest | Plan | work
+	latest | Plan | work | graphs
 	validate() error
 }
 

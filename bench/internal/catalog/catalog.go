@@ -106,7 +106,7 @@ func InGo(m *gotrial.Model) Origin { return Origin{"go", m.Name, m.Version, m.Pa
 // Table describes the built-in models.
 func Table() (results.Table, error) {
 	table := results.Table{Columns: results.Columns("model", "parameters", "starts", "about")}
-	table.Notes = []string{"The first start is the default. A ring also takes daemon, measure and faults."}
+	table.Notes = []string{"The first start is the default. A protocol also takes graph, daemon, measure and faults."}
 	for _, name := range Names() {
 		o, _ := Find(name) // it is built in
 		m, err := o.Make()

@@ -48,13 +48,13 @@ func (t tableTerms) valueOf(parameter, text string) string {
 		}
 		return ""
 	}
-	const shortest = 4 // of a word that is cut short, as "sync" is
+	const shortest = 4 // of a word that is cut short, as "sync" is; but "random" is no random-tree
 	text = plainWord(text)
 	if slices.Contains(words, text) {
 		return text
 	}
 	for _, word := range words {
-		if len(text) >= shortest && strings.HasPrefix(word, text) {
+		if len(text) >= shortest && parameter != "graph" && strings.HasPrefix(word, text) {
 			return word
 		}
 	}
@@ -106,6 +106,7 @@ func (t tableTerms) notedSettings(sheet *input.Sheet) (noted []provision) {
 // otherNames are what papers call the parameters that take a word.
 var otherNames = map[string]*regexp.Regexp{
 	"daemon":  regexp.MustCompile(`^(?:sched|strateg|polic|adversar|dae?mon)`),
+	"graph":   regexp.MustCompile(`^topolog`),
 	"start":   regexp.MustCompile(`^(?:init|start)`),
 	"measure": regexp.MustCompile(`^(?:metric|measure$)`),
 }

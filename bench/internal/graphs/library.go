@@ -59,6 +59,7 @@ type Library struct {
 	sets    map[string]Set
 	sources map[string]string // of the sets of which a folder keeps a copy
 	held    int
+	notes   []string
 }
 
 // open returns the set of a name, and makes it the first time. An empty source marks one that needs no copy.
@@ -81,6 +82,7 @@ func (l *Library) open(name, source string, build func() (Set, error)) (set Set,
 	if copied && errors.Is(err, fs.ErrNotExist) {
 		if stored, failure := l.Copy(name); stored != nil || failure != nil {
 			set, err = stored, failure
+			l.notes = append(l.notes, source+" is not there, so the folder's copy of it is used")
 		}
 	}
 	if err != nil {
@@ -111,6 +113,13 @@ func (l *Library) Copies() map[string]Set {
 		copies[name] = l.sets[name]
 	}
 	return copies
+}
+
+// Notes says where a copy has stood in for a file.
+func (l *Library) Notes() []string {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return slices.Clone(l.notes)
 }
 
 // Scope says what the names of graphs mean in a sweep.

@@ -74,7 +74,7 @@ func (l *Listing) claim(ctx context.Context, c study.Claim) (listed Claim, err e
 func verifiable(points []*model.Point) error {
 	for _, p := range points {
 		if p.Network == nil {
-			return refusal.Errorf("%s is not a ring protocol, so it has no configurations to verify; "+
+			return refusal.Errorf("%s is not a protocol, so it has no configurations to verify; "+
 				"Runner.Solve gives its law", p.Name())
 		}
 		if _, err := p.Bind(); err != nil {

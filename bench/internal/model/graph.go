@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.org/settle/bench/internal/graphs"
@@ -132,6 +133,39 @@ func (c *GraphChoice) chooseShape(s Settings) (err error) {
 		c.Graph, err = s.Graphs.Build(f, c.Shape)
 	}
 	return err
+}
+
+// OneGraph is [ChooseGraph] with no rules at hand. It builds the ring too, and its Params have n.
+func OneGraph(s Settings) (GraphChoice, error) {
+	c, err := ChooseGraph(s)
+	if err == nil && c.Family.Name == Ring {
+		err = c.chooseShape(s)
+	}
+	switch n := s.Numbers["n"]; {
+	case err != nil:
+		return c, err
+	case c.Varies():
+		return c, ErrVaries
+	case n != nil && n.Cmp(big.NewRat(int64(c.N()), 1)) != 0:
+		return c, RuledOut{fmt.Errorf("%v has n=%d, not %s", c.Params, c.N(), input.FormatNumber(n)), []string{"n", "graph"}}
+	}
+	c.Params = append(c.Params, results.Param{Name: "n", Value: strconv.Itoa(c.N())})
+	return c, nil
+}
+
+// Unused gives the reason for each of the settings that the graph does not take.
+func (c GraphChoice) Unused(s Settings) map[string]error {
+	reasons := map[string]error{}
+	for name, needs := range map[string]string{
+		"width":    "graph=grid or graph=torus",
+		"degree":   "graph=regular, graph=gnp or graph=geometric",
+		"instance": "a random family; a graph of a graph6 file is named by its line, as in graph=all.g6:17",
+	} {
+		if s.Numbers[name] != nil && c.Values[name] == nil {
+			reasons[name] = fmt.Errorf("%s needs %s", name, needs)
+		}
+	}
+	return reasons
 }
 
 // ErrVaries says why a random family has no exact answer, trace or facts.

@@ -103,6 +103,9 @@ type Work struct {
 	Patience func() float64
 }
 
+// Of returns the cost of a trial of so many steps.
+func (w Work) Of(steps float64) float64 { return w.Start + max(1, w.Step)*steps }
+
 const (
 	// traceSteps is a trace's default cap.
 	traceSteps = 10_000

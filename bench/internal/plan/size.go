@@ -21,6 +21,8 @@ const (
 	mostTrials   = 1_000_000
 	fewestTrials = 1000
 	stepBudget   = 1e9
+	// fewestOnGraphs is lower, since one trial on a large graph can cost as much as thousands on a small ring.
+	fewestOnGraphs = 100
 )
 
 const (
@@ -111,14 +113,21 @@ func (p Planner) size(ctx context.Context, l *Load, stepsKnown bool) (s Size, er
 	case l.Sweep.Precision > 0:
 		s.Trials, err = p.trialsForPrecision(ctx, l, s.MaxSteps)
 	case s.Trials == 0:
-		s.Trials = defaultTrials(s.Steps)
+		s.Trials = l.defaultTrials(s.Steps)
 	}
 	return s, err
 }
 
+func (l *Load) fewestTrials() uint64 {
+	if l.Traits.Work.Step > 0 {
+		return fewestOnGraphs
+	}
+	return fewestTrials
+}
+
 // defaultTrials rounds to two digits, which also keeps a last digit of the mean from mattering.
-func defaultTrials(steps float64) uint64 {
-	trials := max(fewestTrials, min(mostTrials, stepBudget/steps))
+func (l *Load) defaultTrials(steps float64) uint64 {
+	trials := max(float64(l.fewestTrials()), min(mostTrials, stepBudget/l.Traits.Work.Of(steps)))
 	unit := math.Pow10(int(math.Log10(trials)) - 1)
 	return uint64(math.Round(trials/unit) * unit)
 }
@@ -141,19 +150,29 @@ func (p Planner) findCap(ctx context.Context, l *Load) (maxSteps uint64, steps f
 	const growth = 10
 	// Many protocols take about n² steps. Where most trials go on, they are given this long before they count as endless.
 	quadratic := uint64(4 * l.Size() * l.Size())
-	patience := max(stepBudget/fewestTrials, quadratic)
+	patience, first, work := max(stepBudget/fewestTrials, quadratic), max(leastCap, quadratic), l.Traits.Work
+	if work.Step > 0 {
+		// A step of a large graph is costly. Where it moves many processes, fewer steps are to be expected.
+		affordable := uint64(max(capMargin, stepBudget/fewestPilotTrials/work.Step))
+		if first = min(first, affordable/4); work.Patience != nil {
+			patience, quadratic = min(patience, affordable), min(quadratic, affordable)
+		}
+	}
 	if law := l.Law; law != nil && law.Never > 0.99 {
 		patience = 0
 	}
-	for limit := max(leastCap, quadratic); ; limit = nextLimit(limit, growth, patience) {
+	for limit := first; ; limit = nextLimit(limit, growth, patience) {
 		limit = min(limit, cmp.Or(l.Sweep.MaxSteps, limit))
-		trials := max(fewestPilotTrials, min(pilotTrials, stepBudget/4/limit))
+		trials := max(fewestPilotTrials, min(pilotTrials, uint64(stepBudget/4/work.Of(float64(limit)))))
 		began := time.Now()
 		tally, err := p.pilot(ctx, l.Point, "pilot", trials, limit)
 		if err != nil {
 			return 0, 0, err
 		}
 		capped, longest := tally.Capped.Count(), max(tally.Finished.Max(), tally.Deadlocked.Max())
+		if 2*capped >= trials && patience > 0 && limit >= patience && work.Patience != nil {
+			patience = max(patience, uint64(work.Patience()))
+		}
 		if capped == 0 || limit == l.Sweep.MaxSteps || limit/capMargin >= longest && (2*capped < trials || limit >= patience) {
 			maxSteps = max(leastCap, capMargin*longest)
 			switch capped {
@@ -213,7 +232,7 @@ func powerOfTenFrom(least uint64) uint64 {
 // leastTrials is the number of trials that a task needs, so far as that is known before its pilots.
 func (l *Load) leastTrials() float64 {
 	if l.Sweep.Precision == 0 {
-		return float64(cmp.Or(l.Sweep.Trials, fewestTrials))
+		return float64(cmp.Or(l.Sweep.Trials, l.fewestTrials()))
 	}
 	// A 95% interval reaches about two standard errors, and hardly any time varies by less than 5% of its mean.
 	spread := 0.05

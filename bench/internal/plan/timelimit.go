@@ -102,7 +102,7 @@ func (l *Load) mostSeconds() float64 {
 		count, trials := l.chunks()
 		steps = max(steps, busyLanes*count*l.capped(law.Mean.Float64()+math.Sqrt(trials*law.Variance.Float64())))
 	}
-	return steps * n * secondsPerProcessStep
+	return max(steps*n, l.Count*l.Traits.Work.Start+steps*l.Traits.Work.Step) * secondsPerProcessStep
 }
 
 // Weight is a guess at the steps of one trial, by which progress is counted.

@@ -22,6 +22,7 @@ import (
 
 // Run is a plan's trials, or one shard of them, and where they are kept.
 type Run struct {
+	study  *study.Study
 	plan   *plan.Plan
 	store  *store.Store // nil without a folder
 	stored *store.Plan
@@ -30,7 +31,7 @@ type Run struct {
 
 // New returns the run of a study's plan. It changes nothing.
 func New(f *folder.Folder, s *study.Study, p *plan.Plan, shard store.Shard) (Run, error) {
-	r := Run{plan: p, store: f.Store, shard: shard}
+	r := Run{study: s, plan: p, store: f.Store, shard: shard}
 	if f.Store == nil {
 		return r, nil
 	}
@@ -61,7 +62,7 @@ func (r Run) Play(ctx context.Context, team work.Team) (tallies []sim.Tally, err
 	pool := sim.Pool{Workers: team.Workers, Progress: progress}
 	if r.store == nil {
 		tallies, err = pool.Run(ctx, r.plan.Jobs)
-	} else if err = r.store.Begin(r.stored, r.shard.Count); err == nil {
+	} else if err = r.begin(); err == nil {
 		if err = r.store.Run(ctx, pool, r.stored, r.shard); err == nil && r.shard == (store.Shard{}) {
 			return r.Stored()
 		}
@@ -70,6 +71,14 @@ func (r Run) Play(ctx context.Context, team work.Team) (tallies []sim.Tally, err
 		return nil, loads[failure.Job].Wrap(failure.Err)
 	}
 	return tallies, err
+}
+
+// begin stores the graphs first, so that no stored plan lacks them.
+func (r Run) begin() error {
+	if err := folder.KeepGraphs(r.store, r.study); err != nil {
+		return err
+	}
+	return r.store.Begin(r.stored, r.shard.Count)
 }
 
 // Stored returns the tally of each job from the folder.

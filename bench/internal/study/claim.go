@@ -31,7 +31,7 @@ type Claim struct {
 	TableFile string `json:"table_file,omitzero"`
 	// Than, such as "hands=3,4", holds each point against those that differ from it in these values.
 	Than string `toml:"than" json:"than,omitzero"`
-	// Property is a property of a ring protocol.
+	// Property is a property of a protocol.
 	Property Property `toml:"property" json:"property,omitzero"`
 
 	Of       results.Quantity `toml:"of" json:"of,omitzero"`             // the mean by default
@@ -55,7 +55,7 @@ const (
 	Above      Relation = "above"
 )
 
-// Property is what a claim can say of a ring protocol.
+// Property is what a claim can say of a protocol.
 type Property string
 
 // The properties. All but Settles are verified exhaustively, whatever the start.

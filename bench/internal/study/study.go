@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 
+	"example.org/settle/bench/internal/graphs"
 	"example.org/settle/bench/internal/refusal"
 	"example.org/settle/results"
 	"example.org/settle/sim/input"
@@ -35,6 +36,10 @@ type Study struct {
 	Overrides *Sweep `json:"overrides,omitempty"`
 	// ListChecks makes the table of the findings list the check of each point, and not the claims.
 	ListChecks bool `json:"list_checks,omitzero"`
+	// Graphs gives the digest under which a folder keeps each graph that is no fixed family's. A Runner fills it in.
+	Graphs map[string]string `json:"graphs,omitempty"`
+
+	copies map[string]graphs.Set // those graphs, by their digests
 }
 
 // Study returns the study of one sweep.

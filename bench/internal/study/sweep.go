@@ -86,7 +86,7 @@ func OnePoint(ctx context.Context, s Sweep) (*model.Point, error) {
 func OneNetwork(ctx context.Context, s Sweep) (*model.Point, error) {
 	p, err := OnePoint(ctx, s)
 	if err == nil && p.Network == nil {
-		err = refusal.Errorf("%s is not a ring protocol, so it has no schedule to replay", p.Name())
+		err = refusal.Errorf("%s is not a protocol, so it has no schedule to replay", p.Name())
 	}
 	return p, err
 }

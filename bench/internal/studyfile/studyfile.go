@@ -146,9 +146,11 @@ func (r *studyReader) points(entry *input.Value, keys pointKeys, e effort) (s st
 		name = r.beside(name)
 	}
 	if r.models[name] == nil {
-		if r.models[name], err = study.Load(name); err != nil {
+		m, err := study.Load(name)
+		if err != nil {
 			return s, s.Place.Wrap("model", err)
 		}
+		r.models[name] = study.Beside(m, r.folder)
 	}
 	s.Model = r.models[name]
 	return s, e.applyTo(&s)

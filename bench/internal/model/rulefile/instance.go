@@ -17,6 +17,8 @@ import (
 // instance is one network with its daemon, measure and start. The rules are bound on first use.
 type instance struct {
 	setup func() (network.Setup, error)
+	// oneSize says that the graph is no family's, so that there is no smaller one to time.
+	oneSize bool
 }
 
 func (i instance) Bind() (model.Traits, error) {
@@ -27,7 +29,7 @@ func (i instance) Bind() (model.Traits, error) {
 	system := setup.System
 	traits := model.Traits{
 		Values: system.N * len(system.Vars), States: 1, MayNotEnd: true, Lanes: protocols.Batch,
-		Scales: true, VisitsAll: setup.Daemon == network.Synchronous || setup.Daemon == network.Distributed,
+		Scales: !i.oneSize, VisitsAll: !setup.Daemon.OneMover(),
 		IdleStep: func() (func() error, error) { return protocols.IdleStep(setup) },
 	}
 	if system.Linked() || !system.Graph.IsRing() {

@@ -155,6 +155,7 @@ func (r *rules) At(s model.Settings) (*model.Point, error) {
 		return r.Setup(one)
 	}
 	at := instance{setup: sync.OnceValues(func() (network.Setup, error) { return setupOn(1) })}
+	at.oneSize = graph.Family.Name == ""
 	p := &model.Point{Unit: string(request.Measure), Engine: protocols.Engine, Instance: at, Network: at}
 	if request.AnyGraph {
 		p.Instance, p.Network = varying{at, setupOn}, varying{at, setupOn}
@@ -171,7 +172,10 @@ func (r *rules) At(s model.Settings) (*model.Point, error) {
 		start = results.Param{Name: "from", Value: setup.System.FormatConfig(setup.Start)}
 	}
 	r.name(p, request, graph, start)
-	p.Unused = r.unused(s, p)
+	if p.Unused = graph.Unused(s); s.Numbers["chance"] != nil && p.Values["chance"] == nil {
+		p.Unused["chance"] = errors.New("chance needs daemon=distributed")
+	}
+	maps.DeleteFunc(p.Unused, func(name string, _ error) bool { return slices.Contains(r.own, name) })
 	return p, nil
 }
 
@@ -220,21 +224,4 @@ func (r *rules) identity(request protocol.Request, graph model.GraphChoice) resu
 		}
 	}
 	return params
-}
-
-// unused says why each setting that a point has no use for does not bear on it.
-func (r *rules) unused(s model.Settings, p *model.Point) (reasons map[string]error) {
-	for _, setting := range [][2]string{
-		{"width", "graph=grid or graph=torus"}, {"degree", "graph=regular, graph=gnp or graph=geometric"},
-		{"instance", "a random family; a graph of a graph6 file is named by its line, as in graph=all.g6:17"},
-		{"chance", "daemon=distributed"},
-	} {
-		if name := setting[0]; s.Numbers[name] != nil && p.Values[name] == nil && !slices.Contains(r.own, name) {
-			if reasons == nil {
-				reasons = map[string]error{}
-			}
-			reasons[name] = fmt.Errorf("%s needs %s", name, setting[1])
-		}
-	}
-	return reasons
 }
