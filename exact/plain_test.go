@@ -27,7 +27,7 @@ func everyConfig(system *network.System) (configs []network.Config) {
 		for at, i := range indexes {
 			c[at] = domains[at].At(int64(i))
 		}
-		if eval.Invariant(c) {
+		if eval.Invariant(c) && system.CheckIdentifiers(c, "") == nil {
 			configs = append(configs, c)
 		}
 	}
@@ -82,10 +82,48 @@ func eachStep(t *testing.T, setup network.Setup, trial *stepper.Trial, visit fun
 			}
 		}
 	}
-	sets := choices(setup.Daemon, trial)
-	for _, movers := range sets {
-		fire(movers, nil, 1/float64(len(sets)))
+	sets, total := choices(setup, trial), 0.0
+	weights := make([]float64, len(sets))
+	for i, movers := range sets {
+		weights[i] = choiceWeight(setup, trial.Privileged(), movers)
+		total += weights[i]
 	}
+	for i, movers := range sets {
+		fire(movers, nil, weights[i]/total)
+	}
+}
+
+// choiceWeight is proportional to the chance that the daemon chooses the movers. It tries every set of volunteers.
+func choiceWeight(setup network.Setup, privileged, movers []int) (weight float64) {
+	local := setup.Daemon == network.LocallyCentral
+	if !local && setup.Chance == nil {
+		return 1
+	}
+	for set := range 1 << len(privileged) {
+		chance, volunteers := 1.0, []int{}
+		for i, j := range privileged {
+			rivals := slices.DeleteFunc(slices.Clone(privileged), func(q int) bool { return !adjoins(setup, []int{q}, j) })
+			p := 1 / float64(int(1)<<network.VolunteerBits(len(rivals)))
+			if !local {
+				p, _ = setup.Chance.Float64()
+			}
+			if set>>i&1 == 0 {
+				chance *= 1 - p
+			} else {
+				chance, volunteers = chance*p, append(volunteers, j)
+			}
+		}
+		crowded := func(j int) bool { return local && adjoins(setup, volunteers, j) }
+		if slices.Equal(slices.DeleteFunc(slices.Clone(volunteers), crowded), movers) {
+			weight += chance
+		}
+	}
+	return weight
+}
+
+// plainCanSolve reports whether the start is listed by startWeight, and the draws by eachStep.
+func plainCanSolve(setup network.Setup) bool {
+	return setup.Drawn == nil && !slices.ContainsFunc(setup.System.Draws, func(d network.Draw) bool { return d.Bounded })
 }
 
 // plainMoments solves a small setup that surely settles as one dense system, with no packing and no symmetry.

@@ -82,7 +82,7 @@ func solveRing(ctx context.Context, setup network.Setup, opts Options, explorati
 // ringFraction returns the mean by rational arithmetic, or "" unless that is cheap.
 func ringFraction(graph *space.Graph, solver *markov.Solver) string {
 	const maxSteps = 20_000
-	if graph.Steps()+graph.Configurations > maxSteps || !solver.FractionInReach() {
+	if graph.Steps()+graph.Listed > maxSteps || !solver.FractionInReach() {
 		return ""
 	}
 	if mean := solver.Fraction(graph.ExactStart(), graph.ExactRow); mean != nil {

@@ -80,7 +80,7 @@ func crossCheck(t *testing.T, setup network.Setup) {
 	if len(law.PMF) > 0 && law.Tail < opts.Tail {
 		matchesPMF(t, law)
 	}
-	if want.States <= 300 && setup.System.N*len(setup.System.Vars) <= 10 {
+	if want.States <= 300 && setup.System.N*len(setup.System.Vars) <= 10 && plainCanSolve(setup) {
 		mean, variance := plainMoments(t, setup)
 		if math.Abs(law.Mean.Float64()-mean) > 1e-9*(1+mean) ||
 			math.Abs(law.Variance.Float64()-variance) > 1e-9*(1+mean*mean+variance) {

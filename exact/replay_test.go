@@ -12,7 +12,8 @@ import (
 )
 
 // choices lists the sets of processes that the daemon can choose.
-func choices(daemon network.Daemon, trial *stepper.Trial) (sets [][]int) {
+func choices(setup network.Setup, trial *stepper.Trial) (sets [][]int) {
+	daemon := setup.Daemon
 	switch {
 	case trial.Deadlocked():
 		return nil
@@ -22,12 +23,18 @@ func choices(daemon network.Daemon, trial *stepper.Trial) (sets [][]int) {
 		return [][]int{{trial.Choose(rand.New(rand.NewPCG(0, 0)))[0].Process}}
 	}
 	for _, j := range trial.Privileged() {
-		for i, before := 0, len(sets); daemon == network.Distributed && i < before; i++ {
-			sets = append(sets, append(slices.Clone(sets[i]), j))
+		for i, before := 0, len(sets); daemon != network.Central && i < before; i++ {
+			if daemon == network.Distributed || !adjoins(setup, sets[i], j) {
+				sets = append(sets, append(slices.Clone(sets[i]), j))
+			}
 		}
 		sets = append(sets, []int{j})
 	}
 	return sets
+}
+
+func adjoins(setup network.Setup, set []int, j int) bool {
+	return slices.ContainsFunc(set, func(i int) bool { return setup.System.Graph.Port(i, j) > 0 })
 }
 
 // after returns a copy of a trial that has taken one more step.
@@ -69,7 +76,7 @@ func replay(t *testing.T, setup network.Setup, trace results.Trace, anyRule bool
 			movers = append(movers, f.Process)
 			firings = append(firings, stepper.Firing{Process: f.Process, Rule: rule, Draws: f.Draws})
 		}
-		if !slices.ContainsFunc(choices(setup.Daemon, trial),
+		if !slices.ContainsFunc(choices(setup, trial),
 			func(set []int) bool { return slices.Equal(set, movers) }) {
 			t.Fatalf("step %d: the daemon cannot choose %v", i, movers)
 		}

@@ -75,20 +75,19 @@ func checkAll(ctx context.Context, setup network.Setup, exploration space.Option
 	if err != nil {
 		return v, err
 	}
-	var legitimate, deadlocks int64
+	v.Configurations, v.Legitimate, v.Deadlocks = graph.Configurations(), new(big.Int), new(big.Int)
 	for start := range uint32(len(graph.Start)) {
 		if graph.Settled[start] {
-			legitimate += graph.Count(start)
+			v.Legitimate.Add(v.Legitimate, graph.Count(start))
 		}
 		if len(graph.Rows[start]) > 0 {
 			continue
 		}
-		deadlocks += graph.Count(start)
+		v.Deadlocks.Add(v.Deadlocks, graph.Count(start))
 		if !graph.Settled[start] && len(v.Counterexamples) == 0 {
 			v.Counterexamples = []results.Counterexample{{Property: "deadlock", Trace: graph.Walk(start).Trace(results.Deadlocked)}}
 		}
 	}
-	v.Configurations, v.Legitimate, v.Deadlocks = big.NewInt(graph.Configurations), big.NewInt(legitimate), big.NewInt(deadlocks)
 	if err := checkClosure(ctx, &v, graph); err != nil {
 		return v, err
 	}

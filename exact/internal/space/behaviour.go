@@ -6,9 +6,11 @@ import (
 	"example.org/settle/sim/network"
 )
 
-// window is the run of neighbours that decides all that a process does and adds to the totals.
+// window is the processes that decide all that a process does and adds to the totals: a run of
+// neighbours round the ring or, if it is linked, all those within Hops.
 type window struct {
 	network.Reach
+	linked    bool // the rules or the daemon follow the edges of the graph
 	size      int  // processes, at most n
 	mask      key  // the bits of their values, without the marks
 	anonymous bool // every process does the same with the same window
@@ -18,6 +20,11 @@ type window struct {
 func (s *space) newWindow() window {
 	w := window{Reach: s.System.Window()}
 	w.size = min(w.Hi-w.Lo+1, s.n)
+	w.linked = s.System.Linked() || s.Daemon == network.LocallyCentral && !s.System.Graph.IsRing()
+	if w.linked {
+		w.Hops = max(w.Hops, -w.Lo, w.Hi)
+		return w
+	}
 	w.anonymous = !w.Index &&
 		!slices.ContainsFunc(s.System.Vars, func(v network.Variable) bool { return len(v.Domains) > 1 })
 	w.mask = make(key, (w.size*s.slot+63)/64)
@@ -44,6 +51,8 @@ type behaviours struct {
 	draws     []int64 // of the firing under way; those not made hold their first possible value
 	made      []bool
 	old       network.Config
+	doubled   doubledKey // the state that is looked at
+	decoded   bool       // old holds all of it
 	seen      key
 	memos     []memo // one for all processes if they are anonymous, else one each
 	weight    int    // the outcomes in all memos, roughly
@@ -51,6 +60,7 @@ type behaviours struct {
 }
 
 type memo struct {
+	ball       *ball // of a linked window
 	windows    *keyset
 	behaviours []*behaviour
 }
@@ -60,19 +70,21 @@ const maxMemoWeight = 1 << 20 // of all workers together
 func (s *space) newBehaviours() *behaviours {
 	l := &behaviours{
 		space: s, evaluator: s.System.NewEvaluator(), old: s.System.Zero(),
-		seen: make(key, len(s.window.mask)), memos: make([]memo, s.n),
+		seen: make(key, len(s.window.mask)), memos: make([]memo, s.n), doubled: s.newDoubledKey(),
 		capacity: max(maxMemoWeight/max(s.Workers, 2), 1<<15),
 	}
 	l.draws, l.made = firstDraws(s.System), make([]bool, len(s.System.Draws))
 	return l
 }
 
-// at returns the behaviour of process j in a state.
-func (l *behaviours) at(state doubledKey, j int) *behaviour {
-	from := l.System.Neighbour(j, l.window.Lo) * l.slot
-	for i, mask := range l.window.mask {
-		l.seen[i] = state.word(from+64*i) & mask
-	}
+// look makes k the state that at reads.
+func (l *behaviours) look(k key) {
+	l.double(l.doubled, k)
+	l.decoded = false
+}
+
+// at returns the behaviour of process j.
+func (l *behaviours) at(j int) *behaviour {
 	if l.weight > l.capacity {
 		clear(l.memos)
 		l.weight = 0
@@ -81,22 +93,54 @@ func (l *behaviours) at(state doubledKey, j int) *behaviour {
 	if l.window.anonymous {
 		m = &l.memos[0]
 	}
+	if l.window.linked {
+		if m.ball == nil {
+			m.ball = l.newBall(j)
+		}
+		if m.ball.members == nil {
+			return l.evaluate(j)
+		}
+		l.seen = l.readBall(l.seen[:0], m.ball, l.doubled)
+	} else {
+		from := l.System.Neighbour(j, l.window.Lo) * l.slot
+		for i, mask := range l.window.mask {
+			l.seen[i] = l.doubled.word(from+64*i) & mask
+		}
+	}
 	if m.windows == nil {
 		m.windows = newKeyset(len(l.seen))
 	}
 	id, added := m.windows.add(l.seen)
 	if added {
-		m.behaviours = append(m.behaviours, l.evaluate(state, j))
+		m.behaviours = append(m.behaviours, l.evaluate(j))
 		l.weight += 1 + len(m.behaviours[id].outcomes) + len(l.seen)/16
 	}
 	return m.behaviours[id]
 }
 
-// evaluate works out the behaviour of process j with the plain evaluator.
-func (l *behaviours) evaluate(k key, j int) *behaviour {
-	for i := range l.window.size {
-		l.decode(l.old, k, l.System.Neighbour(j, l.window.Lo+i))
+// decodeWindow brings old up to date wherever process j reads it.
+func (l *behaviours) decodeWindow(j int) {
+	switch b := l.memos[j].ball; {
+	case l.decoded:
+	case !l.window.linked:
+		for i := range l.window.size {
+			l.decode(l.old, l.doubled, l.System.Neighbour(j, l.window.Lo+i))
+		}
+	case b != nil && b.members != nil && l.n > maxBall:
+		for _, member := range b.members {
+			l.decode(l.old, l.doubled, member)
+		}
+	default:
+		for i := range l.n {
+			l.decode(l.old, l.doubled, i)
+		}
+		l.decoded = true
 	}
+}
+
+// evaluate works out the behaviour of process j with the plain evaluator.
+func (l *behaviours) evaluate(j int) *behaviour {
+	l.decodeWindow(j)
 	result := &behaviour{terms: make([]int64, len(l.terms)), privileged: l.evaluator.Privileged(l.old, j)}
 	for t, term := range l.terms {
 		result.terms[t] = l.evaluator.Value(term, l.old, j, nil)

@@ -78,7 +78,7 @@ func (g *Graph) build(ctx context.Context, s *stepLister, c *chunk) (err error) 
 		}
 		// A chance is a product of rounded factors, one for each random pick and the daemon's.
 		c.roundings = max(c.roundings,
-			2*min(len(s.picks), s.random)+rows.add(markov.Edge{To: to, Cost: s.cost, Chance: s.chance}))
+			2*min(len(s.picks), s.random)+s.roundings+rows.add(markov.Edge{To: to, Cost: s.cost, Chance: s.chance}))
 		switch steps++; {
 		case s.chance < minChance && !g.AnyRule:
 			err = limit.Passed("leading zeros in the chance of a step", 280)

@@ -5,21 +5,25 @@ import (
 	"slices"
 )
 
-// faultyStarts lists the states that differ from Start at Faults processes or fewer.
-func (s *space) faultyStarts() starts {
+// faults counts the states that differ from a given one at Faults processes or fewer.
+// around yields them with their chances, until yield returns false.
+func (s *space) faults() (count *big.Int, around func(k key, yield func(key, *big.Rat) bool) bool) {
+	if s.Faults == 0 {
+		return big.NewInt(1), func(k key, yield func(key, *big.Rat) bool) bool { return yield(k, certain) }
+	}
 	sizes, others := make([]*big.Int, s.n), make([]*big.Rat, s.n)
 	for j := range sizes {
-		sizes[j] = s.slotCount(j)
+		sizes[j] = s.slotCount(j, nil)
 		others[j] = new(big.Rat).SetInt(new(big.Int).Sub(sizes[j], big.NewInt(1)))
 	}
 	// Past this many faults the count is far beyond any limit, and a lower bound will do.
 	const countedFaults = 32
-	count := new(big.Int)
+	count = new(big.Int)
 	for _, ways := range subsetProducts(others, min(s.Faults, countedFaults)) {
 		count.Add(count, ways.Num())
 	}
-	return starts{count, func(yield func(key, *big.Rat) bool) {
-		k, chances := s.encode(s.Start), map[string]*big.Rat{}
+	chances := map[string]*big.Rat{} // by the sizes of the processes changed
+	return count, func(k key, yield func(key, *big.Rat) bool) bool {
 		var changed []int
 		var descend func(from int, kinds string, chance *big.Rat) bool
 		descend = func(from int, kinds string, chance *big.Rat) bool {
@@ -40,8 +44,11 @@ func (s *space) faultyStarts() starts {
 			}
 			return more
 		}
-		descend(0, "", faultChance(sizes, nil, s.Faults))
-	}}
+		if chances[""] == nil {
+			chances[""] = faultChance(sizes, nil, s.Faults)
+		}
+		return descend(0, "", chances[""])
+	}
 }
 
 // faultChance returns the chance of one state that differs from the start at

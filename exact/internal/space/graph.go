@@ -1,6 +1,7 @@
 package space
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -18,11 +19,13 @@ import (
 // that does not depend on the workers, the starts first. It is not safe for concurrent use.
 type Graph struct {
 	markov.Chain
-	// Configurations is the number of configurations that runs start from.
-	Configurations int64
+	// Listed is the number of starts that were listed, before those of one state were joined.
+	Listed int64
 
 	*space
 	starts      starts
+	weight      *big.Rat // of all the starts
+	joined      []uint32 // for each weighted start, how many were joined in it
 	states      *keyset
 	origins     []uint64 // for each start, the key of one configuration that it stands for
 	stepListers []*stepLister
@@ -35,9 +38,6 @@ type Graph struct {
 
 // Explore builds the graph of a setup.
 func Explore(ctx context.Context, setup network.Setup, opts Options) (*Graph, error) {
-	if err := setup.CheckRing(); err != nil {
-		return nil, err
-	}
 	s := newSpace(setup, opts)
 	starts, err := s.starts()
 	if err != nil {
@@ -89,40 +89,66 @@ func (g *Graph) addStarts(ctx context.Context) (err error) {
 	const batch = 1 << 15
 	var keys []uint64
 	var chances []float64
-	rounded := map[*big.Rat]float64{}
-	g.starts.each(func(k key, exact *big.Rat) bool {
+	type tally struct {
+		rounded float64
+		starts  int64
+	}
+	equal := &tally{rounded: 1}
+	tallies := map[*big.Rat]*tally{}
+	failure := g.starts.each(func(k key, exact *big.Rat) bool {
 		if k == nil {
 			err = ctx.Err()
 			return err == nil
 		}
-		chance := 1.0
+		t := equal
 		if exact != nil {
-			if rounded[exact] == 0 {
-				rounded[exact], _ = exact.Float64()
+			if t = tallies[exact]; t == nil {
+				t = &tally{rounded: newShare(exact).rounded}
+				tallies[exact] = t
 			}
-			chance = rounded[exact]
 		}
-		if keys, chances = append(keys, k...), append(chances, chance); len(keys) >= batch {
+		t.starts++
+		if keys, chances = append(keys, k...), append(chances, t.rounded); g.starts.weighted && t.rounded < minChance {
+			err = limit.Passed("leading zeros in the chance of a start", 280)
+		} else if len(keys) >= batch {
 			err = g.addStartBatch(ctx, keys, chances)
 			keys, chances = keys[:0], chances[:0]
 		}
 		return err == nil
 	})
-	if err == nil {
+	if err = cmp.Or(err, failure); err == nil {
 		err = g.addStartBatch(ctx, keys, chances)
 	}
-	if err == nil && g.Configurations == 0 {
-		return &input.Error{File: g.System.File, Err: errors.New("no configuration keeps the invariant")}
-	}
-	if len(rounded) > 0 {
-		g.Slack = float64(min(int64(g.groupOrder()), g.Configurations)) * markov.Unit
+	if err != nil {
 		return err
+	} else if g.Listed == 0 {
+		return g.noStart()
 	}
+	g.weight = big.NewRat(equal.starts, 1)
+	for exact, t := range tallies {
+		g.weight.Add(g.weight, new(big.Rat).Mul(exact, big.NewRat(t.starts, 1)))
+	}
+	total := newShare(g.weight).rounded
 	for state := range g.Start {
-		g.Start[state] /= float64(g.Configurations)
+		g.Start[state] /= total
 	}
-	g.Slack = markov.Unit
-	return err
+	switch {
+	case len(tallies) == 0:
+		g.Slack = markov.Unit
+	case g.starts.weighted:
+		g.Slack = float64(slices.Max(g.joined)+2) * markov.Unit
+	default:
+		g.Slack = float64(min(int64(g.groupOrder()), g.Listed)) * markov.Unit
+	}
+	return nil
+}
+
+func (g *Graph) noStart() error {
+	text := "no configuration keeps the invariant"
+	if g.Setup.Start == nil && g.Drawn != nil {
+		text = "no configuration meets " + g.Drawn.System.InvariantName
+	}
+	return &input.Error{File: g.System.File, Err: errors.New(text)}
 }
 
 // addStartBatch finds the canonical forms of some starts in parallel, and then numbers them in order.
@@ -149,8 +175,14 @@ func (g *Graph) addStartBatch(ctx context.Context, keys []uint64, chances []floa
 			g.Start, g.origins = append(g.Start, 0), append(g.origins, at(keys, i)...)
 		}
 		g.Start[id] += chance
+		if g.starts.weighted {
+			if added {
+				g.joined = append(g.joined, 0)
+			}
+			g.joined[id]++
+		}
 	}
-	g.Configurations += int64(len(chances))
+	g.Listed += int64(len(chances))
 	return g.checkNewStates(ctx)
 }
 

@@ -10,33 +10,21 @@ import (
 	"example.org/settle/sim/network"
 )
 
-// invariantStarts lists the configurations that keep the invariant. Where each
-// process adds terms of its own state alone, they are counted first and no other
-// is visited. Otherwise every configuration is tried.
-func (s *space) invariantStarts() starts {
-	c := &configCounter{
-		space: s, evaluator: s.System.NewEvaluator(),
-		config: s.System.Zero(), k: s.encode(s.System.Zero()),
-		counts: map[string]*big.Int{},
-	}
+// counted lists the configurations that keep the invariant and visits no other. That takes
+// each process to add terms of its own state alone, and the count to be cheap.
+func (s *source) counted() (list starts, ok bool) {
+	c := &configCounter{source: s, config: s.System.Zero(), k: s.encode(s.System.Zero()), counts: map[string]*big.Int{}}
 	none := make([]int64, len(c.invariant))
-	if r := s.System.Reach(c.invariant...); r.Lo == 0 && r.Hi == 0 && !c.tooCostly(none) {
-		if count := c.completions(0, none); c.steps <= maxCountingSteps {
-			return starts{count, func(yield func(key, *big.Rat) bool) {
-				c.k = s.encode(s.System.Zero())
-				c.list(0, none, yield)
-			}}
-		}
+	r := s.System.Reach(c.invariant...)
+	if r.Lo != 0 || r.Hi != 0 || r.Hops != 0 || len(s.identifiers()) > 0 || c.tooCostly(none) {
+		return list, false
 	}
-	every := s.everyStart()
-	return starts{every.count, func(yield func(key, *big.Rat) bool) {
-		every.each(func(k key, _ *big.Rat) bool {
-			if !c.evaluator.Invariant(s.config(k)) {
-				k = nil
-			}
-			return yield(k, nil)
-		})
-	}}
+	count := c.completions(0, none)
+	return starts{count: count, each: func(yield func(key, *big.Rat) bool) error {
+		c.k = s.encode(s.System.Zero())
+		c.list(0, none, nil, yield)
+		return s.err
+	}}, c.steps <= maxCountingSteps && s.err == nil
 }
 
 // invariantError is the number of a state that breaks the invariant.
@@ -76,23 +64,22 @@ const maxCountingSteps = 1 << 18
 // configCounter counts the configurations that keep the invariant, by dynamic programming over the processes and the
 // totals so far.
 type configCounter struct {
-	*space
-	evaluator *network.Evaluator
-	config    network.Config
-	k         key
-	counts    map[string]*big.Int // completions, by its arguments
-	steps     int
+	*source
+	config network.Config
+	k      key
+	counts map[string]*big.Int // completions, by its arguments
+	steps  int
 }
 
 // extend gives process j each of its states, and calls visit with the totals with its terms added.
-func (c *configCounter) extend(j int, totals []int64, visit func(totals []int64) bool) bool {
-	return c.eachSlot(c.k, j, func() bool {
+func (c *configCounter) extend(j int, totals []int64, visit func(totals []int64, chance *big.Rat) bool) bool {
+	return c.eachState(c.k, j, func(chance *big.Rat) bool {
 		c.decode(c.config, c.k, j)
 		next := slices.Clone(totals)
 		for t, term := range c.invariant {
 			next[t] += c.evaluator.Value(term, c.config, j, nil)
 		}
-		return visit(next)
+		return visit(next, chance)
 	})
 }
 
@@ -103,7 +90,7 @@ func (c *configCounter) tooCostly(none []int64) bool {
 	for j := 0; j < c.n && steps <= maxCountingSteps; j++ {
 		var first []int64
 		more := 0
-		c.extend(j, none, func(terms []int64) bool {
+		c.extend(j, none, func(terms []int64, _ *big.Rat) bool {
 			if first == nil {
 				first = terms
 			} else if !slices.Equal(first, terms) {
@@ -128,7 +115,7 @@ func (c *configCounter) completions(j int, totals []int64) *big.Int {
 	}
 	count := new(big.Int)
 	if j < c.n {
-		c.extend(j, totals, func(next []int64) bool {
+		c.extend(j, totals, func(next []int64, _ *big.Rat) bool {
 			count.Add(count, c.completions(j+1, next))
 			c.steps++
 			return c.steps <= maxCountingSteps
@@ -141,12 +128,14 @@ func (c *configCounter) completions(j int, totals []int64) *big.Int {
 }
 
 // list yields the completions.
-func (c *configCounter) list(j int, totals []int64, yield func(key, *big.Rat) bool) bool {
+func (c *configCounter) list(j int, totals []int64, chance *big.Rat, yield func(key, *big.Rat) bool) bool {
 	switch {
 	case c.completions(j, totals).Sign() == 0:
 		return true
 	case j == c.n:
-		return yield(c.k, nil)
+		return yield(c.k, chance)
 	}
-	return c.extend(j, totals, func(next []int64) bool { return c.list(j+1, next, yield) })
+	return c.extend(j, totals, func(next []int64, own *big.Rat) bool {
+		return c.list(j+1, next, c.times(chance, own), yield)
+	})
 }

@@ -10,9 +10,8 @@ import (
 // prover tests a candidate for a symmetry on every window.
 type prover struct {
 	*behaviours
-	doubled doubledKey
-	mapped  key
-	work    int // on the present candidate
+	mapped key
+	work   int // on the present candidate
 }
 
 // proves reports whether every process, in every window, behaves as its image does.
@@ -48,11 +47,11 @@ func (p *prover) proves(m *symmetry) bool {
 
 // agrees compares process j in state k with its image.
 func (p *prover) agrees(k key, j int, m *symmetry) bool {
-	p.double(p.doubled, k)
-	own := p.at(p.doubled, j)
+	p.look(k)
+	own := p.at(j)
 	p.work += max(len(own.outcomes), 1)
 	p.image(p.mapped, k, m)
-	p.double(p.doubled, p.mapped)
+	p.look(p.mapped)
 	twin := p.place(m, j)
 	for t, term := range p.terms {
 		// In a mirror, a term about a process and its left neighbour is added by that neighbour's image.
@@ -61,11 +60,11 @@ func (p *prover) agrees(k key, j int, m *symmetry) bool {
 			r := p.System.Reach(term)
 			adder = p.System.Neighbour(twin, -r.Lo-r.Hi)
 		}
-		if own.terms[t] != p.at(p.doubled, adder).terms[t] {
+		if own.terms[t] != p.at(adder).terms[t] {
 			return false
 		}
 	}
-	other := p.at(p.doubled, twin)
+	other := p.at(twin)
 	if own.privileged != other.privileged || own.err != nil || other.err != nil {
 		return own.privileged == other.privileged && own.err != nil && other.err != nil
 	}

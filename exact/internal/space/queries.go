@@ -9,9 +9,12 @@ import (
 	"example.org/settle/exact/internal/markov"
 )
 
+// Configurations returns the number of configurations that runs start from, if they are equally likely.
+func (g *Graph) Configurations() *big.Int { return new(big.Int).Set(g.weight.Num()) }
+
 // Count returns the number of equally likely configurations that a start stands for.
-func (g *Graph) Count(start uint32) int64 {
-	return int64(math.Round(g.Start[start] * float64(g.Configurations)))
+func (g *Graph) Count(start uint32) *big.Int {
+	return big.NewInt(int64(math.Round(g.Start[start] * float64(g.Listed))))
 }
 
 // Steps returns the number of steps from all states, before those that lead to the same state are joined.
@@ -19,13 +22,13 @@ func (g *Graph) Steps() int64 { return g.transitions }
 
 // ExactStart returns the start as a row of fractions.
 func (g *Graph) ExactStart() (row []markov.ExactEdge) {
-	uniform := big.NewRat(1, g.Configurations)
-	g.starts.each(func(k key, chance *big.Rat) bool {
-		if chance == nil {
-			chance = uniform
-		}
+	shares := map[*big.Rat]*big.Rat{nil: new(big.Rat).Inv(g.weight)}
+	_ = g.starts.each(func(k key, weight *big.Rat) bool { // it did not fail the first time
 		if k != nil {
-			row = append(row, markov.ExactEdge{To: g.number(k), Num: chance.Num(), Den: chance.Denom()})
+			if shares[weight] == nil {
+				shares[weight] = new(big.Rat).Quo(weight, g.weight)
+			}
+			row = append(row, markov.ExactEdge{To: g.number(k), Num: shares[weight].Num(), Den: shares[weight].Denom()})
 		}
 		return true
 	})

@@ -22,7 +22,7 @@ const (
 
 // scoutOnce refuses a graph that a scout finds too large, once the search has proved not to be short.
 func (g *Graph) scoutOnce(ctx context.Context) error {
-	values := int64(g.n * len(g.fields))
+	values := int64(g.n*len(g.fields) + g.linkedEdges())
 	if g.scouted || g.n < scoutedRing || (int64(g.states.count)+g.transitions)*values < scoutAfter {
 		return nil
 	}
@@ -57,6 +57,10 @@ type scout struct {
 	totals  []int64
 	trail   []edit // the way back
 
+	hops   int // how far guards and terms read, in a linked window
+	ball   []int
+	inBall []bool
+
 	changes []network.Change
 	draws   []int64
 	drawsOf [][]int // by rule
@@ -77,6 +81,8 @@ func (s *space) newScout() *scout {
 		print: s.newFingerprint(), isAwake: make([]bool, s.n),
 		draws: firstDraws(s.System),
 	}
+	reach := s.System.Reach(append(slices.Clone(s.legitimate), s.System.Privileged)...)
+	scout.hops, scout.inBall = max(reach.Hops, -reach.Lo, reach.Hi), make([]bool, s.n)
 	if !s.AnyRule { // which goes on past legitimate states
 		scout.totals = make([]int64, len(s.legitimate))
 		scout.added = make([]int64, s.n*len(scout.totals))
@@ -128,7 +134,7 @@ func (s *scout) enter(root key) {
 // advance takes a step of the daemon to a new state, if it finds one in about so many tries.
 func (s *scout) advance(tries int) bool {
 	depth := len(s.trail)
-	if s.Daemon == network.Central || s.Daemon == network.Distributed { // which can choose one process too
+	if s.Daemon != network.RoundRobin && s.Daemon != network.Synchronous { // which can choose one process too
 		return s.advanceOne(tries)
 	}
 	for range tries {
@@ -280,12 +286,27 @@ func (s *scout) refreshAround(edits []edit) {
 	last := -1
 	for _, e := range edits {
 		if j := int(e.place) / len(s.fields); e.place != turnPlace && j != last {
-			for i := range s.window.size {
-				s.refresh(s.System.Neighbour(j, -s.window.Lo-i))
-			}
+			s.refreshReaders(j)
 			last = j
 		}
 	}
+}
+
+// refreshReaders refreshes the processes that read process j.
+func (s *scout) refreshReaders(j int) {
+	if !s.window.linked {
+		for i := range s.window.size {
+			s.refresh(s.System.Neighbour(j, -s.window.Lo-i))
+		}
+		return
+	}
+	s.ball = s.System.Ball(s.ball[:0], j, s.hops, s.inBall)
+	degrees := 0
+	for _, reader := range s.ball {
+		s.inBall[reader], degrees = false, degrees+s.System.Graph.Degree(reader)
+		s.refresh(reader)
+	}
+	s.visits += int64(min(s.hops, 1) * degrees / 16) // so that it gives up soon among crowded processes
 }
 
 // refresh wakes a process, and brings its share of the totals up to date.

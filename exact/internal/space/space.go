@@ -81,9 +81,17 @@ func newSpace(setup network.Setup, opts Options) *space {
 	s.window = s.newWindow()
 	// A state takes about 100 bytes beside its key, and a key twice its size while
 	// tables grow. A long one counts as several, for its memory or for its time.
-	length := int64(max(s.words, s.n/8, 4))
+	length := int64(max(s.words, s.n/8, s.linkedEdges()/16, 4))
 	s.stateLimit = max(opts.MaxStates*10/(6+length), 1)
 	return s
+}
+
+// linkedEdges returns the number of edges that the rules or the daemon follow.
+func (s *space) linkedEdges() int {
+	if !s.window.linked {
+		return 0
+	}
+	return s.System.Graph.Edges()
 }
 
 // tooManyStates returns the refusal, with the count if it is known.

@@ -12,6 +12,8 @@ type stepLister struct {
 	*behaviours
 	canonizer *canonizer
 	rows      rowBuilder
+	local     localDaemon
+	shares    map[int][]share // of the distributed daemon with a chance of its own, by the number of movers
 
 	// What load found.
 	from       key
@@ -21,16 +23,16 @@ type stepLister struct {
 	random     int // the privileged processes with several outcomes
 
 	// The step that is being visited.
-	to     key
-	picks  []pick
-	chance float64
-	cost   uint32
+	to        key
+	picks     []pick
+	chance    float64
+	cost      uint32
+	roundings int // behind the daemon's part of the chance, beyond the first
 
 	visit          func() bool
 	movers, sorted []int // those whom the daemon may choose
 	newRound       bool
 	written        key // from, with the changes of the picks so far
-	doubled        doubledKey
 	totals         []int64
 }
 
@@ -43,7 +45,7 @@ type pick struct {
 func (s *space) newStepLister() *stepLister {
 	return &stepLister{
 		behaviours: s.newBehaviours(), canonizer: s.newCanonizer(), behaviour: make([]*behaviour, s.n),
-		to: make(key, s.words), written: make(key, s.words), doubled: s.newDoubledKey(),
+		to: make(key, s.words), written: make(key, s.words),
 		totals: make([]int64, len(s.terms)),
 	}
 }
@@ -51,10 +53,10 @@ func (s *space) newStepLister() *stepLister {
 // load makes k, which must not change meanwhile, the state that steps start from.
 func (s *stepLister) load(k key) {
 	s.from, s.privileged, s.random = k, s.privileged[:0], 0
-	s.double(s.doubled, k)
+	s.look(k)
 	clear(s.totals)
 	for j := range s.behaviour {
-		l := s.at(s.doubled, j)
+		l := s.at(j)
 		s.behaviour[j] = l
 		for t, term := range l.terms {
 			s.totals[t] += term
@@ -93,7 +95,7 @@ func (s *stepLister) fanOut() (float64, error) {
 	sum, product, subsets := 0.0, 1.0, 1.0
 	for _, j := range s.movers {
 		if s.behaviour[j].err != nil {
-			return 0, s.evaluate(s.from, j).err // the remembered error may name another process
+			return 0, s.evaluate(j).err // the remembered error may name another process
 		}
 		outcomes := float64(len(s.behaviour[j].outcomes))
 		sum, product, subsets = sum+outcomes, product*outcomes, subsets*(outcomes+1)
@@ -103,6 +105,8 @@ func (s *stepLister) fanOut() (float64, error) {
 		return product, nil
 	case s.Daemon == network.Distributed:
 		return subsets - 1, nil
+	case s.Daemon == network.LocallyCentral:
+		return s.localFanOut()
 	}
 	return sum, nil
 }
@@ -140,7 +144,12 @@ func (s *stepLister) each(visit func() bool) {
 			}
 		}
 	case network.Distributed:
+		if s.Chance != nil {
+			chance, s.roundings = 1, 1 // finish multiplies by the share
+		}
 		s.combine(s.movers, chance)
+	case network.LocallyCentral:
+		s.eachLocal()
 	case network.Synchronous:
 		// Those with one outcome go first, so that they are applied only once.
 		s.sorted = s.sorted[:0]
@@ -177,6 +186,9 @@ func (s *stepLister) combine(processes []int, chance float64) bool {
 func (s *stepLister) finish(chance float64) bool {
 	copy(s.to, s.written)
 	s.chance, s.cost = chance, 0
+	if s.Chance != nil && s.Daemon == network.Distributed {
+		s.chance *= s.distributedShare().rounded
+	}
 	if s.turn != noMark {
 		flip(s.to, s.turnOf(s.from)*s.slot+s.turn, 1)
 		flip(s.to, s.System.Neighbour(s.picks[0].process, 1)*s.slot+s.turn, 1)
@@ -199,7 +211,7 @@ func (s *stepLister) markPending() {
 	if s.newRound {
 		s.cost = 1
 	}
-	s.double(s.doubled, s.to)
+	s.look(s.to)
 	picks := s.picks // rising, as the daemon is not synchronous
 	for _, j := range s.privileged {
 		fired := len(picks) > 0 && picks[0].process == j
@@ -207,7 +219,7 @@ func (s *stepLister) markPending() {
 			picks = picks[1:]
 		}
 		was := s.marked(s.from, j, s.pending)
-		if is := (was || s.newRound) && !fired && s.at(s.doubled, j).privileged; is != was {
+		if is := (was || s.newRound) && !fired && s.at(j).privileged; is != was {
 			flip(s.to, j*s.slot+s.pending, 1)
 		}
 	}
@@ -216,6 +228,10 @@ func (s *stepLister) markPending() {
 // exactChance returns the chance of the step that is being visited.
 func (s *stepLister) exactChance() (num, den *big.Int) {
 	num, den = big.NewInt(1), big.NewInt(int64(s.choices()))
+	if chosen := s.unequalChoice(); chosen != nil {
+		num.Set(chosen.Num())
+		den.Set(chosen.Denom())
+	}
 	for _, p := range s.picks {
 		if !p.exact.IsInt() {
 			num.Mul(num, p.exact.Num())

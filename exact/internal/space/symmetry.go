@@ -16,10 +16,10 @@ func (s *space) findSymmetries() {
 		return
 	}
 	s.group.rotations = s.window.anonymous
-	if s.slot > maxSymmetrySlot {
+	if s.slot > maxSymmetrySlot || s.window.linked || len(s.identifiers()) > 0 {
 		return
 	}
-	proof := &prover{behaviours: s.newBehaviours(), doubled: s.newDoubledKey(), mapped: make(key, s.words)}
+	proof := &prover{behaviours: s.newBehaviours(), mapped: make(key, s.words)}
 	members := []symmetry{s.mapValues(nil, nil)}
 	for _, candidate := range s.candidates() {
 		wider := closure(members, candidate)
