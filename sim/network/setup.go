@@ -4,7 +4,6 @@ import (
 	"errors"
 	"math/big"
 	"math/bits"
-	"slices"
 )
 
 // Daemon decides which privileged processes move in a step.
@@ -70,12 +69,3 @@ func Daemons() []Daemon {
 
 // Measures lists the measures.
 func Measures() []Measure { return []Measure{Steps, Moves, Rounds} }
-
-// CheckRing refuses what the sampler and the solver cannot do yet.
-func (s Setup) CheckRing() error {
-	if s.System.Linked() || s.Drawn != nil || s.Chance != nil || s.Daemon == LocallyCentral ||
-		slices.ContainsFunc(s.System.Vars, func(v Variable) bool { return v.Identifier }) {
-		return errors.New("only rules that read by offsets round the ring can be sampled or solved")
-	}
-	return nil
-}

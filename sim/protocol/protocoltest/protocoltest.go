@@ -108,7 +108,7 @@ func Daemons(s *network.System) []network.Daemon {
 			return []network.Daemon{network.Central, network.RoundRobin}
 		}
 	}
-	return network.Daemons()[:4]
+	return network.Daemons()
 }
 
 // Config returns a uniformly random configuration, which need not keep the invariant.
