@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,6 +19,9 @@ var smallSizes = map[string]string{
 	"janken": "hands=3..7 n=1,2,7", "coin": "p=0.3,0.5 n=2,30",
 	"burns-pachl": "n=5", "kmutex-uni": "n=5 k=3", "kmutex-bi": "n=5 k=2", "token-balance": "n=6 k=4",
 	"dijkstra": "n=4", "dijkstra3": "n=5", "dijkstra4": "n=5", "herman": "n=5 p=0.4", "israeli-jalfon": "n=6",
+	"mis": "graph=ring,tree,grid width=3 n=6", "greedy-colouring": "graph=path,complete n=4",
+	"random-colouring": "graph=star,gnp degree=2 instance=1 n=4", "matching": "graph=tree,complete n=4",
+	"bfs-tree": "graph=ring,star n=4", "unison": "graph=path,star n=4", "coalescence": "graph=tree,torus width=3 n=6",
 }
 
 // conformanceSweeps takes a model through every daemon, measure and start that it allows, and through faults.
@@ -38,10 +42,15 @@ func conformanceSweeps(t *testing.T, name string) []Sweep {
 		if name == "kmutex-bi" && (start == "random" || strings.Contains(start, "faults")) {
 			s.Params, s.Unchecked = "n=3 k=2", true
 		}
+		own := s.Params
 		s.Name = start
 		s.Params += fmt.Sprintf(" start=%s daemon=%s measure=%s", start,
 			strings.Join(s.Model.Choices("daemon"), ","), strings.Join(s.Model.Choices("measure"), ","))
 		sweeps = append(sweeps, s)
+		if len(sweeps) == 1 && slices.Contains(s.Model.Choices("daemon"), "distributed") {
+			s.Name, s.Params = "chance", own+fmt.Sprintf(" start=%s daemon=distributed chance=0.3 measure=steps,rounds", start)
+			sweeps = append(sweeps, s)
+		}
 	}
 	return sweeps
 }

@@ -41,7 +41,7 @@ func TestModelsKeepTheContract(t *testing.T) {
 		"janken hands=4 n=3,5", "coin p=0.3 n=4", "israeli-jalfon n=4 daemon=central,round-robin",
 		"herman n=5 p=0.2 measure=moves",
 		"dijkstra n=4 daemon=central,round-robin,distributed,synchronous measure=steps,moves,rounds",
-		"dijkstra3 n=4 start=home faults=2",
+		"dijkstra3 n=4 start=home faults=2", "matching graph=path,gnp instance=2 n=4 daemon=central,locally-central",
 	} {
 		sweeps = append(sweeps, sweepOf(t, text))
 	}

@@ -31,6 +31,30 @@ func ExampleRunner_Run() {
 	// janken hands=5 n=5: 1.6 rounds, agrees
 }
 
+func ExampleNewGraph() {
+	model, err := bench.Load("mis")
+	if err != nil {
+		log.Fatal(err)
+	}
+	house, err := bench.NewGraph(5, [][2]int32{{0, 1}, {1, 2}, {2, 3}, {3, 0}, {2, 4}, {3, 4}})
+	if err == nil {
+		model, err = model.WithGraph("house", house)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	points, err := bench.Runner{}.Solve(context.Background(), bench.Sweep{Model: model, Params: "graph=house,star n=5"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, p := range points {
+		fmt.Println(p.Params.Get("graph"), "worst case", p.Law.WorstCase)
+	}
+	// Output:
+	// house worst case 6
+	// star worst case 7
+}
+
 func ExampleRunner_Solve() {
 	model, err := bench.Load("dijkstra")
 	if err != nil {

@@ -110,11 +110,10 @@ func (c *GraphChoice) chooseShape(s Settings) (err error) {
 		}
 	}
 	if instance := s.Numbers["instance"]; f.Random && instance != nil {
-		number, err := WholeNumber("instance", instance, 0, math.MaxInt32)
-		if err != nil {
-			return err
+		if !instance.IsInt() || !instance.Num().IsUint64() {
+			return fmt.Errorf("instance=%s is not allowed: it is a whole number from 0 to 2^64-1", input.FormatNumber(instance))
 		}
-		c.Shape.Instance, c.Values["instance"] = uint64(number), instance
+		c.Shape.Instance, c.Values["instance"] = instance.Num().Uint64(), instance
 	}
 	c.Shape, err = f.Resolve(c.Shape)
 	if size, found := errors.AsType[*topology.SizeError](err); found {

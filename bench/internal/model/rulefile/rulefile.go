@@ -122,38 +122,56 @@ func (r *rules) request(s model.Settings) (request protocol.Request, graph model
 	request.Graph, request.Family, request.AnyGraph = graph.Graph.Graph, graph.Family.Name, graph.Varies()
 	given := request.Params
 	request, err = r.Resolve(request)
-	if out, found := errors.AsType[*protocol.RuledOutError](err); found {
-		names := out.Names
-		if request.Graph != nil && (graph.Family.Name == "" || len(names) == 0) {
-			err, names = fmt.Errorf("%v: %w", graph.Params, err), append(slices.Clip(names), "graph", "instance")
-			if len(out.Names) == 0 && !request.Graph.Connected() {
-				err = fmt.Errorf("%w, and the graph is in several parts", err)
-			} else if len(out.Names) == 0 && graph.Family.Name != "" {
-				names = append(names, "n")
-			}
-		}
-		return request, graph, model.RuledOut{Err: err, Names: names}
-	} else if err == nil {
-		maps.Copy(request.Params, given) // over a random family, Resolve stops at the first default that reads the graph
+	if err != nil {
+		return request, graph, onGraph(err, graph)
 	}
-	return request, graph, err
+	maps.Copy(request.Params, given) // over a random family, Resolve stops at the first default that reads the graph
+	return request, graph, nil
+}
+
+// onGraph names the graph in a request's error, and marks what a range may pass over.
+func onGraph(err error, graph model.GraphChoice) error {
+	out, ruledOut := errors.AsType[*protocol.RuledOutError](err)
+	g, fromFile := graph.Graph.Graph, graph.Family.Name == ""
+	if g != nil && (fromFile || ruledOut && len(out.Names) == 0) {
+		err = fmt.Errorf("%v: %w", graph.Params, err)
+	}
+	switch {
+	case !ruledOut:
+		return err
+	case g != nil && fromFile:
+		return model.RuledOut{Err: err, Names: append(slices.Clip(out.Names), "graph")}
+	case g != nil && len(out.Names) == 0:
+		return model.RuledOut{Err: err, Names: []string{"n", "width", "degree", "instance"}}
+	}
+	return model.RuledOut{Err: err, Names: out.Names}
+}
+
+// bind returns the setup of a request. Over a random family, that is on the graph of the given instance.
+func (r *rules) bind(request protocol.Request, graph model.GraphChoice, instance uint64) (setup network.Setup, err error) {
+	if request.AnyGraph {
+		request.AnyGraph, graph.Shape.Instance = false, instance
+		if request.Graph, err = graph.Family.Build(graph.Shape); err != nil {
+			return setup, err
+		}
+	}
+	switch setup, err = r.Setup(request); {
+	case err == nil || request.Graph == nil:
+		return setup, err
+	case graph.Varies():
+		return setup, fmt.Errorf("%v instance=%d: %w", graph.Params, instance, err)
+	}
+	return setup, fmt.Errorf("%v: %w", graph.Params, err)
 }
 
 func (r *rules) At(s model.Settings) (*model.Point, error) {
 	request, graph, err := r.request(s)
 	if err != nil {
 		return nil, err
+	} else if request.AnyGraph && request.From != "" {
+		return nil, fmt.Errorf("a first configuration belongs to one graph: %w", model.ErrVaries)
 	}
-	setupOn := func(instance uint64) (setup network.Setup, err error) {
-		one, shape := request, graph.Shape
-		if request.AnyGraph {
-			one.AnyGraph, shape.Instance = false, instance
-			if one.Graph, err = graph.Family.Build(shape); err != nil {
-				return setup, err
-			}
-		}
-		return r.Setup(one)
-	}
+	setupOn := func(instance uint64) (network.Setup, error) { return r.bind(request, graph, instance) }
 	at := instance{setup: sync.OnceValues(func() (network.Setup, error) { return setupOn(1) })}
 	at.oneSize = graph.Family.Name == ""
 	p := &model.Point{Unit: string(request.Measure), Engine: protocols.Engine, Instance: at, Network: at}
@@ -166,8 +184,6 @@ func (r *rules) At(s model.Settings) (*model.Point, error) {
 		setup, err := at.setup()
 		if err != nil {
 			return nil, err
-		} else if request.AnyGraph {
-			return nil, fmt.Errorf("a first configuration belongs to one graph: %w", model.ErrVaries)
 		}
 		start = results.Param{Name: "from", Value: setup.System.FormatConfig(setup.Start)}
 	}
