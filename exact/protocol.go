@@ -53,7 +53,7 @@ func solveRing(ctx context.Context, setup network.Setup, opts Options, explorati
 		return law, &LimitError{What: "bits of precision", Limit: 53, Why: why}
 	}
 	law.Method, law.States = "Markov chain", uint64(len(graph.Rows))
-	if order := graph.Symmetries(); order > 1 {
+	if order := graph.Symmetries(); order.BitLen() > 1 {
 		law.Method += fmt.Sprintf(", reduced by %d symmetries", order)
 	}
 	if table := opts.table(law, work); table != nil {

@@ -1,6 +1,7 @@
 package space
 
 import (
+	"math/big"
 	"math/bits"
 	"slices"
 )
@@ -8,6 +9,7 @@ import (
 // group is a group of symmetries: maps of states that keep legitimacy, and carry steps to steps of the same chance
 // and cost. The time from a state has the same distribution as from its images, so one state can stand for them all.
 type group struct {
+	renamings *renamings // where the window is linked; the rest is for rings
 	rotations bool
 	maps      []symmetry // with the identity, which is left out, they form a group
 	// For keys of one word, by map: the images of the key's pieces, each of pieceBits bits, one table after another.
@@ -23,11 +25,14 @@ type symmetry struct {
 	axis   int
 }
 
-func (s *space) groupOrder() int {
-	if s.group.rotations {
-		return s.n * (len(s.group.maps) + 1)
+func (s *space) groupOrder() *big.Int {
+	switch {
+	case s.group.renamings != nil:
+		return s.group.renamings.order
+	case s.group.rotations:
+		return big.NewInt(int64(s.n * (len(s.group.maps) + 1)))
 	}
-	return len(s.group.maps) + 1
+	return big.NewInt(int64(len(s.group.maps) + 1))
 }
 
 // place returns where the symmetry takes process j.
@@ -76,15 +81,24 @@ type canonizer struct {
 	least, mapped key
 	doubled       doubledKey
 	lastMask      uint64 // the bits in use in a key's last word
+	renamer       *renamer
 }
 
 func (s *space) newCanonizer() *canonizer {
-	return &canonizer{s, make(key, s.words), make(key, s.words), s.newDoubledKey(),
-		^uint64(0) >> (64*s.words - s.n*s.slot)}
+	c := &canonizer{s, make(key, s.words), make(key, s.words), s.newDoubledKey(),
+		^uint64(0) >> (64*s.words - s.n*s.slot), nil}
+	if s.group.renamings != nil {
+		c.renamer = s.newRenamer()
+	}
+	return c
 }
 
 // of returns the state that stands for k. The next call overwrites it.
 func (c *canonizer) of(k key) key {
+	if c.renamer != nil {
+		c.renamer.canonize(c.least, k, nil)
+		return c.least
+	}
 	if len(k) == 1 {
 		c.least[0] = c.leastWord(k[0])
 		return c.least

@@ -25,7 +25,7 @@ type Graph struct {
 	*space
 	starts      starts
 	weight      *big.Rat // of all the starts
-	joined      []uint32 // for each weighted start, how many were joined in it
+	joined      []uint32 // for each start that may be one of very many, how many were joined in it
 	states      *keyset
 	origins     []uint64 // for each start, the key of one configuration that it stands for
 	stepListers []*stepLister
@@ -39,13 +39,12 @@ type Graph struct {
 // Explore builds the graph of a setup.
 func Explore(ctx context.Context, setup network.Setup, opts Options) (*Graph, error) {
 	s := newSpace(setup, opts)
+	s.findSymmetries()
 	starts, err := s.starts()
 	if err != nil {
 		return nil, err
 	}
-	s.findSymmetries()
-	least := new(big.Int).Quo(starts.count, big.NewInt(int64(s.groupOrder())))
-	if least.Cmp(big.NewInt(s.stateLimit)) > 0 {
+	if least := s.fewestStates(starts); least.Cmp(big.NewInt(s.stateLimit)) > 0 {
 		return nil, s.tooManyStates(least)
 	}
 	g := &Graph{space: s, starts: starts, states: s.newStateSet(starts.count),
@@ -69,7 +68,7 @@ func Explore(ctx context.Context, setup network.Setup, opts Options) (*Graph, er
 }
 
 // Symmetries returns the order of the group by which the graph is reduced.
-func (g *Graph) Symmetries() int { return g.groupOrder() }
+func (g *Graph) Symmetries() *big.Int { return g.groupOrder() }
 
 func (g *Graph) stepLister(worker int) *stepLister {
 	if g.stepListers[worker] == nil {
@@ -135,10 +134,11 @@ func (g *Graph) addStarts(ctx context.Context) (err error) {
 	switch {
 	case len(tallies) == 0:
 		g.Slack = markov.Unit
-	case g.starts.weighted:
+	case g.joined != nil:
 		g.Slack = float64(slices.Max(g.joined)+2) * markov.Unit
 	default:
-		g.Slack = float64(min(int64(g.groupOrder()), g.Listed)) * markov.Unit
+		order, _ := g.groupOrder().Float64()
+		g.Slack = min(order, float64(g.Listed)) * markov.Unit
 	}
 	return nil
 }
@@ -175,7 +175,7 @@ func (g *Graph) addStartBatch(ctx context.Context, keys []uint64, chances []floa
 			g.Start, g.origins = append(g.Start, 0), append(g.origins, at(keys, i)...)
 		}
 		g.Start[id] += chance
-		if g.starts.weighted {
+		if g.starts.weighted || g.group.renamings != nil {
 			if added {
 				g.joined = append(g.joined, 0)
 			}

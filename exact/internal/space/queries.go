@@ -14,6 +14,11 @@ func (g *Graph) Configurations() *big.Int { return new(big.Int).Set(g.weight.Num
 
 // Count returns the number of equally likely configurations that a start stands for.
 func (g *Graph) Count(start uint32) *big.Int {
+	if g.starts.orbits {
+		canonizer, fixing := g.stepLister(0).canonizer, new(big.Int)
+		canonizer.renamer.canonize(canonizer.least, g.states.key(start), fixing)
+		return fixing.Quo(g.groupOrder(), fixing)
+	}
 	return big.NewInt(int64(math.Round(g.Start[start] * float64(g.Listed))))
 }
 

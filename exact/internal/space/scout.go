@@ -21,9 +21,10 @@ const (
 )
 
 // scoutOnce refuses a graph that a scout finds too large, once the search has proved not to be short.
+// Its fingerprints do not allow for renamings.
 func (g *Graph) scoutOnce(ctx context.Context) error {
 	values := int64(g.n*len(g.fields) + g.linkedEdges())
-	if g.scouted || g.n < scoutedRing || (int64(g.states.count)+g.transitions)*values < scoutAfter {
+	if g.scouted || g.group.renamings != nil || g.n < scoutedRing || (int64(g.states.count)+g.transitions)*values < scoutAfter {
 		return nil
 	}
 	g.scouted = true

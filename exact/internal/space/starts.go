@@ -18,6 +18,8 @@ type starts struct {
 	// weighted says that the chances are only weights, which need not add up to 1, and that a start may come
 	// more than once. Otherwise none does.
 	weighted bool
+	// orbits says that each start is the only one of its state, and weighs as many as the configurations of that.
+	orbits bool
 }
 
 // starts returns the setup's starts: those near a given or a drawn one, or all that keep the invariant.
@@ -37,7 +39,7 @@ func (s *space) starts() (starts, error) {
 	case s.Drawn != nil:
 		return s.drawnStarts(), nil
 	}
-	return s.newSource(nil).starts(), nil // faults leave a uniform start uniform
+	return s.uniformStarts(), nil // faults leave a uniform start uniform
 }
 
 // unconditional reports whether the invariant always holds.
@@ -62,7 +64,7 @@ func (s *space) drawnStarts() starts {
 			}
 			return around(k, func(k key, struck *big.Rat) bool { return yield(k, from.times(chance, struck)) })
 		})
-	}, true}
+	}, true, false}
 }
 
 func (s *space) allows(c network.Config) bool {

@@ -9,14 +9,20 @@ const (
 	maxProofWork    = 1 << 15 // windows and outcomes compared for one candidate
 )
 
-// findSymmetries sets the group. Rotation is proved by the form of the rules,
+// findSymmetries sets the group. For rules that read by offsets, rotation is proved by the form of the rules,
 // and every other symmetry by trying it on every window of every process.
 func (s *space) findSymmetries() {
 	if s.Unreduced {
 		return
 	}
+	if s.window.linked {
+		if s.group.renamings = s.findRenamings(); s.group.renamings != nil {
+			s.MaxTransitions = s.MaxTransitions * transitionWork / int64(max(s.group.renamings.work, transitionWork))
+		}
+		return
+	}
 	s.group.rotations = s.window.anonymous
-	if s.slot > maxSymmetrySlot || s.window.linked || len(s.identifiers()) > 0 {
+	if s.slot > maxSymmetrySlot || len(s.identifiers()) > 0 {
 		return
 	}
 	proof := &prover{behaviours: s.newBehaviours(), mapped: make(key, s.words)}
