@@ -12,6 +12,9 @@ func (s *System) GuardsMayOverlap() bool {
 	for i, rule := range s.Rules {
 		guards[i] = rule.Guard
 	}
+	if s.Linked() && s.exclusiveByForm(guards) {
+		return false
+	}
 	reach, seen := s.Reach(guards...), make([]bool, s.N)
 	search := overlapSearch{System: s, evaluator: s.NewEvaluator(), config: s.Zero(), triesLeft: 1 << 17}
 	needed := s.Needs(guards...)

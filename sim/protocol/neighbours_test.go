@@ -262,6 +262,18 @@ func TestMistakesInDrawnStarts(t *testing.T) {
 	}
 }
 
+func TestGuardsThatReadManyNeighboursAreSeenToBeExclusive(t *testing.T) {
+	for second, overlap := range map[string]bool{
+		"x == 2": false, "not (children > 1 or c == 0)": false, "x == 1": true, "c == 2": true, "x != 2": true,
+		"not (children > 1 and c == 0)": true,
+	} {
+		text := onGraph("x = 0") + fmt.Sprintf("when = 'x == 1 and children > 1'\n[[rule]]\nwhen = %q", second)
+		if must(setUp(t, text, "n=20 graph=complete")).System.GuardsMayOverlap() != overlap {
+			t.Errorf("%s: want %v", second, overlap)
+		}
+	}
+}
+
 func TestLargeGraphsBindToFewNodes(t *testing.T) {
 	for _, name := range []string{"mis", "matching", "bfs-tree", "unison", "coalescence"} {
 		for _, graph := range []string{"star", "random-tree"} {
