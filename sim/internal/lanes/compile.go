@@ -80,7 +80,7 @@ func (s *scheduler) place(i int) {
 	case kindRandom:
 		in.op = opRandom
 	case kindCell:
-		in = instruction{op: opLoadRow, a: s.rowOffset(n.cell)}
+		in = instruction{op: opLoadRow, a: s.rowOffset(n.cell), b: uint32(n.cell.Offset)}
 	default:
 		s.placeReadersFirst(i)
 		in = s.gateInstruction(s.chosen[i])
@@ -146,7 +146,8 @@ func (s *scheduler) gateInstruction(k *cut) instruction {
 func (s *scheduler) copyOut(value, target int) {
 	in := instruction{op: gateOp(projections[0]), to: s.nodes[target].plane.offset(), a: s.home[value].offset()}
 	if s.nodes[target].kind == kindCell {
-		in.op, in.to = opStoreRow, s.rowOffset(s.nodes[target].cell)
+		cell := s.nodes[target].cell
+		in.op, in.to, in.b = opStoreRow, s.rowOffset(cell), uint32(cell.Offset)
 	}
 	s.code = append(s.code, in)
 }

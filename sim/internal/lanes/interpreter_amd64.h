@@ -3,7 +3,7 @@
 //
 // SI: the instruction     R8: the row, in the first strip    R11: rows left
 // DI: the planes          R9: the stride of strips           R12: the handlers
-// R13: the program        R10: three strides
+// R13: the program        R10: three strides                 R14: the table of a linked program
 
 #define DISPATCH \
 	MOVL instruction_op(SI), AX; \
@@ -59,14 +59,44 @@ done:
 	VZEROUPPER
 	RET
 
+#define LINK(row) MOVL instruction_b(SI), row; MOVL (R14)(row*1), row
+#define LOADED_LINKED LINK(AX); ADDL instruction_a(SI), AX; ADDQ R8, AX; LOAD_ROW
+#define STORED_LINKED LINK(DX); ADDL instruction_to(SI), DX; ADDQ R8, DX; STORE_ROW
+
+HANDLER(const_opLoadLinked+NEEDS_NONE, loadLinked)
+	LOADED_LINKED; STORED; NEXT
+
+HANDLER(const_opLoadLinked+NEEDS_NONE+const_noStore, holdLinked)
+	LOADED_LINKED; NEXT
+
+HANDLER(const_opStoreLinked+NEEDS_NONE-const_holdsA, storeLinked)
+	A_LOADED; STORED_LINKED; NEXT
+
+HANDLER(const_opStoreLinked+NEEDS_NONE, storeResultLinked)
+	STORED_LINKED; NEXT
+
+HANDLER(const_opEndLinked, endLinked)
+	DECQ R11
+	JZ   done
+	MOVL instruction_b(SI), AX
+	ADDQ AX, R14
+	MOVQ R13, SI
+	DISPATCH
+
+done:
+	SAVE_GENERATOR
+	VZEROUPPER
+	RET
+
 GLOBL handlers<>(SB), RODATA, $(8*const_opCount)
 
-TEXT RUN(SB), NOSPLIT|NOFRAME, $0-40
+TEXT RUN(SB), NOSPLIT|NOFRAME, $0-48
 	MOVQ code+0(FP), SI
 	MOVQ planes+8(FP), DI
 	MOVQ row+16(FP), R8
 	MOVQ stride+24(FP), R9
 	MOVQ rows+32(FP), R11
+	MOVQ links+40(FP), R14
 	LEAQ (R9)(R9*2), R10
 	LEAQ handlers<>(SB), R12
 	MOVQ SI, R13

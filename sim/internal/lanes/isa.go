@@ -4,7 +4,7 @@ package lanes
 type InstructionSet struct {
 	Name string
 
-	run            func(m *Machine, p *Program, first, end int)
+	run            func(m *Machine, p *Program, first, end int, links []uint32)
 	pick           func(m *Machine, chosen, candidates Column, rank []Plane, active Plane)
 	exchange       func(m *Machine, taps []tap, writer, reader Column)
 	transposeBits  func(block *[8]Vector)

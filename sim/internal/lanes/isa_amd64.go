@@ -1,6 +1,10 @@
 package lanes
 
-import "golang.org/x/sys/cpu"
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
 
 func vectorSets() []*InstructionSet {
 	var sets []*InstructionSet
@@ -17,7 +21,7 @@ func vectorSets() []*InstructionSet {
 // assembled hands the assembly loops their addresses. A stride is the size of a strip in bytes.
 func assembled(
 	name string,
-	run func(code *instruction, planes *Vector, row *segment, stride, rows int),
+	run func(code *instruction, planes *Vector, row *segment, stride, rows int, links *uint32),
 	pick func(chosen, candidates *segment, stride, rows int, rank *Vector, rankBits int, active *Vector),
 	exchange func(taps []tap, planes *Vector, columns, writer, reader *segment, stride, rows int),
 	transposeBits func(block *[8]Vector),
@@ -26,8 +30,8 @@ func assembled(
 	stride := func(m *Machine) int { return m.layout.height() * segmentBytes }
 	return &InstructionSet{
 		Name: name,
-		run: func(m *Machine, p *Program, first, end int) {
-			run(&p.code[0], &m.planes[0], &m.segments[first], stride(m), end-first)
+		run: func(m *Machine, p *Program, first, end int, links []uint32) {
+			run(&p.code[0], &m.planes[0], &m.segments[first], stride(m), end-first, unsafe.SliceData(links))
 		},
 		pick: func(m *Machine, chosen, candidates Column, rank []Plane, active Plane) {
 			pick(m.segment(chosen, 0, 0), m.segment(candidates, 0, 0), stride(m), m.layout.rows, m.At(rank[0]),
@@ -44,13 +48,13 @@ func assembled(
 	}
 }
 
-func runAVX512(code *instruction, planes *Vector, row *segment, stride, rows int)
+func runAVX512(code *instruction, planes *Vector, row *segment, stride, rows int, links *uint32)
 func pickAVX512(chosen, candidates *segment, stride, rows int, rank *Vector, rankBits int, active *Vector)
 func exchangeAVX512(taps []tap, planes *Vector, columns, writer, reader *segment, stride, rows int)
 func transposeBitsAVX512(block *[8]Vector)
 func transposeBytesAVX512(block *[64]Vector)
 
-func runAVX2(code *instruction, planes *Vector, row *segment, stride, rows int)
+func runAVX2(code *instruction, planes *Vector, row *segment, stride, rows int, links *uint32)
 func pickAVX2(chosen, candidates *segment, stride, rows int, rank *Vector, rankBits int, active *Vector)
 func exchangeAVX2(taps []tap, planes *Vector, columns, writer, reader *segment, stride, rows int)
 func transposeBitsAVX2(block *[8]Vector)

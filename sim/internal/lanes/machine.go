@@ -46,7 +46,7 @@ func (m *Machine) RunRows(p *Program, first, end int) {
 	if first < 0 || first >= end || end > m.layout.rows {
 		panic("lanes: rows out of range")
 	}
-	m.set.run(m, p, first, end)
+	m.set.run(m, p, first, end, nil)
 }
 
 // Fill gives every lane of a row the same bit.
@@ -64,6 +64,16 @@ func (m *Machine) Fill(column Column, row int, bit bool) {
 func (m *Machine) Has(column Column, row, lane int) bool {
 	word := lane / 64
 	return m.segment(column, row, word/segmentWords)[word%segmentWords]>>(lane%64)&1 != 0
+}
+
+// Put sets or clears a lane of a row.
+func (m *Machine) Put(column Column, row, lane int, set bool) {
+	var bit uint64
+	if set {
+		bit = 1
+	}
+	word := &m.segment(column, row, lane/64/segmentWords)[lane/64%segmentWords]
+	*word = *word&^(1<<(lane%64)) | bit<<(lane%64)
 }
 
 // Copy copies a whole column.

@@ -28,6 +28,9 @@ const (
 	opRandom                              // plane to := random bits
 	opStoreRow                            // row to := plane a
 	opEnd
+	opLoadLinked  // opLoadRow, at the row that entry b of the table gives
+	opStoreLinked // likewise
+	opEndLinked   // the table moves on by b
 	opCount
 )
 
@@ -41,28 +44,40 @@ func (in *instruction) table() uint8 { return uint8(in.op>>hintBits) * 2 }
 // machine, so choices that shape a random stream may rest on it.
 func (p *Program) Cost() int { return 8 * len(p.code) }
 
-func runPortable(m *Machine, p *Program, first, end int) {
+func runPortable(m *Machine, p *Program, first, end int, links []uint32) {
 	plane := func(offset uint32) *Vector { return &m.planes[offset/vectorBytes] }
 	height := m.layout.height()
 	for row := first; row < end; row++ {
 		for i := range p.code {
 			switch in := &p.code[i]; in.kind() {
-			case opStoreRow:
+			case opStoreRow, opStoreLinked:
+				at := int(in.to/segmentBytes) + in.row(row, links)
 				for strip := range strips {
-					m.segments[int(in.to/segmentBytes)+row+strip*height] = *plane(in.a).segment(strip)
+					m.segments[at+strip*height] = *plane(in.a).segment(strip)
 				}
 			case opRandom:
 				fillRandom(plane(in.to), (*[4]Vector)(m.planes[generator:]))
-			case opLoadRow:
+			case opLoadRow, opLoadLinked:
+				at := int(in.a/segmentBytes) + in.row(row, links)
 				for strip := range strips {
-					*plane(in.to).segment(strip) = m.segments[int(in.a/segmentBytes)+row+strip*height]
+					*plane(in.to).segment(strip) = m.segments[at+strip*height]
 				}
 			case opEnd:
+			case opEndLinked:
+				links = links[in.b/linkBytes:]
 			default:
 				gate(in.table(), plane(in.to), plane(in.a), plane(in.b), plane(in.c))
 			}
 		}
 	}
+}
+
+// row returns the row that a load or a store counts from.
+func (in *instruction) row(own int, links []uint32) int {
+	if links == nil {
+		return own
+	}
+	return int(links[in.b/linkBytes] / segmentBytes)
 }
 
 // fillRandom advances each stream of xoshiro256++ (Blackman and Vigna) once.

@@ -10,16 +10,18 @@ import (
 type analysis struct {
 	indexOnly []bool // the value depends on the process's index and on nothing else
 	readers   [][]network.NodeID
+	freeLoops []uint8
 }
 
 func newAnalysis(s *network.System) *analysis {
-	a := &analysis{indexOnly: make([]bool, len(s.Nodes)), readers: make([][]network.NodeID, len(s.Nodes))}
+	a := &analysis{indexOnly: make([]bool, len(s.Nodes)), readers: make([][]network.NodeID, len(s.Nodes)),
+		freeLoops: s.FreeLoops()}
 	for id, n := range s.Nodes {
 		operands := n.Operands()
 		for _, operand := range operands {
 			a.readers[operand] = append(a.readers[operand], network.NodeID(id))
 		}
-		a.indexOnly[id] = n.Op == network.OpIndex || n.Op != network.OpTotal && len(operands) > 0 &&
+		a.indexOnly[id] = n.Op == network.OpIndex || n.Op.IsArithmetic() &&
 			!slices.ContainsFunc(operands, func(operand network.NodeID) bool {
 				return !a.indexOnly[operand] && s.Nodes[operand].Op != network.OpConst
 			})

@@ -35,7 +35,7 @@ func (m *singleMove) compileColumns() *columnPrograms {
 	layout := m.layout
 	s := &columnPrograms{singleMove: m, marks: [2]lanes.Column(layout.Columns(2))}
 	if m.Daemon == network.RoundRobin {
-		s.roundRobin = m.compileRoundRobin(s.marks[0])
+		s.roundRobin = m.compileRoundRobin(m.candidates, s.marks[0])
 	} else {
 		s.rank = layout.Rank()
 	}
@@ -99,7 +99,7 @@ func (s *columnPrograms) cost() int {
 	}
 	cost := s.choice.decide.Cost() + s.moveOne.Cost() + walks + n*pickRowCost
 	if s.roundRobin != nil {
-		cost += n * (s.roundRobin.search.Cost() + s.roundRobin.take.Cost())
+		cost += s.roundRobin.cost(n)
 	}
 	if s.rounds != nil {
 		cost += s.rounds.cost(n)

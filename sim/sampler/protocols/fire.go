@@ -9,10 +9,10 @@ import (
 
 // firing is what one process's rules do.
 type firing struct {
-	cells      []lanes.Cell // those that it may change
-	after      map[lanes.Cell]lanes.Bit
-	moved      lanes.Bit
-	outOfRange lanes.Bit
+	cells         []lanes.Cell // those that it may change
+	before, after map[lanes.Cell]lanes.Bit
+	moved         lanes.Bit
+	outOfRange    lanes.Bit
 }
 
 // over returns a reader of the cells after the firing, given one of those before.
@@ -36,7 +36,7 @@ type assignment struct {
 
 // fire applies the first enabled rule in the acting lanes, where the process must be privileged.
 func (g *gateBuilder) fire(acting lanes.Bit) *firing {
-	c, f := g.c, &firing{after: map[lanes.Cell]lanes.Bit{}}
+	c, f := g.c, &firing{before: map[lanes.Cell]lanes.Bit{}, after: map[lanes.Cell]lanes.Bit{}}
 	var targets []target
 	assignments := map[target][]assignment{}
 	for r, rule := range g.System.Rules {
@@ -47,15 +47,17 @@ func (g *gateBuilder) fire(acting lanes.Bit) *firing {
 		}
 		overwritten := map[target]lanes.Bit{}
 		for _, w := range slices.Backward(rule.Writes) {
-			to, asked := target{w.Var, g.System.Nearest(w.Offset)}, g.holds(w.When, 0)
-			if !w.InRange {
-				f.outOfRange = c.Or(f.outOfRange, c.And(fires, asked, g.inDomain(w).Not()))
+			for _, receiver := range g.receivers(w) {
+				to, asked := target{w.Var, receiver.slot}, c.And(g.holds(w.When, 0), receiver.when)
+				if !w.InRange {
+					f.outOfRange = c.Or(f.outOfRange, c.And(fires, asked, g.inDomain(w, to.offset).Not()))
+				}
+				if assignments[to] == nil {
+					targets = append(targets, to)
+				}
+				assignments[to] = g.assign(assignments[to], w.Value, c.And(fires, asked, overwritten[to].Not()))
+				overwritten[to] = c.Or(overwritten[to], asked)
 			}
-			if assignments[to] == nil {
-				targets = append(targets, to)
-			}
-			assignments[to] = g.assign(assignments[to], w.Value, c.And(fires, asked, overwritten[to].Not()))
-			overwritten[to] = c.Or(overwritten[to], asked)
 		}
 	}
 	for _, to := range targets {
@@ -67,11 +69,19 @@ func (g *gateBuilder) fire(acting lanes.Bit) *firing {
 		}
 		for i, column := range g.state[to.variable] {
 			cell := lanes.Cell{Column: column, Offset: to.offset}
-			f.cells, f.after[cell] = append(f.cells, cell), word.Bit(i)
+			f.cells, f.before[cell], f.after[cell] = append(f.cells, cell), old.Bit(i), word.Bit(i)
 			f.moved = c.Or(f.moved, c.Xor(old.Bit(i), word.Bit(i)))
 		}
 	}
 	return f
+}
+
+// receivers returns the processes that a write may go to.
+func (g *gateBuilder) receivers(w network.Write) []option {
+	if w.Linked {
+		return g.options(w.Process)
+	}
+	return []option{{lanes.True, g.shifted(w.Offset)}}
 }
 
 // assign adds an assignment, joined to one of the same value if there is one.
@@ -86,9 +96,9 @@ func (g *gateBuilder) assign(list []assignment, value network.NodeID, when lanes
 }
 
 // inDomain returns whether the value of a write is in its variable's domain.
-func (g *gateBuilder) inDomain(w network.Write) lanes.Bit {
+func (g *gateBuilder) inDomain(w network.Write, offset int) lanes.Bit {
 	c, value := g.c, g.value(w.Value, 0)
-	return g.byDomain(g.System.Vars[w.Var], w.Offset, func(domain network.Domain) lanes.Word {
+	return g.byDomain(g.System.Vars[w.Var], offset, func(domain network.Domain) lanes.Word {
 		inside := lanes.False
 		for _, span := range domain {
 			inside = c.Or(inside,

@@ -6,7 +6,8 @@ import (
 	"example.org/settle/sim/sampler/internal/sampling"
 )
 
-// gateBuilder turns a system's nodes into gates. Offsets count from the process that the circuit runs at.
+// gateBuilder turns a system's nodes into gates. On a ring, offsets count from the process that the circuit runs
+// at. On a graph they are the slots of a neighbourhood, and nodes are evaluated at slot 0 alone.
 type gateBuilder struct {
 	*batchLayout
 	c      *lanes.Circuit
@@ -14,12 +15,17 @@ type gateBuilder struct {
 	draws  []lanes.Word
 	totals map[network.NodeID]lanes.Word // by their terms
 	known  map[place]lanes.Word
+
+	near  *neighbourhood // nil on a ring
+	ports loopPorts
+	below func(n network.Node, bound lanes.Word) lanes.Word // draws an OpBelow
 }
 
 // place is a node at the process some way to the right.
 type place struct {
 	node   network.NodeID
 	offset int
+	ports  loopPorts // of the loops that the node reads
 }
 
 func (b *batchLayout) newGateBuilder(c *lanes.Circuit, cell func(lanes.Cell) lanes.Bit) *gateBuilder {
@@ -39,10 +45,10 @@ func (g *gateBuilder) holds(id network.NodeID, offset int) lanes.Bit {
 
 // value returns the gates of a node at the process offset places to the right. It builds them only once.
 func (g *gateBuilder) value(id network.NodeID, offset int) lanes.Word {
-	at := place{id, g.System.Nearest(offset)}
+	at := place{id, g.System.Nearest(offset), g.ports.only(g.freeLoops[id])}
 	word, known := g.known[at]
-	if g.layout.Overfull() {
-		return lanes.Constant(g.System.Nodes[id].Lo) // the ring will be refused
+	if g.layout.Overfull() || g.unfit {
+		return lanes.Constant(g.System.Nodes[id].Lo) // these gates will not be used
 	}
 	if !known {
 		n := g.System.Nodes[id]
@@ -59,10 +65,15 @@ func (g *gateBuilder) lower(id network.NodeID, offset int) lanes.Word {
 		evaluator := g.System.NewEvaluator()
 		return g.byProcess(n.Span, offset, func(j int) int64 { return evaluator.Value(id, nil, j, nil) })
 	}
+	if n.Op.IsLink() {
+		return g.lowerLink(id)
+	}
 	operand := func(id network.NodeID) lanes.Word { return g.value(id, offset) }
 	switch n.Op {
 	case network.OpRead:
-		return c.Add(g.stored(n.Ref, offset+n.Offset), lanes.Constant(g.System.Vars[n.Ref].Bounds().Lo))
+		return g.read(n.Ref, g.shifted(offset+n.Offset))
+	case network.OpBelow:
+		return g.below(n, operand(n.A))
 	case network.OpDraw:
 		return g.draws[n.Ref]
 	case network.OpTotal:
@@ -105,19 +116,41 @@ func (g *gateBuilder) summands(words []lanes.Word, id network.NodeID, offset int
 	return append(words, g.value(id, offset))
 }
 
+// shifted returns the offset or the slot of the process some places to the right.
+func (g *gateBuilder) shifted(places int) int {
+	if g.near != nil {
+		return g.near.shifted(places)
+	}
+	return g.System.Nearest(places)
+}
+
+func (g *gateBuilder) read(variable, offset int) lanes.Word {
+	return g.c.Add(g.stored(variable, offset), lanes.Constant(g.System.Vars[variable].Bounds().Lo))
+}
+
 // stored returns a variable less its lowest value.
 func (g *gateBuilder) stored(variable, offset int) lanes.Word {
-	return lanes.NewWord(0, g.System.Vars[variable].Bounds().Size()-1, func(i int) lanes.Bit {
+	bounds := g.System.Vars[variable].Bounds()
+	if g.near != nil {
+		bounds.Hi = g.near.highest(variable, offset)
+	}
+	return lanes.NewWord(0, bounds.Size()-1, func(i int) lanes.Bit {
 		return g.at(g.state[variable][i], offset)
 	})
 }
 
 func (g *gateBuilder) at(column lanes.Column, offset int) lanes.Bit {
-	return g.cell(lanes.Cell{Column: column, Offset: g.System.Nearest(offset)})
+	if g.near == nil {
+		offset = g.System.Nearest(offset)
+	}
+	return g.cell(lanes.Cell{Column: column, Offset: offset})
 }
 
 // byProcess returns a number that depends on the process alone.
 func (g *gateBuilder) byProcess(span network.Span, offset int, value func(j int) int64) lanes.Word {
+	if g.near != nil {
+		return g.bySlot(offset, value)
+	}
 	values := make([]int64, g.System.N)
 	for j := range values {
 		values[j] = value(j)
@@ -156,9 +189,12 @@ func (g *gateBuilder) draw(firings int) (ok lanes.Bit) {
 	for _, d := range g.System.Draws {
 		var word lanes.Word
 		var drawn lanes.Bit
-		if d.Chances == nil {
+		switch {
+		case d.Bounded: // made where its size is known
+			drawn = lanes.True
+		case d.Chances == nil:
 			word, drawn = g.c.Uniform(d.Size, odds)
-		} else {
+		default:
 			word, drawn = g.c.Weighted(d.Chances, odds)
 		}
 		g.draws, ok = append(g.draws, word), g.c.And(ok, drawn)

@@ -21,11 +21,9 @@ func (m *singleMove) addInvariantCheck() {
 
 // invariantCheck tests the invariant on the next state of a [parallelMethod].
 type invariantCheck struct {
-	// To add up many rows at once takes about two gates a row. One at a time, it takes two for each bit of the total.
-	addBlock, addRow *lanes.Program
-	block            int // the rows in a block
-	verdict          *lanes.Program
-	wrapped          []lanes.Column // those of the next state that are read at a neighbour
+	sum     *columnSum
+	verdict *lanes.Program
+	wrapped []lanes.Column // those of the next state that are read at a neighbour
 }
 
 // addInvariantCheck builds the programs that add up the invariant's totals over the next state, and test them.
@@ -33,7 +31,7 @@ func (p *parallelMethod) addInvariantCheck() {
 	const mostRows, mostNodes = 64, 4096 // in a block, whose offsets also stay within half the ring
 	s := p.System
 	most := max(1, min(mostRows, mostNodes/len(s.Nodes), (s.N-1)/2-p.reach))
-	w := &invariantCheck{block: s.N / ((s.N + most - 1) / most)} // which leaves few rows over
+	w := &invariantCheck{}
 	p.violated, p.check = p.layout.Plane(), w
 	var totals []*total
 	for _, term := range s.Terms(s.Invariant) {
@@ -58,7 +56,7 @@ func (p *parallelMethod) addInvariantCheck() {
 		}
 		return c.Compile()
 	}
-	w.addRow, w.addBlock = add(1), add(w.block)
+	w.sum = p.compileSum(most, add)
 
 	g := p.gatesOnTotals(totals)
 	g.markViolated(g.c.Load(p.stepping))
@@ -72,13 +70,7 @@ func (w *invariantCheck) run(m *lanes.Machine, b *batchLayout) {
 	for _, column := range w.wrapped {
 		m.Wrap(column, b.before, b.after)
 	}
-	row, n := 0, b.System.N
-	for ; row+w.block <= n; row += w.block {
-		m.RunRows(w.addBlock, row, row+1)
-	}
-	if row < n {
-		m.RunRows(w.addRow, row, n)
-	}
+	w.sum.run(m)
 	m.Run(w.verdict)
 }
 
@@ -99,14 +91,19 @@ func (p *parallelMethod) checkInvariant(m *lanes.Machine) error {
 	}
 	from := p.config(m.Has, lane)
 	p.advance(m)
-	to, evaluator := p.config(m.Has, lane), p.System.NewEvaluator()
+	return breachBySeveral(p.System, from, p.config(m.Has, lane))
+}
+
+// breachBySeveral returns the error for a step that breaks the invariant, and whose movers wrote to themselves.
+func breachBySeveral(s *network.System, from, to network.Config) error {
+	evaluator := s.NewEvaluator()
 	var rules []int
 	for at := range from {
 		if from[at] != to[at] {
-			rules = append(rules, evaluator.FirstEnabled(from, at/len(p.System.Vars)))
+			rules = append(rules, evaluator.FirstEnabled(from, at/len(s.Vars)))
 		}
 	}
-	return p.System.Breach(rules, from, to)
+	return s.Breach(rules, from, to)
 }
 
 // violation returns the error for a move that breaks the invariant in a lane. It calls write to make the move, and

@@ -24,6 +24,11 @@ type batchLayout struct {
 	outOfRange                   lanes.Plane // a rule left its variable's domain; Zeros where none can
 	violated                     lanes.Plane // a step broke the invariant; Zeros where that is not tested
 	steps, time                  *clock      // one clock where steps are measured
+
+	// On a graph.
+	truths lanes.Column // zeros in row 0, and ones in row 1
+	links  int          // the entries of all the neighbourhoods' tables
+	unfit  bool         // the rules cannot be run on this graph in lanes
 }
 
 // newBatchLayout allots the state, the clocks and the planes that say how each trial stands.

@@ -1,14 +1,14 @@
 // Package protocols samples the time that a protocol takes to reach a legitimate configuration.
 //
 // It compiles the rules to circuits of package lanes, and runs a [Batch] of trials side by side, one in each
-// lane. A lane whose trial has ended gets a new one. The synchronous and distributed daemons evaluate every
-// process in each step. The others fetch and fire one process, from columns or from lists.
+// lane. A lane whose trial has ended gets a new one. On a ring, the synchronous and distributed daemons evaluate
+// every process in each step, and the others fetch and fire one process, from columns or from lists. On a graph,
+// every process is evaluated by the program of its degree. Where lanes do not pay, the stepper plays the trials.
 package protocols
 
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"example.org/settle/sim"
 	"example.org/settle/sim/internal/lanes"
@@ -22,8 +22,11 @@ var Engine = sim.Engine{Name: "protocols", Version: 1}
 // Batch is the number of trials that run side by side.
 const Batch = lanes.Width
 
-// method is a way to take the steps of the trials on one machine: in columns, in lists, or all processes in
-// parallel.
+// tallyCost is that of tallying the lanes that have stopped, as [lanes.Program.Cost].
+const tallyCost = 1500
+
+// method is a way to take the steps of the trials on one machine: in columns, in lists, all processes in
+// parallel, or on a graph.
 type method interface {
 	// admit takes on the trials whose configurations were just put in the columns.
 	admit(m *lanes.Machine, fresh *lanes.Vector)
@@ -42,38 +45,45 @@ type protocolSource struct {
 	// Lists take over from the columns once no more than listLanes trials are left to run side by side.
 	listed    *listPrograms
 	listLanes int
+
+	trialSteps uint64 // a guess, which sizes the chunks
+	// On a graph, a chunk of less than fewestTrials is played one trial at a time.
+	oneAtATime   sim.Source
+	fewestTrials uint64
 }
 
 // New returns the trials of a setup, each stopped after maxSteps steps of the daemon unless that is 0.
 func New(setup network.Setup, maxSteps uint64) (sim.Source, error) {
-	if !fitsRing(setup) {
-		return oneAtATime(setup, maxSteps), nil
-	}
-	source, err := compileSetup(setup, maxSteps, (*columnPrograms).mostLanesForLists)
-	if err != nil {
+	source, err := inLanes(setup, maxSteps)
+	switch {
+	case err != nil:
 		return nil, err
+	case source == nil:
+		return oneAtATime(setup, maxSteps), nil
 	}
 	return withRareStarts(source, setup, maxSteps), nil
 }
 
-// IdleStep returns a function that takes a step with no trial in any lane. That is
-// about what a step costs at the end of a chunk, while its longest trials finish.
+// IdleStep returns a function that takes a step with no trial in any lane. That is about what a step costs at the
+// end of a chunk, while its longest trials finish. It does nothing where trials are played one at a time.
 func IdleStep(setup network.Setup) (func() error, error) {
-	if !fitsRing(setup) {
-		return func() error { return nil }, nil
-	}
-	source, err := compileSetup(setup, 0, (*columnPrograms).mostLanesForLists)
-	if err != nil {
-		return nil, err
+	source, err := inLanes(setup, 0)
+	if err != nil || source == nil {
+		return func() error { return nil }, err
 	}
 	c := (&protocolSampler{protocolSource: source}).newChunk(sim.Key{}, 0, nil)
 	return func() error { return c.method.step(c.machine) }, nil
 }
 
-// fitsRing reports whether a setup needs nothing but offsets round the ring.
-func fitsRing(s network.Setup) bool {
-	return !s.System.Linked() && s.Drawn == nil && s.Chance == nil && s.Daemon != network.LocallyCentral &&
-		!slices.ContainsFunc(s.System.Vars, func(v network.Variable) bool { return v.Identifier })
+// inLanes compiles a setup. It returns nil where the stepper is the better way, or the only one.
+func inLanes(s network.Setup, maxSteps uint64) (*protocolSource, error) {
+	if !s.System.Linked() && s.Chance == nil && s.Daemon != network.LocallyCentral && s.System.Graph.IsRing() {
+		return compileSetup(s, maxSteps, (*columnPrograms).mostLanesForLists)
+	}
+	if source := compileGraph(s, maxSteps); source != nil && source.fewestTrials <= Batch {
+		return source, nil
+	}
+	return nil, nil
 }
 
 // compileSetup chooses the method by the daemon and the estimated costs, and builds its programs. Tests pass their
@@ -88,7 +98,7 @@ func compileSetup(
 	if err := sampling.CheckSize(b.layout, 0); err != nil {
 		return nil, err
 	}
-	r := &protocolSource{batchLayout: b}
+	r := &protocolSource{batchLayout: b, trialSteps: uint64(b.System.N * b.System.N / 2)}
 	needsCheck := !setup.System.ConservesInvariant()
 	if b.oneMover() {
 		s := b.newSingleMove().compileColumns()
@@ -106,7 +116,6 @@ func compileSetup(
 			p.addInvariantCheck()
 		}
 	}
-	const tallyCost = 1500
 	if r.refillCost = r.starter.cost() + tallyCost; r.listLanes == Batch {
 		r.stepCost, r.refillCost = r.listed.cost(Batch), r.refillCost+r.listed.shape.LoadCost()
 	}
@@ -156,12 +165,11 @@ func (s *columnPrograms) mostLanesForLists(shape *lanes.RingShape) int {
 	return min(live, Batch)
 }
 
-// ChunkTrials is as many batches as fit about half a second, if a trial takes n^2/2 steps. Lanes are idle while a
+// ChunkTrials is as many batches as fit about half a second, if a trial takes trialSteps. Lanes are idle while a
 // chunk's last trials end, so longer chunks waste less. A chunk may take four times as long to reach three batches.
 func (r *protocolSource) ChunkTrials() uint64 {
 	const chunkCycles, fewFills, maxFills = 2_000_000_000, 3, 64
-	n := uint64(r.System.N)
-	fill := uint64(r.stepCost)*min(n*n/2, r.steps.limit) + uint64(r.refillCost)
+	fill := uint64(r.stepCost)*min(r.trialSteps, r.steps.limit) + uint64(r.refillCost)
 	return Batch * max(1, min(4*chunkCycles/fill, fewFills), min(chunkCycles/fill, maxFills))
 }
 

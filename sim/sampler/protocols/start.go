@@ -2,11 +2,13 @@ package protocols
 
 import (
 	"context"
+	"math/rand/v2"
 	"slices"
 
 	"example.org/settle/sim/internal/lanes"
 	"example.org/settle/sim/network"
 	"example.org/settle/sim/sampler/internal/sampling"
+	"example.org/settle/sim/stepper"
 )
 
 // startNeeds is what a method needs to have ready in a lane that takes a new trial.
@@ -27,6 +29,7 @@ type starter struct {
 	fill      *lanes.Program // at each row
 	sumTotals *lanes.Program // at each row: totals and flags; nil where none are needed
 	accept    *lanes.Program
+	loads     bool // the stepper draws every start
 }
 
 // compileStarter builds the programs that draw starts. A start is rejected if a draw failed or it breaks the
@@ -34,13 +37,16 @@ type starter struct {
 func (b *batchLayout) compileStarter(needs startNeeds) *starter {
 	s := &starter{batchLayout: b, fresh: b.layout.Plane(), failed: b.layout.Plane()}
 	system, totals := b.System, slices.Clone(needs.totals)
-	if b.Start == nil {
+	s.loads = !gatesCanStart(b.Setup)
+	switch {
+	case s.loads:
+	case b.Start == nil:
 		for _, term := range system.Terms(system.Invariant) {
 			if !slices.ContainsFunc(totals, func(t *total) bool { return t.term == term }) {
 				totals = append(totals, b.newSaturatingTotal(term))
 			}
 		}
-	} else if b.Faults > 0 { // a random start stays uniform under faults
+	case b.Faults > 0: // a random start stays uniform under faults
 		s.faults = b.compileFaults(s.failed)
 	}
 
@@ -71,7 +77,7 @@ func (b *batchLayout) compileStarter(needs startNeeds) *starter {
 
 	g := b.gatesOnTotals(totals)
 	good := g.c.And(g.c.Load(s.fresh), g.c.Load(s.failed).Not())
-	if b.Start == nil {
+	if b.Start == nil && !s.loads {
 		good = g.c.And(good, g.holds(system.Invariant, 0))
 	}
 	g.c.Store(s.fresh, good)
@@ -87,7 +93,7 @@ func (s *starter) compileFill(cleared []lanes.Column) *lanes.Program {
 	switch {
 	case s.faults != nil:
 		scrambled = g.at(s.faults.healthy, 0).Not()
-	case s.Start != nil:
+	case s.Start != nil || s.loads:
 		scrambled = lanes.False
 	}
 	for i, variable := range vars {
@@ -134,6 +140,10 @@ func (s *starter) cost() int {
 	if s.faults != nil {
 		row += s.Faults * (pickRowCost + s.faults.strike.Cost())
 	}
+	if s.loads {
+		const cellCost = 40
+		row += Batch * cellCost * len(s.state)
+	}
 	return s.System.N*row + s.reset.Cost()
 }
 
@@ -147,10 +157,47 @@ func (s *starter) start(ctx context.Context, m *lanes.Machine) error {
 		}
 	}
 	m.RunRows(s.fill, 0, n)
+	s.addUp(m)
+	m.Run(s.accept)
+	return nil
+}
+
+func (s *starter) addUp(m *lanes.Machine) {
 	if s.sumTotals != nil {
 		s.wrapState(m)
-		m.RunRows(s.sumTotals, 0, n)
+		m.RunRows(s.sumTotals, 0, s.System.N)
 	}
-	m.Run(s.accept)
+}
+
+// gatesCanStart reports whether a setup's starts can be drawn and tested in lanes.
+func gatesCanStart(setup network.Setup) bool {
+	s := setup.System
+	hasIdentifiers := slices.ContainsFunc(s.Vars, func(v network.Variable) bool { return v.Identifier })
+	if setup.Start != nil {
+		return !hasIdentifiers || setup.Faults == 0
+	}
+	return setup.Drawn == nil && !hasIdentifiers &&
+		!slices.ContainsFunc(s.Needs(s.Terms(s.Invariant)...), func(id network.NodeID) bool { return s.Nodes[id].Op.IsLink() })
+}
+
+// load puts a start that the stepper draws in each lane of the fresh plane.
+func (s *starter) load(ctx context.Context, m *lanes.Machine, from *stepper.Stepper, random *rand.Rand) error {
+	m.Run(s.reset)
+	m.RunRows(s.fill, 0, s.System.N)
+	for lane := range m.At(s.fresh).All {
+		config, err := from.FirstConfig(ctx, random)
+		if err != nil {
+			return err
+		}
+		for v, columns := range s.state {
+			lowest := s.System.Vars[v].Bounds().Lo
+			for j := range s.System.N {
+				for i, column := range columns {
+					m.Put(column, j, lane, (config[j*len(s.state)+v]-lowest)>>i&1 != 0)
+				}
+			}
+		}
+	}
+	s.addUp(m)
 	return nil
 }

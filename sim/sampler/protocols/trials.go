@@ -2,11 +2,13 @@ package protocols
 
 import (
 	"context"
+	"crypto/sha256"
+	"math/rand/v2"
 
 	"example.org/settle/sim"
 	"example.org/settle/sim/internal/lanes"
-	"example.org/settle/sim/network"
 	"example.org/settle/sim/sampler/internal/sampling"
+	"example.org/settle/sim/stepper"
 )
 
 // protocolSampler keeps the lanes of one machine filled with trials.
@@ -16,6 +18,8 @@ type protocolSampler struct {
 	machine *lanes.Machine
 	lists   *listMethod
 	times   []uint64
+	scalar  sim.Sampler      // of few trials, once it is needed
+	stepper *stepper.Stepper // of starts, likewise
 }
 
 // chunk is the state of one call of Sample.
@@ -26,11 +30,18 @@ type chunk struct {
 	busy            lanes.Vector
 	toStart         uint64
 	drawn, accepted uint64
+	random          *rand.Rand // of the starts that the stepper draws
 	finished        sampling.SettledTimes
 	into            *sim.Tally
 }
 
 func (s *protocolSampler) Sample(ctx context.Context, key sim.Key, trials uint64, into *sim.Tally) error {
+	if trials < s.fewestTrials {
+		if s.scalar == nil {
+			s.scalar = s.oneAtATime.NewSampler()
+		}
+		return s.scalar.Sample(ctx, key, trials, into)
+	}
 	c := s.newChunk(key, trials, into)
 	if err := c.play(ctx); err != nil {
 		s.machine, s.lists = nil, nil // they hold unfinished trials
@@ -47,6 +58,7 @@ func (s *protocolSampler) newChunk(key sim.Key, trials uint64, into *sim.Tally) 
 	}
 	s.machine.Seed(key)
 	c := &chunk{protocolSampler: s, method: s.newMethod(), toStart: trials, into: into}
+	c.random = rand.New(rand.NewChaCha8(sha256.Sum256(key[:]))) // apart from the machine's stream
 	for _, k := range s.clocks() {
 		c.highBits = append(c.highBits, &clockHighBits{clock: k})
 	}
@@ -146,16 +158,27 @@ func (c *chunk) refill(ctx context.Context) error {
 	m := c.machine
 	fresh := m.At(c.starter.fresh)
 	*fresh = m.At(lanes.Ones).AndNot(&c.busy)
-	c.drawn += uint64(fresh.Count())
-	if err := c.starter.start(ctx, m); err != nil {
+	if err := c.drawStarts(ctx, fresh); err != nil {
 		return err
-	}
-	if c.accepted += uint64(fresh.Count()); c.drawn > 1e6 && c.accepted < c.drawn/1e4 {
-		return network.ErrRareStart
 	}
 	c.toStart -= uint64(fresh.KeepFirst(int(min(c.toStart, Batch))))
 	c.busy = c.busy.Or(fresh)
 	*m.At(c.running) = c.busy
 	c.method.admit(m, fresh)
 	return nil
+}
+
+// drawStarts leaves in fresh the lanes that got a start. The stepper takes over where good starts prove rare.
+func (c *chunk) drawStarts(ctx context.Context, fresh *lanes.Vector) error {
+	if rare := c.drawn > 1e6 && c.accepted < c.drawn/1e4; rare || c.starter.loads {
+		if c.stepper == nil {
+			c.stepper = stepper.New(c.Setup)
+		}
+		fresh.KeepFirst(int(min(c.toStart, Batch)))
+		return c.starter.load(ctx, c.machine, c.stepper, c.random)
+	}
+	c.drawn += uint64(fresh.Count())
+	err := c.starter.start(ctx, c.machine)
+	c.accepted += uint64(fresh.Count())
+	return err
 }
