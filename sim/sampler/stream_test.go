@@ -41,6 +41,8 @@ func frozen(t *testing.T) (names []string, sources []sim.Source) {
 		"dijkstra n=150", "dijkstra n=600 start=home faults=2", "herman n=9 p=0.3",
 		"dijkstra4 n=6 daemon=distributed measure=moves",
 		"israeli-jalfon n=12",
+		"matching graph=tree n=10 measure=rounds", "coalescence graph=grid n=9 daemon=round-robin",
+		"random-colouring graph=grid n=9 daemon=locally-central measure=moves",
 	} {
 		source, err := protocols.New(protocoltest.Builtin(t, point), 2000)
 		if err != nil {

@@ -11,14 +11,22 @@ import (
 // domains with holes or that differ by process, draws, idle rules, writes to a
 // neighbour, invariants, and reads two places away. No rule leaves a domain or
 // breaks the invariant. The protocol need not converge.
-func RuleFile(r *rand.Rand) string {
-	g := &generator{Rand: r}
+func RuleFile(r *rand.Rand) string { return (&generator{Rand: r}).file() }
+
+func (g *generator) file() string {
+	r := g.Rand
 	var state, rules strings.Builder
 	for _, name := range []string{"x", "y", "z"}[:1+r.IntN(3)] {
 		v := variable{name: name, low: r.IntN(5) - 3, size: 2 + r.IntN(3), step: 1 + r.IntN(4)/3,
 			pinned: r.IntN(5) == 0}
 		g.variables = append(g.variables, v)
 		fmt.Fprintf(&state, "%s = %q\n", name, v.domain())
+	}
+	if g.onGraph {
+		state.WriteString("p = 'pointer'\n")
+	}
+	if g.identified {
+		state.WriteString("id = 'identifier'\n")
 	}
 	invariant := ""
 	if g.frozen = len(g.variables) > 1 && r.IntN(4) == 0; g.frozen {
@@ -57,6 +65,9 @@ type generator struct {
 	frozen     bool // whether the first variable is never written
 	neighbours bool // whether rules may write to neighbours
 	draws      int  // that the rule may still make
+
+	onGraph, identified bool
+	loops               int // over neighbours, around what is being written
 }
 
 func (g *generator) oneOf(choices ...string) string { return choices[g.IntN(len(choices))] }
@@ -75,7 +86,9 @@ func (g *generator) rule(w *strings.Builder) {
 			written = written[1:]
 		}
 		v, side, when := written[g.IntN(len(written))], "", "true"
-		if g.neighbours {
+		if g.neighbours && g.onGraph {
+			side = g.oneOf("", "p.")
+		} else if g.neighbours {
 			side = g.oneOf("", "", "left.", "right.", "right.right.")
 		}
 		if g.IntN(3) == 0 {
@@ -84,8 +97,11 @@ func (g *generator) rule(w *strings.Builder) {
 		if v.pinned {
 			when += " and " + side + "j != 0"
 		}
-		fmt.Fprintf(w, "  { if = %q, %s%s = \"%s %% %d * %d + %d\" },\n", when, side, v.name, g.number(2), v.size,
+		fmt.Fprintf(w, "  { if = %q, \"%s%s\" = \"%s %% %d * %d + %d\" },\n", when, side, v.name, g.number(2), v.size,
 			v.step, v.low)
+	}
+	if g.onGraph && g.IntN(2) == 0 {
+		fmt.Fprintf(w, "  { p = %q },\n", g.pointer())
 	}
 	w.WriteString("]\n")
 }
@@ -103,18 +119,25 @@ func (g *generator) legitimate() string {
 }
 
 func (g *generator) read() string {
+	if g.onGraph {
+		return g.readOnGraph()
+	}
 	return g.oneOf("", "", "", "", "left.", "left.", "left.", "right.", "right.", "left.left.",
 		"right.right.") + g.variables[g.IntN(len(g.variables))].name
 }
 
 func (g *generator) number(depth int) string {
+	left := "left."
+	if g.onGraph {
+		left = "p."
+	}
 	if g.draws > 0 && g.IntN(3) == 0 {
 		g.draws--
-		return g.oneOf("coin(1/2)", "coin(0.3)", "uniform(0..2)", "uniform(-1, 2..4)", "pick(c in 0..2, c != left.x)")
+		return g.oneOf("coin(1/2)", "coin(0.3)", "uniform(0..2)", "uniform(-1, 2..4)", "pick(c in 0..2, c != "+left+"x)")
 	}
 	if depth == 0 {
 		return g.oneOf(g.read(), g.read(), g.read(), g.read(), g.read(), g.read(), "1", "2", "(-3)",
-			g.oneOf("j", "left.j", "n", "0"))
+			g.oneOf("j", left+"j", "n", "0"))
 	}
 	a, b := g.number(depth-1), g.number(g.IntN(depth))
 	switch divisor := g.oneOf("2", "3", "4", "5", "(abs("+b+") + 1)", "max(1, "+b+")"); g.IntN(9) {

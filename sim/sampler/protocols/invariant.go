@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.org/settle/sim/internal/lanes"
+	"example.org/settle/sim/network"
 )
 
 // The invariant is tested after every step of every trial, unless the rules provably conserve it.

@@ -61,7 +61,7 @@ func New(setup network.Setup, maxSteps uint64) (sim.Source, error) {
 	case source == nil:
 		return oneAtATime(setup, maxSteps), nil
 	}
-	return withRareStarts(source, setup, maxSteps), nil
+	return source, nil
 }
 
 // IdleStep returns a function that takes a step with no trial in any lane. That is about what a step costs at the

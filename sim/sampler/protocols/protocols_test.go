@@ -82,7 +82,7 @@ func isStep(t *testing.T, b *batchLayout, trial *stepper.Trial, next network.Con
 			}
 			continue
 		}
-		if len(results) == 0 || b.Daemon == network.Distributed {
+		if len(results) == 0 || b.Daemon != network.Synchronous {
 			results = append(results, old)
 		}
 		own := func(c network.Config) network.Config { return c[j*len(s.Vars):][:len(s.Vars)] }
