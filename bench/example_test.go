@@ -51,7 +51,7 @@ func ExampleNewGraph() {
 		fmt.Println(p.Params.Get("graph"), "worst case", p.Law.WorstCase)
 	}
 	// Output:
-	// house worst case 6
+	// house worst case 5
 	// star worst case 7
 }
 

@@ -83,7 +83,9 @@ func (l TableLayout) Build(points []Point) (Table, error) {
 		if l.Across == "graph" {
 			across, keys = t.moveFollowers(across, keys)
 		}
-		t = t.pivot(across, keys)
+		if t = t.pivot(across, keys); l.Across == "graph" {
+			t = t.withoutEmpty(paramNames(points))
+		}
 	}
 	t.Name, t.Caption = l.Name, l.Caption
 	t.noteSampling(points, slices.Contains(l.Columns, "ci_low") || slices.Contains(l.Columns, "ci_high"))
@@ -127,6 +129,20 @@ func (t Table) moveFollowers(across, keys int) (int, int) {
 		}
 	}
 	return across, keys
+}
+
+// withoutEmpty drops the columns of some names that hold nothing, such as the width of a path.
+func (t Table) withoutEmpty(names []string) Table {
+	for i := len(t.Columns) - 1; i >= 0; i-- {
+		filled := slices.ContainsFunc(t.Rows, func(row []Cell) bool { return row[i].Text != "" })
+		if !filled && slices.Contains(names, t.Columns[i].Name) {
+			t.Columns = slices.Delete(t.Columns, i, i+1)
+			for r, row := range t.Rows {
+				t.Rows[r] = slices.Delete(row, i, i+1)
+			}
+		}
+	}
+	return t
 }
 
 // moveTo moves an item of a list to a later index.
