@@ -3,9 +3,9 @@ package lanes
 // Linked is a program whose cells are at rows that a table gives, and not at fixed distances. The Offset of each of
 // its cells is a slot: a column of that table. It runs once for each row of the table.
 type Linked struct {
-	program Program
-	table   []uint32 // rows, in bytes from the first; the slots of one run are together
-	runs    int
+	program     Program
+	table       []uint32 // rows, in bytes from the first; the slots of one run are together
+	runs, width int
 }
 
 const linkBytes = 4 // of an entry of the table
@@ -37,7 +37,7 @@ func (c *Circuit) CompileLinked(rows [][]int32) *Linked {
 		}
 		in.b = places[in.b]
 	}
-	l.table = make([]uint32, max(1, l.runs*len(used)))
+	l.width, l.table = len(used), make([]uint32, max(1, l.runs*len(used)))
 	for place, slot := range used {
 		for run, row := range rows[slot] {
 			if row < 0 || int(row) >= c.layout.rows {
@@ -52,5 +52,13 @@ func (c *Circuit) CompileLinked(rows [][]int32) *Linked {
 // Cost is that of all the runs, as [Program.Cost].
 func (l *Linked) Cost() int { return l.runs * l.program.Cost() }
 
-// RunLinked runs a program for each row of its table, in order.
-func (m *Machine) RunLinked(l *Linked) { m.set.run(m, &l.program, 0, l.runs, l.table) }
+// Runs is the number of rows of the table.
+func (l *Linked) Runs() int { return l.runs }
+
+// RunLinked runs a program for each row of its table from first up to end, in order.
+func (m *Machine) RunLinked(l *Linked, first, end int) {
+	if first < 0 || first >= end || end > l.runs {
+		panic("lanes: runs out of range")
+	}
+	m.set.run(m, &l.program, 0, end-first, l.table[first*l.width:])
+}

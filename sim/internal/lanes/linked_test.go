@@ -15,7 +15,8 @@ func TestLinkedProgramsFollowTheirTables(t *testing.T) {
 		program := c.CompileLinked(rows)
 		m := scrambled(layout, set, r)
 		untouched := m.row(to, 1)
-		m.RunLinked(program)
+		m.RunLinked(program, 0, 1)
+		m.RunLinked(program, 1, 3)
 		for run := range rows[0] {
 			x, y := m.row(from, int(rows[0][run])), m.row(from, int(rows[2][run]))
 			if m.row(to, int(rows[3][run])) != x.And(&y) || m.row(copied, int(rows[0][run])) != y {

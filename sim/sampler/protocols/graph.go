@@ -9,7 +9,7 @@ import (
 
 // graphMethod steps any daemon on any graph. It evaluates the guards at every process, and with them the bits that
 // would flip if that process fired. The daemon chooses among the privileged, and the flips of the chosen are made.
-// Rules that write to a neighbour are fired only once the mover is known.
+// With one mover, it can instead fire just that one once it is known. Rules that write to a neighbour need that.
 type graphMethod struct {
 	*batchLayout
 	privileged, chosen lanes.Column
@@ -43,11 +43,11 @@ type graphMethod struct {
 func (b *batchLayout) newFlag() *total { return &total{planes: b.layout.Planes(1), unary: true} }
 
 // compileGraphStep builds the programs of a step. They are of no use if the layout is then unfit or overfull.
-func (b *batchLayout) compileGraphStep() *graphMethod {
+func (b *batchLayout) compileGraphStep(fireOnce bool) *graphMethod {
 	s := b.System
 	b.truths, _, _ = b.fixedColumn(func(j int) bool { return j == 1 })
 	p := &graphMethod{batchLayout: b, privileged: b.layout.Column(), flips: map[lanes.Column]lanes.Column{},
-		failed: b.newFlag(), draws: b.newSharedDraws()}
+		failed: b.newFlag(), draws: b.newSharedDraws(), writesOthers: writesOthers(s)}
 	for _, rule := range s.Rules {
 		for _, w := range rule.Writes {
 			p.allotWrite(w)
@@ -58,10 +58,10 @@ func (b *batchLayout) compileGraphStep() *graphMethod {
 		terms, p.violated = append(terms, s.Terms(s.Invariant)...), b.layout.Plane()
 		p.previous = b.layout.Columns(len(p.written))
 	}
-	p.compileEvaluate(terms)
+	p.compileEvaluate(terms, !fireOnce)
 	p.compileDaemon()
-	if p.writesOthers {
-		p.fire = b.compileAtProcesses(func(g *gateBuilder) { p.fireInto(g, g.at(p.chosen, 0)) })
+	if fireOnce {
+		p.fire = p.compileFireOnce()
 	}
 	if b.oneMover() && len(s.Draws) > 0 {
 		g := b.gatesOnTotals(nil)
@@ -79,7 +79,6 @@ func (b *batchLayout) compileGraphStep() *graphMethod {
 
 // allotWrite allots the columns that a write needs.
 func (p *graphMethod) allotWrite(w network.Write) {
-	p.writesOthers = p.writesOthers || w.Linked || w.Offset != 0
 	if !w.InRange && p.misfits == nil {
 		p.misfits = p.layout.Columns(1)
 	}
@@ -91,7 +90,7 @@ func (p *graphMethod) allotWrite(w network.Write) {
 }
 
 // compileEvaluate builds the pass over the processes, and the sums of the terms that it leaves in columns.
-func (p *graphMethod) compileEvaluate(terms []network.NodeID) {
+func (p *graphMethod) compileEvaluate(terms []network.NodeID, withEffects bool) {
 	s, columnsOf := p.System, map[*total][]lanes.Column{}
 	for _, term := range slices.Concat([]network.NodeID{s.Privileged}, terms) {
 		if slices.ContainsFunc(p.totals, func(t *total) bool { return t.term == term }) {
@@ -124,38 +123,10 @@ func (p *graphMethod) compileEvaluate(terms []network.NodeID) {
 				g.c.StoreRow(column, g.value(t.term, 0).Bit(i))
 			}
 		}
-		if !p.writesOthers {
-			p.fireInto(g, lanes.True) // only the flips of the privileged are ever made
+		if withEffects {
+			p.storeEffect(g.c, p.effect(g))
 		}
 	})
-}
-
-// fireInto fires a process in the acting lanes, and leaves the changes in the flips.
-func (p *graphMethod) fireInto(g *gateBuilder, acting lanes.Bit) {
-	c, drawn := g.c, new(lanes.True)
-	if p.oneMover() {
-		p.draws.offer(g)
-	} else {
-		drawn = g.drawAtProcess()
-	}
-	f := g.fire(acting)
-	p.failed.add(c, c.And(drawn.Not(), g.holds(p.System.Privileged, 0)).Word())
-	slotsOf := map[lanes.Column][]int{}
-	for _, cell := range f.cells {
-		flip := lanes.Cell{Column: p.flips[cell.Column], Offset: cell.Offset}
-		change := c.Xor(f.before[cell], f.after[cell])
-		if p.writesOthers { // other processes add to the same flips
-			change = c.Xor(change, c.LoadCell(flip))
-		}
-		c.StoreCell(flip, change)
-		slotsOf[cell.Column] = append(slotsOf[cell.Column], cell.Offset)
-	}
-	for _, slots := range slotsOf {
-		p.unfit = p.unfit || !g.near.distinct(slots)
-	}
-	for _, column := range p.misfits {
-		c.StoreRow(column, f.outOfRange)
-	}
 }
 
 // compileDecide builds the program that stops the trials that are over, and says which of the others take a step.
@@ -275,13 +246,10 @@ func (p *graphMethod) cost() int {
 	return cost
 }
 
-// newMethod returns p, which keeps nothing outside the machine.
-func (p *graphMethod) newMethod() method { return p }
-
 func (p *graphMethod) admit(*lanes.Machine, *lanes.Vector) {}
 
-func (p *graphMethod) step(m *lanes.Machine) error {
-	n := p.System.N
+// survey evaluates every process, and stops the trials that are over.
+func (p *graphMethod) survey(m *lanes.Machine) error {
 	if p.draw != nil {
 		m.Run(p.draw)
 	}
@@ -294,6 +262,14 @@ func (p *graphMethod) step(m *lanes.Machine) error {
 	if lane, found := firstLane(m, p.violated); found {
 		return p.breach(m, lane)
 	}
+	return nil
+}
+
+func (p *graphMethod) step(m *lanes.Machine) error {
+	if err := p.survey(m); err != nil {
+		return err
+	}
+	n := p.System.N
 	p.chooseOne(m)
 	p.fire.run(m)
 	if p.review != nil {

@@ -32,7 +32,9 @@ func TestRandomRulesOnGraphsStepAsThePlainStepperDoes(t *testing.T) {
 		s := protocoltest.GraphSystem(r, 2+r.IntN(7))
 		daemons := protocoltest.Daemons(s)
 		for _, i := range r.Perm(len(daemons))[:2] {
-			source := compileGraph(network.Setup{System: s, Daemon: daemons[i], Measure: network.Steps}, 5)
+			fireOnce := writesOthers(s) || daemons[i].OneMover() && r.IntN(2) == 0
+			source := compileGraphBy(func(b *batchLayout) graphStep { return b.compileGraphStep(fireOnce) },
+				network.Setup{System: s, Daemon: daemons[i], Measure: network.Steps}, 5)
 			if tried++; source == nil {
 				continue
 			}
@@ -85,11 +87,32 @@ func TestLanesAndTheStepperHaveOneLaw(t *testing.T) {
 	}
 }
 
+// With a given start and no draws, the round-robin daemon leaves nothing to chance.
+func TestSweepsCountAndStopAsTheStepperDoes(t *testing.T) {
+	for _, point := range []string{"bfs-tree graph=gnp n=40 degree=3 start=zero", "mis graph=tree n=700 start=zero",
+		"greedy-colouring graph=grid n=400 start=zero measure=moves"} {
+		setup := protocoltest.Builtin(t, point+" daemon=round-robin")
+		if !canSweep(setup) {
+			t.Fatalf("%s is not swept", point)
+		}
+		steps := sample(t, oneAtATime(setup, 0), 1).Finished.Max()
+		for _, limit := range []uint64{0, 1, steps - 1, steps, steps + 1} {
+			if digest(t, sample(t, onGraph(t, setup, limit), 2)) != digest(t, sample(t, oneAtATime(setup, limit), 2)) {
+				t.Errorf("%s, capped at %d of %d steps: the tallies differ", point, limit, steps)
+			}
+		}
+	}
+	for _, name := range []string{"random-colouring", "matching"} {
+		setup := protocoltest.Builtin(t, name+" graph=complete n=6 daemon=round-robin")
+		sameMean(t, name, onGraph(t, setup, 0), oneAtATime(setup, 0), 3000)
+	}
+}
+
 func TestStartsOfTheStepperAreLoadedIntoLanes(t *testing.T) {
 	const text = `legitimate = "not any(privileged)"
 state = { id = "identifier", x = "-1..n" }
 start.drawn = { x = "coin(1/4) ? id : -1" }
-start.own = { x = "id", id = "j" }
+start.own = { x = "j", id = "j" }
 rule = [{ when = "x < max(id, %s)", set = { x = "x + 1" } }]`
 	for _, start := range []string{"start=random", "start=drawn", "start=own faults=2"} {
 		ring := ruleFile(t, fmt.Sprintf(text, "left.id"), "n=5 "+start)
@@ -100,7 +123,7 @@ rule = [{ when = "x < max(id, %s)", set = { x = "x + 1" } }]`
 }
 
 func TestMistakesOnAGraphAreErrors(t *testing.T) {
-	const header = "legitimate = 'all(x == 3)'\nstate = { x = '0..3' }\nstart.one = { x = 'j == 5' }\n"
+	const header = "legitimate = 'not any(privileged)'\nstate = { x = '0..3' }\nstart.one = { x = 'j == 5' }\n"
 	for text, want := range map[string]string{
 		`invariant = "all(x == 0 or all(q in neighbours, q.x == 0))"
 rule = [{ name = "bad", when = "any(q in neighbours, q.x == 1)", set = { x = "coin(1/99)" } }]`: "breaks the invariant",

@@ -8,27 +8,67 @@ import (
 	"example.org/settle/sim/sampler/internal/sampling"
 )
 
-// compileGraph compiles a setup on any graph. It returns nil if that takes too many gates or too much memory, or if
-// the rules do what the gates cannot.
-func compileGraph(setup network.Setup, maxSteps uint64) *protocolSource {
-	s := setup.System
-	if unrolledNodes(s) > lanes.MaxGates/4 {
+// graphStep is a method for any graph. It keeps nothing outside the machine.
+type graphStep interface {
+	method
+	needs() startNeeds
+	cost() int
+}
+
+// graphMethods returns the ways to compile a setup's step that are worth comparing.
+func graphMethods(setup network.Setup) []func(*batchLayout) graphStep {
+	fireAll := func(b *batchLayout) graphStep { return b.compileGraphStep(false) }
+	fireOnce := func(b *batchLayout) graphStep { return b.compileGraphStep(true) }
+	switch {
+	case canSweep(setup):
+		return []func(*batchLayout) graphStep{func(b *batchLayout) graphStep { return b.compileSweep() }}
+	case writesOthers(setup.System):
+		return []func(*batchLayout) graphStep{fireOnce}
+	case setup.Daemon.OneMover():
+		return []func(*batchLayout) graphStep{fireAll, fireOnce}
+	}
+	return []func(*batchLayout) graphStep{fireAll}
+}
+
+// compileGraph compiles a setup on any graph, by the cheapest method. It returns nil if none will do.
+func compileGraph(setup network.Setup, maxSteps uint64) (best *protocolSource) {
+	if unrolledNodes(setup.System) > lanes.MaxGates/8 {
 		return nil
 	}
-	b := newBatchLayout(setup, maxSteps)
-	p := b.compileGraphStep()
-	r := &protocolSource{batchLayout: b, newMethod: p.newMethod, starter: b.compileStarter(p.needs()), stepCost: p.cost(),
-		oneAtATime: oneAtATime(setup, maxSteps), trialSteps: 32}
+	for _, compile := range graphMethods(setup) {
+		source := compileGraphBy(compile, setup, maxSteps)
+		if source == nil {
+			break
+		} else if best == nil || source.stepCost < best.stepCost {
+			best = source
+		}
+	}
+	return best
+}
+
+// compileGraphBy returns nil if a method takes too many gates or too much memory, or if the rules do what it cannot.
+func compileGraphBy(compile func(*batchLayout) graphStep, setup network.Setup, maxSteps uint64) *protocolSource {
+	b, n := newBatchLayout(setup, maxSteps), setup.System.N
+	p := compile(b)
+	r := &protocolSource{batchLayout: b, newMethod: func() method { return p }, starter: b.compileStarter(p.needs()),
+		stepCost: p.cost(), oneAtATime: oneAtATime(setup, maxSteps), trialSteps: 32}
 	if b.unfit || sampling.CheckSize(b.layout, 0) != nil {
 		return nil
 	}
-	if r.refillCost = r.starter.cost() + tallyCost; b.oneMover() {
-		r.trialSteps = uint64(2 * s.N)
+	r.refillCost = r.starter.cost() + tallyCost
+	scalarCost := scalarStepCost(setup)
+	if _, sweeps := p.(*sweepMethod); sweeps {
+		scalarCost *= busyShare * float64(n)
+	} else if b.oneMover() {
+		r.trialSteps = uint64(2 * n)
 	}
 	// A batch lasts as long as its longest trial, which is taken to be half as long again as the mean.
-	r.fewestTrials = uint64(1.5 * float64(r.stepCost) / scalarStepCost(setup))
+	r.fewestTrials = uint64(1.5 * float64(r.stepCost) / scalarCost)
 	return r
 }
+
+// busyShare is a guess at the share of the processes that are privileged, over a trial.
+const busyShare = 0.25
 
 // unrolledNodes is about the least number of nodes that the programs of all the degrees have between them.
 func unrolledNodes(s *network.System) (nodes int) {
@@ -46,10 +86,7 @@ func unrolledNodes(s *network.System) (nodes int) {
 
 // scalarStepCost estimates a step of one trial on the stepper, in the units of [lanes.Program.Cost].
 func scalarStepCost(setup network.Setup) float64 {
-	const (
-		stepCost, processCost, nodeCost = 300, 40, 6
-		busyShare                       = 0.25 // of the processes, that a step of several movers evaluates
-	)
+	const stepCost, processCost, nodeCost = 300, 40, 6
 	s := setup.System
 	degree := 2 * float64(s.Graph.Edges()) / float64(s.N)
 	loops, guards := s.FreeLoops(), float64(processCost)

@@ -21,6 +21,10 @@ type neighbourhood struct {
 	beyond map[[2]int]int // by slot and port
 }
 
+func (b *batchLayout) newNeighbourhood(members []int32) *neighbourhood {
+	return &neighbourhood{b, [][]int32{members}, map[string]int{rowsKey(members): 0}, map[[2]int]int{}}
+}
+
 // degreeClasses returns the processes of each degree.
 func degreeClasses(s *network.System) (classes [][]int32) {
 	byDegree := map[int][]int32{}
@@ -40,7 +44,7 @@ type graphProgram []*lanes.Linked
 func (b *batchLayout) compileAtProcesses(build func(g *gateBuilder)) (p graphProgram) {
 	for _, members := range degreeClasses(b.System) {
 		g := b.gatesAtRow()
-		g.near = &neighbourhood{b, [][]int32{members}, map[string]int{rowsKey(members): 0}, map[[2]int]int{}}
+		g.near = b.newNeighbourhood(members)
 		if build(g); b.unfit {
 			return nil
 		}
@@ -51,7 +55,7 @@ func (b *batchLayout) compileAtProcesses(build func(g *gateBuilder)) (p graphPro
 
 func (p graphProgram) run(m *lanes.Machine) {
 	for _, part := range p {
-		m.RunLinked(part)
+		m.RunLinked(part, 0, part.Runs())
 	}
 }
 
