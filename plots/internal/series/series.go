@@ -20,6 +20,9 @@ const ModelParam = "model"
 // SizeParam is the parameter that counts the processes or players.
 const SizeParam = "n"
 
+// graphParam is the parameter that names the graph.
+const graphParam = "graph"
+
 // Value returns a point's value of a parameter, as the user typed it.
 func Value(p results.Point, param string) string {
 	if param == ModelParam {
@@ -120,13 +123,23 @@ type Series struct {
 // is "", each different point is a series of its own.
 func Split(points []results.Point, x string) []Series {
 	follows := map[string][]string{}
-	for _, group := range GroupBy(points, func(p results.Point) string { return p.Model }) {
-		follows[group[0].Model] = covarying(group, x)
+	kind := func(p results.Point) string {
+		if x == graphParam {
+			return p.Model
+		}
+		return p.Model + " " + Value(p, graphParam)
+	}
+	for _, group := range GroupBy(points, kind) {
+		if Value(group[0], graphParam) == "" {
+			follows[kind(group[0])] = covarying(group, x)
+		} else if x != "" {
+			follows[kind(group[0])] = followers(group, x)
+		}
 	}
 	identity := func(p results.Point) results.Params {
 		all := append(results.Params{{Name: ModelParam, Value: p.Model}}, p.Params...)
 		return slices.DeleteFunc(all, func(param results.Param) bool {
-			return param.Name == x || slices.Contains(follows[p.Model], param.Name)
+			return param.Name == x || slices.Contains(follows[kind(p)], param.Name)
 		})
 	}
 	groups := GroupBy(points, func(p results.Point) string { return fmt.Sprintf("%q", []results.Param(identity(p))) })
@@ -161,6 +174,27 @@ func covarying(points []results.Point, x string) []string {
 	})
 }
 
+// followers returns the parameters that vary, but tell no two points apart. On graphs, a default such as a width,
+// a degree or a period follows x in jumps, and some graphs lack it.
+func followers(points []results.Point, x string) (found []string) {
+	distinct := func(without ...string) int {
+		return len(Distinct(points, func(p results.Point) string {
+			return slices.DeleteFunc(slices.Clone(p.Params), func(v results.Param) bool {
+				return slices.Contains(without, v.Name)
+			}).String()
+		}))
+	}
+	all := distinct()
+	for _, param := range slices.Backward(params(points)) {
+		holders := Filter(points, func(p results.Point) bool { return Value(p, param) != "" })
+		if param != x && (param == "graph6" || IsNumeric(holders, param)) && len(Values(points, param)) > 1 &&
+			distinct(append(found, param)...) == all {
+			found = append(found, param)
+		}
+	}
+	return found
+}
+
 // Name returns the series as a table of data names it: "hands=3".
 func (s Series) Name() string {
 	return strings.TrimPrefix(s.Distinguishing.String(), ModelParam+"=")
@@ -172,7 +206,7 @@ func (s Series) Label() string {
 	for _, trait := range s.Distinguishing {
 		value := typeset.Literal(trait.Value)
 		switch trait.Name {
-		case ModelParam, "daemon", "measure":
+		case ModelParam, graphParam, "daemon", "measure":
 			words = append(words, value)
 		case "start":
 			words = append(words, "from "+value)
