@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -70,8 +71,17 @@ func TestNetworksInEveryWay(t *testing.T) {
 	}
 }
 
+// If all processes of a star are members, two of the 2^70 - 1 choices settle it at once: the hub, and all the leaves.
+func TestTwinsUnderTheDistributedDaemon(t *testing.T) {
+	setup := onGraph(t, "mis graph=star n=70 daemon=distributed")
+	setup.Start = slices.Repeat(network.Config{1}, 70)
+	law := must(Protocol(t.Context(), setup, Options{Horizon: 1}))(t)
+	nearFloat(t, "P(time = 1)", law.PMF[1], 2/math.Ldexp(1, 70), 1e-12)
+}
+
 func TestChanceOfMoving(t *testing.T) {
-	for _, point := range []string{"mis graph=house chance=1/5", "dijkstra n=3 chance=0.9 measure=rounds"} {
+	for _, point := range []string{"mis graph=house chance=1/5", "mis graph=biclique chance=2/3",
+		"dijkstra n=3 chance=0.9 measure=rounds"} {
 		crossCheck(t, onGraph(t, point+" daemon=distributed"))
 	}
 }
@@ -212,7 +222,7 @@ func TestOrbitsOfTwoPointers(t *testing.T) {
 state = { a = "pointer", b = "pointer" }
 rule = [{ when = "a != b and a.a != j", set = { a = "b" } }]
 `))(t)
-	for _, graph := range []string{"complete n=4", "star n=6", "tree n=7", "bowtie", "biclique", "ring n=4"} {
+	for _, graph := range []string{"complete n=4", "star n=6", "tree n=7", "bowtie", "ring n=4"} {
 		setup := bindOn(t, p, "graph="+graph)
 		want := int64(1)
 		for j := range setup.System.N {

@@ -24,7 +24,7 @@ type Options struct {
 	Workers int
 
 	Fraction  bool // fill Fraction, where the problem is small enough for rational arithmetic
-	WorstCase bool // fill WorstCase and, for a ring, Witness
+	WorstCase bool // fill WorstCase and, for a protocol, Witness
 
 	// Horizon, if above 0, asks for PMF[0] to PMF[Horizon]. If that is too much work, the request is refused.
 	Horizon int

@@ -11,14 +11,14 @@ import (
 	"example.org/settle/sim/network"
 )
 
-// maxRingError bounds the RelativeError of every law that Protocol returns.
-const maxRingError = 1e-9
+// maxProtocolError bounds the RelativeError of every law that Protocol returns.
+const maxProtocolError = 1e-9
 
 // Protocol returns the law of the time to the first legitimate configuration.
 // If a rule puts a variable out of its range in a reachable configuration, the error is a [*network.RangeError].
 // If a rule breaks the invariant, the error reports a mistake in the rule file.
 func Protocol(ctx context.Context, setup network.Setup, opts Options) (results.Law, error) {
-	law, err := solveRing(ctx, setup, opts, opts.exploration())
+	law, err := solveProtocol(ctx, setup, opts, opts.exploration())
 	if err != nil {
 		return results.Law{}, err
 	}
@@ -29,8 +29,8 @@ func (o Options) exploration() space.Options {
 	return space.Options{Workers: o.workers(), MaxStates: o.maxStates(), MaxTransitions: o.maxTransitions()}
 }
 
-// solveRing builds the Markov chain, and computes from it the figures that the options ask for.
-func solveRing(ctx context.Context, setup network.Setup, opts Options, exploration space.Options) (law results.Law, err error) {
+// solveProtocol builds the Markov chain, and computes from it the figures that the options ask for.
+func solveProtocol(ctx context.Context, setup network.Setup, opts Options, exploration space.Options) (law results.Law, err error) {
 	graph, err := space.Explore(ctx, setup, exploration)
 	if err != nil {
 		return law, err
@@ -48,8 +48,8 @@ func solveRing(ctx context.Context, setup network.Setup, opts Options, explorati
 	if law, err = chainLaw(ctx, solver); err != nil {
 		return law, err
 	}
-	if !(law.RelativeError < maxRingError) {
-		why := fmt.Sprintf("the error proved is %.1e, not under %g", law.RelativeError, maxRingError)
+	if !(law.RelativeError < maxProtocolError) {
+		why := fmt.Sprintf("the error proved is %.1e, not under %g", law.RelativeError, maxProtocolError)
 		return law, &LimitError{What: "bits of precision", Limit: 53, Why: why}
 	}
 	law.Method, law.States = "Markov chain", uint64(len(graph.Rows))
@@ -71,7 +71,7 @@ func solveRing(ctx context.Context, setup network.Setup, opts Options, explorati
 		}
 	}
 	if opts.Fraction && law.Mean.IsFinite() {
-		law.Fraction = ringFraction(graph, solver)
+		law.Fraction = meanFraction(graph, solver)
 	}
 	if opts.WorstCase {
 		law.WorstCase, law.Witness, err = worstCase(ctx, graph, solver)
@@ -79,8 +79,8 @@ func solveRing(ctx context.Context, setup network.Setup, opts Options, explorati
 	return law, err
 }
 
-// ringFraction returns the mean by rational arithmetic, or "" unless that is cheap.
-func ringFraction(graph *space.Graph, solver *markov.Solver) string {
+// meanFraction returns the mean by rational arithmetic, or "" unless that is cheap.
+func meanFraction(graph *space.Graph, solver *markov.Solver) string {
 	const maxSteps = 20_000
 	if graph.Steps()+graph.Listed > maxSteps || !solver.FractionInReach() {
 		return ""
@@ -107,7 +107,7 @@ func chainLaw(ctx context.Context, solver *markov.Solver) (results.Law, error) {
 	}
 	law := fromMoments(big.NewFloat(moments.Mean), big.NewFloat(moments.Square), moments.MeanError, moments.SquareError)
 	law.MaxMean = results.Float(moments.MaxMean)
-	if law.RelativeError > maxRingError/10 { // E[T²] - E[T]² lost too many digits
+	if law.RelativeError > maxProtocolError/10 { // E[T²] - E[T]² lost too many digits
 		variance, bound, err := solver.Variance(ctx, moments)
 		if err != nil {
 			return law, err

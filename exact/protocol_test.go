@@ -47,7 +47,7 @@ func crossCheck(t *testing.T, setup network.Setup) {
 	opts := Options{WorstCase: true, Horizon: 15, MaxStates: 20_000, Workers: 1}
 	whole := opts.exploration()
 	whole.Unreduced = true
-	want, err := solveRing(t.Context(), setup, opts, whole)
+	want, err := solveProtocol(t.Context(), setup, opts, whole)
 	if pastLimit(err) {
 		t.Skip(err)
 	}

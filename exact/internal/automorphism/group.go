@@ -34,7 +34,8 @@ func (g Group) Order() *big.Int {
 // more than most, or take long to find, it returns a subgroup.
 func Find(graph *topology.Graph, roles []int, most int) Group {
 	q := newQuotient(graph, roles)
-	for q.mergeTwins(false) || q.mergeTwins(true) || q.absorbLeaves() {
+	for shrunk := true; shrunk; {
+		shrunk = q.mergeTwins(false) || q.mergeTwins(true) || q.absorbLeaves()
 	}
 	group := Group{Classes: q.classes}
 	for _, images := range q.automorphisms(most) {

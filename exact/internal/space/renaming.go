@@ -12,7 +12,7 @@ import (
 const (
 	maxRenamed      = 256 // processes
 	maxRenamingWork = 1 << 13
-	slotWork        = 8   // of moving or sorting one slot
+	slotWork        = 4   // of moving or sorting one slot
 	transitionWork  = 128 // what the limit on transitions allows for each
 	maxTableBits    = 8
 )
@@ -60,7 +60,7 @@ func (s *space) findRenamings() *renamings {
 		return nil
 	}
 	if len(r.Classes) > 0 {
-		each = s.n * slotWork * (1 + 4*len(r.pointers))
+		each = s.n * slotWork * (1 + 16*len(r.pointers))
 	} else if tabulated {
 		s.tabulateRenamings(r)
 	}

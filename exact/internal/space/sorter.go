@@ -76,6 +76,17 @@ func compareBlocks(values []uint64, a, b []int) int {
 
 // sort puts the values of a class's blocks in rising order. It moves the holders along, if there are any.
 func (t *sorter) sort(class automorphism.Class, values []uint64, holders []int) {
+	if len(class) == 2 { // as all through a binary tree
+		if compareBlocks(values, class[0], class[1]) > 0 {
+			for i, a := range class[0] {
+				b := class[1][i]
+				if values[a], values[b] = values[b], values[a]; holders != nil {
+					holders[a], holders[b] = holders[b], holders[a]
+				}
+			}
+		}
+		return
+	}
 	t.ranks, t.values, t.held = append(t.ranks[:0], t.identity[:len(class)]...), t.values[:0], t.held[:0]
 	slices.SortFunc(t.ranks, func(a, b int) int { return compareBlocks(values, class[a], class[b]) })
 	for _, block := range t.ranks {

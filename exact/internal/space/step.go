@@ -19,6 +19,7 @@ type stepLister struct {
 	from       key
 	behaviour  []*behaviour // by process
 	privileged []int        // rising
+	twins      []twin       // by process, or nil where none are looked for
 	settled    bool
 	random     int // the privileged processes with several outcomes
 
@@ -81,6 +82,7 @@ func (s *stepLister) load(k key) {
 		}
 		s.movers = s.movers[first%len(s.movers):][:1]
 	}
+	s.findTwins()
 }
 
 func (s *space) turnOf(k key) (j int) {
@@ -98,7 +100,12 @@ func (s *stepLister) fanOut() (float64, error) {
 			return 0, s.evaluate(j).err // the remembered error may name another process
 		}
 		outcomes := float64(len(s.behaviour[j].outcomes))
-		sum, product, subsets = sum+outcomes, product*outcomes, subsets*(outcomes+1)
+		sum, product = sum+outcomes, product*outcomes
+		if s.twins == nil || s.twins[j].count == 0 {
+			subsets *= outcomes + 1
+		} else if s.twins[j].rank == 0 {
+			subsets *= float64(s.twins[j].count + 1)
+		}
 	}
 	switch {
 	case s.Daemon == network.Synchronous && sum > 0:
@@ -144,8 +151,11 @@ func (s *stepLister) each(visit func() bool) {
 			}
 		}
 	case network.Distributed:
-		if s.Chance != nil {
+		if s.roundings = 0; s.Chance != nil {
 			chance, s.roundings = 1, 1 // finish multiplies by the share
+		}
+		if s.twins != nil {
+			s.roundings += 2*len(s.movers) + 1
 		}
 		s.combine(s.movers, chance)
 	case network.LocallyCentral:
@@ -171,6 +181,12 @@ func (s *stepLister) combine(processes []int, chance float64) bool {
 	}
 	j, rest := processes[0], processes[1:]
 	more := s.Daemon != network.Distributed || s.combine(rest, chance)
+	if s.twins != nil {
+		factor := s.twinChoices(j)
+		if chance *= factor; factor == 0 {
+			return more
+		}
+	}
 	for i, outcomes := 0, s.behaviour[j].outcomes; more && i < len(outcomes); i++ {
 		o := &outcomes[i]
 		s.apply(s.written, j, o)
@@ -227,12 +243,22 @@ func (s *stepLister) markPending() {
 
 // exactChance returns the chance of the step that is being visited.
 func (s *stepLister) exactChance() (num, den *big.Int) {
-	num, den = big.NewInt(1), big.NewInt(int64(s.choices()))
+	num, den = big.NewInt(1), big.NewInt(1)
+	if s.Daemon == network.Distributed {
+		den.Sub(den.Lsh(den, uint(len(s.movers))), num)
+	} else {
+		den.SetInt64(int64(s.choices()))
+	}
 	if chosen := s.unequalChoice(); chosen != nil {
 		num.Set(chosen.Num())
 		den.Set(chosen.Denom())
 	}
 	for _, p := range s.picks {
+		if s.twins != nil && s.twins[p.process].count > 0 {
+			t := s.twins[p.process]
+			num.Mul(num, big.NewInt(int64(t.count-t.rank)))
+			den.Mul(den, big.NewInt(int64(t.rank+1)))
+		}
 		if !p.exact.IsInt() {
 			num.Mul(num, p.exact.Num())
 			den.Mul(den, p.exact.Denom())
