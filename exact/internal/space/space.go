@@ -99,6 +99,9 @@ func (s *space) tooManyStates(count *big.Int) error {
 	err := &limit.Error{What: "states", Count: count, Limit: s.stateLimit}
 	if s.stateLimit < s.MaxStates {
 		err.Why = fmt.Sprintf("lowered from %d, as these states are long", s.MaxStates)
+		if s.group.renamings != nil {
+			err.Why += " or their symmetries costly"
+		}
 	}
 	return err
 }

@@ -17,7 +17,9 @@ func (s *space) findSymmetries() {
 	}
 	if s.window.linked {
 		if s.group.renamings = s.findRenamings(); s.group.renamings != nil {
-			s.MaxTransitions = s.MaxTransitions * transitionWork / int64(max(s.group.renamings.work, transitionWork))
+			work := int64(max(s.group.renamings.work, transitionWork))
+			s.MaxTransitions = s.MaxTransitions * transitionWork / work
+			s.stateLimit = max(min(s.stateLimit, s.MaxStates*transitionWork/work), 1)
 		}
 		return
 	}
