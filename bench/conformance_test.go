@@ -29,7 +29,7 @@ func conformanceSweeps(t *testing.T, name string) []Sweep {
 	base := sweepOf(t, name+" "+smallSizes[name])
 	base.Trials, base.MaxSteps, base.MaxStates = 20_000, 2000, 2_000_000
 	if strings.Contains(base.Params, "graph=") {
-		base.Trials, base.MaxSteps = 1000, 150 // they have many points, of which some never settle
+		base.Trials, base.MaxSteps = 1000, 1000 // they have many points, of which some never settle
 	}
 	if base.Model.Choices("daemon") == nil {
 		base.Name = name

@@ -14,7 +14,7 @@ import (
 // used the sampler's circuits would share their faults.
 var mayImport = map[string][]string{
 	"sim":     {},
-	"exact":   {"results", "sim/network", "sim/janken", "sim/input"},
+	"exact":   {"results", "sim/network", "sim/topology", "sim/janken", "sim/input"},
 	"results": {"sim"},
 	"plots":   {"results"},
 }

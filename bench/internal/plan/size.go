@@ -164,6 +164,9 @@ func (p Planner) findCap(ctx context.Context, l *Load) (maxSteps uint64, steps f
 	for limit := first; ; limit = nextLimit(limit, growth, patience) {
 		limit = min(limit, cmp.Or(l.Sweep.MaxSteps, limit))
 		trials := max(fewestPilotTrials, min(pilotTrials, uint64(stepBudget/4/work.Of(float64(limit)))))
+		if work.Start > stepBudget/4/fewestPilotTrials/2 {
+			trials = fewestPilotTrials / 4 // even to start one is costly
+		}
 		began := time.Now()
 		tally, err := p.pilot(ctx, l.Point, "pilot", trials, limit)
 		if err != nil {

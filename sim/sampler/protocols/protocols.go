@@ -176,3 +176,9 @@ func (r *protocolSource) ChunkTrials() uint64 {
 func (r *protocolSource) NewSampler() sim.Sampler {
 	return &protocolSampler{protocolSource: r}
 }
+
+// Alone reports whether [New] plays a setup's trials one at a time, which is far slower than in lanes.
+func Alone(setup network.Setup) bool {
+	source, err := inLanes(setup, 0)
+	return source == nil && err == nil
+}

@@ -33,7 +33,11 @@ func (i instance) Bind() (model.Traits, error) {
 		IdleStep: func() (func() error, error) { return protocols.IdleStep(setup) },
 	}
 	if system.Linked() || !system.Graph.IsRing() {
-		traits.Work = workOf(setup, false)
+		var alone bool
+		if traits.Work, alone = workOf(setup, false); alone {
+			// Smaller graphs run in lanes, and so say nothing of its speed.
+			traits.Scales, traits.Lanes, traits.IdleStep = false, 0, nil
+		}
 	}
 	traits.Names = system.Graph.Names()
 	for _, v := range system.Vars {
@@ -45,20 +49,34 @@ func (i instance) Bind() (model.Traits, error) {
 	return traits, nil
 }
 
-// workOf gives the rough cost of a trial on a graph. One that draws its graph builds it, binds the rules
-// and plays alone. Any other shares its walks over the graph with the trials beside it.
-func workOf(setup network.Setup, drawsGraph bool) model.Work {
+// workOf gives the rough cost of a trial on a graph, and whether it is played alone. If not, it shares
+// its walks over the graph with the trials beside it. One that draws its graph also builds it and binds the rules.
+func workOf(setup network.Setup, drawsGraph bool) (work model.Work, alone bool) {
+	const (
+		small    = 2000 // below this size the difference is not worth a compilation
+		visit    = 10   // the cost of reading one neighbour, alone
+		together = 64   // how many times less a trial in lanes pays for a walk
+		building = 100  // a graph, for each process and each end of an edge
+		binding  = 50_000
+	)
 	g := setup.System.Graph
 	size := float64(g.N() + 2*g.Edges())
-	work := model.Work{Start: size / 8, Step: max(1, size/float64(g.N())/2)}
-	if !setup.Daemon.OneMover() {
-		work.Step = max(1, size/64)
-		work.Patience = func() float64 { return 10 * float64(g.Diameter()) }
+	alone = drawsGraph || size > small && protocols.Alone(setup)
+	switch around := size / float64(g.N()); {
+	case !alone:
+		work = model.Work{Start: size / 8, Step: max(1, size/together)}
+	case setup.Daemon.OneMover():
+		work = model.Work{Start: visit * size, Step: visit * around * around}
+	default:
+		work = model.Work{Start: visit * size, Step: visit * size}
 	}
 	if drawsGraph {
-		work.Start, work.Step = 50_000+100*size, 100*work.Step
+		work.Start += binding + building*size
 	}
-	return work
+	if !setup.Daemon.OneMover() {
+		work.Patience = func() float64 { return 10 * float64(g.Diameter()) }
+	}
+	return work, alone
 }
 
 func (i instance) Graph() (*topology.Graph, error) {

@@ -30,13 +30,13 @@ func (v varying) Bind() (model.Traits, error) {
 		return traits, err
 	}
 	setup, _ := v.setup() // Bind has shown that it succeeds
-	traits.NoLaw, traits.Lanes, traits.IdleStep = errVaries, 0, nil
-	traits.Work = workOf(setup, true)
+	traits.NoLaw, traits.Scales, traits.Lanes, traits.IdleStep = errVaries, true, 0, nil
+	traits.Work, _ = workOf(setup, true)
 	return traits, nil
 }
 
 func (v varying) Trials(maxSteps uint64, inSteps bool) (sim.Source, error) {
-	first, err := v.Bind()
+	first, err := v.setup()
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func (v varying) Trials(maxSteps uint64, inSteps bool) (sim.Source, error) {
 			setup.Measure = network.Steps
 		}
 		return setup, refusal.Mark(err)
-	}, maxSteps, first.Values), nil
+	}, maxSteps, first.System.N+first.System.Graph.Edges()), nil
 }
 
 func (varying) Solve(_ context.Context, batch []*model.Point, _ exact.Options) ([]results.Law, error) {
