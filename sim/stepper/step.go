@@ -23,7 +23,9 @@ func (t *Trial) Step(firings []Firing) error {
 	}
 	t.count(firings)
 	t.swapChanges()
-	t.refreshReaders()
+	for _, j := range s.staleReaders() {
+		t.refresh(j)
+	}
 	if len(s.changes) == 0 || t.KeepsInvariant() {
 		return nil
 	}
@@ -79,12 +81,17 @@ func (t *Trial) swapChanges() {
 	}
 }
 
-// refreshReaders refreshes, once each, the processes that read a changed one.
-func (t *Trial) refreshReaders() {
-	s := t.stepper
+// staleReaders lists, once each, the processes that read a changed one.
+func (s *Stepper) staleReaders() []int {
 	s.stale = s.stale[:0]
+	previous := -1
 	for _, c := range s.changes {
-		for _, j := range s.readers(c.Cell / len(s.System.Vars)) {
+		changed := c.Cell / len(s.System.Vars)
+		if changed == previous {
+			continue
+		}
+		previous = changed
+		for _, j := range s.readers(changed) {
 			if !s.isStale[j] {
 				s.isStale[j], s.stale = true, append(s.stale, j)
 			}
@@ -92,8 +99,8 @@ func (t *Trial) refreshReaders() {
 	}
 	for _, j := range s.stale {
 		s.isStale[j] = false
-		t.refresh(j)
 	}
+	return s.stale
 }
 
 // readers lists the processes whose guards or terms may read process j. The next call overwrites the list.

@@ -93,12 +93,17 @@ func (s *Stepper) At(c network.Config) *Trial {
 
 // Clone returns a copy that goes on independently.
 func (t *Trial) Clone() *Trial {
-	clone := *t
-	clone.Config, clone.terms, clone.totals = slices.Clone(t.Config), slices.Clone(t.terms), slices.Clone(t.totals)
-	clone.privileged, clone.pending = processSet{}, processSet{}
-	clone.privileged.copy(&t.privileged)
-	clone.pending.copy(&t.pending)
-	return &clone
+	clone := new(Trial)
+	clone.CopyFrom(t)
+	return clone
+}
+
+// CopyFrom makes the trial a copy of another, in the memory that it has.
+func (t *Trial) CopyFrom(from *Trial) {
+	t.Steps, t.Time, t.stepper, t.last = from.Steps, from.Time, from.stepper, from.last
+	t.Config, t.terms, t.totals = append(t.Config[:0], from.Config...), append(t.terms[:0], from.terms...), append(t.totals[:0], from.totals...)
+	t.privileged.copy(&from.privileged)
+	t.pending.copy(&from.pending)
 }
 
 // refresh evaluates the guards and terms of one process again.
