@@ -12,9 +12,10 @@ import (
 // player plays runs by a policy, and counts its work. It belongs to one goroutine.
 type player struct {
 	*stepper.Stepper
-	anyRule bool
-	work    int64 // roughly the evaluations of a process's guards so far
-	price   int64 // of one such evaluation
+	anyRule   bool
+	farGuards bool  // some guard reads further than what decides the privilege, so options cannot be kept
+	work      int64 // roughly the evaluations of a process's guards so far
+	price     int64 // of one such evaluation
 
 	policy  *policy
 	trial   *stepper.Trial
@@ -48,8 +49,14 @@ func newPlayer(setup network.Setup, anyRule bool) *player {
 	if s.Linked() {
 		price *= int64(1 + s.Graph.Edges()/s.N/3)
 	}
+	guards := []network.NodeID{s.Privileged}
+	for _, rule := range s.Rules {
+		guards = append(guards, rule.Guard)
+	}
+	all, own := s.Reach(guards...), s.Reach(s.Privileged)
 	return &player{
-		Stepper: stepper.New(setup), anyRule: anyRule, price: 8 + price, source: source, random: rand.New(source),
+		farGuards: all.Lo < own.Lo || all.Hi > own.Hi || all.Hops > own.Hops,
+		Stepper:   stepper.New(setup), anyRule: anyRule, price: 8 + price, source: source, random: rand.New(source),
 		options: make([]option, s.N), movedAt: make([]uint64, s.N), blocked: make([]bool, s.N),
 	}
 }
@@ -110,7 +117,7 @@ func (p *player) choose(atRandom bool) ([]stepper.Firing, error) {
 	p.work += int64(len(p.choices))
 	best, perStep := 0, by.byAge/float64(n)
 	for i, j := range p.choices {
-		if !p.options[j].known || atRandom {
+		if !p.options[j].known || atRandom || p.farGuards {
 			if err := p.weigh(j, atRandom); err != nil {
 				return nil, err
 			}
