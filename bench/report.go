@@ -77,6 +77,9 @@ func recall(ctx context.Context, f *folder.Folder, stored *store.Plan, s *Study)
 	if w.verifications, err = solve.StoredVerifications(f, l.Claims); err != nil {
 		return l, w, err
 	}
+	if w.searches, err = sample.StoredSearches(f, l, w.solutions); err != nil {
+		return l, w, err
+	}
 	w.extras, err = draw.Stored(ctx, f, l, solvedRecords(l, w.solutions))
 	return l, w, err
 }

@@ -42,6 +42,9 @@ func (r Runner) Study(ctx context.Context, s *Study) (findings Findings, err err
 		if w.verifications, err = r.solver(f).Verifications(ctx, l.Claims); err != nil {
 			return findings, err
 		}
+		if w.searches, err = sample.Searches(ctx, r.team(), f, l, w.solutions); err != nil {
+			return findings, err
+		}
 		if w.extras, err = r.prepareFigures(ctx, f, l, w); err != nil {
 			return findings, err
 		}
@@ -83,6 +86,7 @@ type outputs struct {
 	plan          *plan.Plan
 	tallies       []sim.Tally
 	verifications [][]results.Verification
+	searches      []*results.Search
 	extras        draw.Extras
 	// unjudged holds the claims of a stored study that can no longer be judged.
 	unjudged []results.Claim
@@ -147,6 +151,11 @@ func (r Runner) prepare(ctx context.Context, f *folder.Folder, l *listing.Listin
 
 func (r Runner) prepareFigures(ctx context.Context, f *folder.Folder, l *listing.Listing, w outputs) (draw.Extras, error) {
 	records := solvedRecords(l, w.solutions)
+	for task, t := range l.Tasks {
+		if t.Search == listing.Always { // it stands for what will be found
+			records[task].Search = &results.Search{Longest: results.Float(0)}
+		}
+	}
 	extras, err := draw.Prepare(ctx, r.solver(f), l, records)
 	if err != nil {
 		return extras, err
@@ -165,6 +174,11 @@ func solvedRecords(l *listing.Listing, solutions []solve.Solution) []results.Poi
 // conclude judges the points and claims, and draws them.
 func (r Runner) conclude(ctx context.Context, l *listing.Listing, w outputs) (f Findings, err error) {
 	s, records := l.Study, solvedRecords(l, w.solutions)
+	for task, found := range w.searches {
+		if found != nil {
+			records[task].Search, records[task].Seed = found, s.Seed
+		}
+	}
 	for job, tasks := range w.plan.TasksOf {
 		for _, task := range tasks {
 			p := &records[task]

@@ -12,7 +12,7 @@ import (
 type (
 	// Sweep names some points of a model, and says how to sample and solve them. It needs a Model, and Params
 	// as the command line gives them: "hands=3,4,5 n=2..20". Its other fields take their defaults if left zero:
-	// Name, From, Unchecked, Trials, Precision, MaxSteps, MaxStates, NoExact and NoSimulation.
+	// Name, From, Unchecked, Trials, Precision, MaxSteps, MaxStates, Search, Effort, NoExact and NoSimulation.
 	Sweep = study.Sweep
 
 	// Claim is a statement about the points of its Sweep. It has at most one of Formula, Table, Than and Property.
@@ -66,6 +66,7 @@ const (
 	MaxTrials = study.MaxTrials
 	MaxSteps  = study.MaxSteps
 	MaxStates = study.MaxStates
+	MaxEffort = study.MaxEffort
 )
 
 // DefaultSeed is the seed of a command or a study file that names none.

@@ -35,6 +35,9 @@ func DrawTraceAs(trace results.Trace, figure results.Figure, path string) error 
 	if err := refusal.OneOf("a figure's file type", cmp.Or(filepath.Ext(path), path), ".pdf", ".svg", ".png"); err != nil {
 		return err
 	}
+	if trace.Skipped > 0 {
+		return refusal.Errorf("a run of %d steps of this size is too long to draw", trace.Skipped+len(trace.Steps)-1)
+	}
 	usual := results.SpaceTime
 	if trace.Graph != nil && trace.FitsOnGraph() || len(figure.Steps) > 0 {
 		usual = results.OnGraph

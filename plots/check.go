@@ -239,7 +239,7 @@ func gapsIn(f results.Figure) (absent, partial []results.Point) {
 		simulated := p.Tally != nil || p.Comparison != nil
 		switch {
 		case !f.Kind.IsDistribution():
-			if !f.Of.Of(p.Law).Exists() && (!simulated || cmp.Or(f.Of, results.Mean) != results.Mean) {
+			if !f.Of.Of(p.Law).Exists() && !estimateOf(p, f.Of).longest.Exists() && (!simulated || cmp.Or(f.Of, results.Mean) != results.Mean) {
 				absent = append(absent, p)
 			}
 		case p.Tally != nil:

@@ -59,7 +59,10 @@ func growthChart(t layout.Theme, figure results.Figure) (chart, error) {
 	g.noteMissingFits(&c)
 	c.noteScale("y", figure.YScale, main.Y)
 	c.Names, c.Key = names, main.SortedKey()
-	if len(names) > 0 && figure.YLabel == "" && !slices.ContainsFunc(g.series, growthSeries.isSimulated) {
+	if slices.ContainsFunc(g.series, growthSeries.isSearched) {
+		c.addNote("The longest run found is a lower bound on the worst case.")
+		main.Y.Label = cmp.Or(g.YLabel, strings.TrimPrefix(main.Y.Label, "mean "))
+	} else if len(names) > 0 && figure.YLabel == "" && !slices.ContainsFunc(g.series, growthSeries.isSimulated) {
 		// Beside the names, an entry for exact values would read as one more series.
 		main.Y.Label = "exact " + main.Y.Label
 		c.Key = slices.DeleteFunc(c.Key, func(e layout.Entry) bool { return e.Label == "exact" })
@@ -73,7 +76,7 @@ func (g *growth) setAxes(p *layout.Panel) bool {
 	var values, extremes []results.Number
 	for _, s := range g.series {
 		for _, e := range s.estimates {
-			values = append(values, e.exact, e.mean, e.atLeast)
+			values = append(values, e.exact, e.mean, e.atLeast, e.longest)
 			extremes = append(extremes, e.interval.Low, e.interval.High, s.fit.At(e.x))
 		}
 	}
@@ -95,8 +98,24 @@ func (s growthSeries) isSimulated() bool {
 	return slices.ContainsFunc(s.estimates, func(e estimate) bool { return e.mean.Exists() || e.atLeast.Exists() })
 }
 
+func (s growthSeries) isSearched() bool {
+	return slices.ContainsFunc(s.estimates, func(e estimate) bool { return e.longest.Exists() })
+}
+
+// drawLongest draws the longest runs found as arrows, since the worst case lies at or above them.
+func (g *growth) drawLongest(c *layout.XYPanel, s growthSeries) {
+	key, longest := g.keyPen(), s.values(func(e estimate) results.Number { return e.longest })
+	if g.words == nil {
+		c.Line(s.Pen, longest, layout.Hairline)
+	}
+	c.Marks = append(c.Marks, s.Scatter(c.Points(longest), layout.Arrow(1), 0), s.Filled(c.Points(longest)))
+	c.AddKey(layout.BoundRank, "longest run found",
+		layout.Lowered(key.Scatter(nil, layout.Arrow(1), 0), 2.5), layout.Lowered(key.Filled(nil), 2.5))
+	c.OffScale(s.Pen, key, longest)
+}
+
 func (s growthSeries) hasLowerBound() bool {
-	return slices.ContainsFunc(s.estimates, func(e estimate) bool { return e.atLeast.Exists() })
+	return slices.ContainsFunc(s.estimates, func(e estimate) bool { return e.atLeast.Exists() || e.longest.Exists() })
 }
 
 // xAxis returns the x axis. If the y axis is logarithmic and the series follow power laws, it prefers a log scale
@@ -249,6 +268,9 @@ func (g *growth) drawValues(c *layout.XYPanel, s growthSeries) plot.Thumbnailer 
 		swatch = append(swatch, s.Hollow(nil))
 	} else {
 		swatch = append(swatch, s.Filled(nil))
+	}
+	if s.isSearched() {
+		g.drawLongest(c, s)
 	}
 	joined := g.drawExact(c, s)
 	switch {

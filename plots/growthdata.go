@@ -19,6 +19,7 @@ type estimate struct {
 	exact    results.Number
 	mean     results.Number // simulated, with every trial finished
 	atLeast  results.Number // simulated, with some unfinished
+	longest  results.Number // the longest run that a search found
 	stderr   results.Number
 	interval results.Interval
 	residual results.Number // in standard errors, unless the figure's are relative
@@ -28,6 +29,9 @@ type estimate struct {
 // unfinished.
 func estimateOf(p results.Point, of results.Quantity) estimate {
 	e := estimate{exact: of.Of(p.Law)}
+	if cmp.Or(of, results.Mean) == results.Mean || of == results.WorstCase && !e.exact.Exists() {
+		e.longest = p.Longest()
+	}
 	switch c := p.Comparison; {
 	case c == nil || cmp.Or(of, results.Mean) != results.Mean:
 	case c.Unfinished > 0:
@@ -133,6 +137,10 @@ func (g *growth) table() results.Table {
 	if g.relative {
 		t.Columns[slices.Index(t.Columns, results.Column{Name: "residual"})].Name = "relative_residual"
 	}
+	searched := slices.ContainsFunc(g.series, growthSeries.isSearched)
+	if searched {
+		t.Columns = append(t.Columns, results.Column{Name: "longest"})
+	}
 	text, number := results.TextCell, results.NumberCell
 	add := func(row ...results.Cell) {
 		t.Rows = append(t.Rows, append(row, make([]results.Cell, len(t.Columns)-len(row))...))
@@ -149,7 +157,9 @@ func (g *growth) table() results.Table {
 				row = append(row, text(string(f.Form)), floatCell(f.Exponent),
 					floatCell(f.Exponent-f.Margin), floatCell(f.Exponent+f.Margin))
 			}
-			add(row...)
+			if add(row...); searched {
+				t.Rows[len(t.Rows)-1][len(t.Columns)-1] = number(e.longest)
+			}
 		}
 	}
 	formula := slices.Index(t.Columns, results.Column{Name: "formula"})

@@ -28,6 +28,9 @@ func CheckTable(checks []Check) Table {
 			}))
 		}
 	}
+	if slices.ContainsFunc(checks, func(c Check) bool { return c.Longest.Exists() }) {
+		fields = append(fields, shown("longest", func(c Check) Cell { return NumberCell(c.Longest).withDigits(maxDigits) }))
+	}
 	t := pointTable(checks, append(fields,
 		shown("verdict", func(c Check) Cell { return TextCell(string(c.Verdict)) }),
 		shown("method", func(c Check) Cell { return TextCell(c.Method) }),

@@ -33,6 +33,7 @@ func (l TableLayout) fields(points []Point) ([]field[Point], error) {
 		names = []string{"trials", "mean", "stderr", "exact_mean", "verdict"}
 	}
 	known := append(runFields(points), exactFields()[1:]...) // the exact mean is there already
+	known = append(known, longestField())
 	var fields []field[Point]
 	for i, name := range names {
 		k := slices.IndexFunc(known, func(f field[Point]) bool { return f.Name == name })

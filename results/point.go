@@ -58,6 +58,7 @@ type Point struct {
 	Tally      *sim.Tally  `json:"tally,omitempty"`      // nil if it was not simulated
 	Law        *Law        `json:"law,omitempty"`        // nil if it was not solved
 	Comparison *Comparison `json:"comparison,omitempty"` // nil if it was not simulated
+	Search     *Search     `json:"search,omitempty"`     // nil if no long run was looked for
 }
 
 // String returns the point as the command line names it: "janken hands=3 n=10".

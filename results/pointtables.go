@@ -17,8 +17,18 @@ const (
 // are unfinished, CSV and JSON leave the mean and its error empty, and give the
 // lower bound as mean_at_least.
 func RunTable(points []Point) Table {
-	t := pointTable(points, runFields(points)...)
+	t := withLongest(points, runFields(points))
 	t.noteSampling(points, true)
+	return t
+}
+
+// withLongest returns the table of some fields, and of the longest runs if any were looked for.
+func withLongest(points []Point, fields []field[Point]) Table {
+	if !slices.ContainsFunc(points, func(p Point) bool { return p.Search != nil }) {
+		return pointTable(points, fields...)
+	}
+	t := pointTable(points, append(fields, longestField())...)
+	t.Notes = append(t.Notes, longestNote)
 	return t
 }
 
@@ -103,7 +113,7 @@ func cellIf(condition bool, cell Cell) Cell {
 
 // ExactTable returns the table of `settle exact`: a row for each point. People
 // see twelve digits, or as many as the solver proved.
-func ExactTable(points []Point) Table { return pointTable(points, exactFields()...) }
+func ExactTable(points []Point) Table { return withLongest(points, exactFields()) }
 
 // exactFields returns the columns of ExactTable that follow the parameters.
 func exactFields() []field[Point] {

@@ -15,6 +15,8 @@ type Trace struct {
 	// Labels holds, for each variable whose values 0, 1, ... have names, those names.
 	Labels map[string][]string `json:"labels,omitempty"`
 	Steps  []Step              `json:"steps,omitempty"` // the start first; nobody fires in the last
+	// Skipped counts the steps that were played before Steps[0], where a replay is too long to hold.
+	Skipped int `json:"skipped,omitzero"`
 	// Pointers lists the variables that hold a neighbour's number, or None.
 	Pointers []string    `json:"pointers,omitempty"`
 	Graph    *TraceGraph `json:"graph,omitempty"` // nil for a ring

@@ -15,6 +15,7 @@ func TraceTable(trace Trace) Table {
 		t = gameTraceTable(trace)
 	}
 	t.Notes = []string{trace.Summary()}
+	t.noteIf(trace.Skipped > 0, "The first "+counted(trace.Skipped, "step")+" were played and checked, but are too many to show.")
 	if names := trace.NamesNote(); names != "" {
 		t.Notes = append(t.Notes, names)
 	}
@@ -53,7 +54,7 @@ func (t Trace) NamesNote() string {
 
 // Summary says in a sentence how the trace ends.
 func (t Trace) Summary() string {
-	length := counted(max(len(t.Steps)-1, 0), "step")
+	length := counted(t.Skipped+max(len(t.Steps)-1, 0), "step")
 	if len(t.Hands) > 0 {
 		length = counted(len(t.Rounds), "round")
 	}
@@ -63,7 +64,7 @@ func (t Trace) Summary() string {
 	case Deadlocked:
 		return "Deadlock after " + length + ": no process is privileged."
 	case Loops:
-		return fmt.Sprintf("After %s it is back at step %d, and can loop for ever.", length, t.LoopStart)
+		return fmt.Sprintf("After %s it is back at step %d, and can loop for ever.", length, t.Skipped+t.LoopStart)
 	case Escaped:
 		return "Left the legitimate set after " + length + "."
 	}
@@ -90,7 +91,7 @@ func protocolTraceTable(trace Trace) Table {
 		if i == 0 || !slices.Equal(step.Privileged, trace.Steps[i-1].Privileged) {
 			privileged = listCell(step.Privileged, strconv.Itoa)
 		}
-		row := []Cell{CountCell(uint64(i)), CountCell(step.Time)}
+		row := []Cell{CountCell(uint64(trace.Skipped + i)), CountCell(step.Time)}
 		for v := range trace.Variables {
 			values = values[:0]
 			for j := v; j < len(step.State); j += len(trace.Variables) {

@@ -37,6 +37,7 @@ is at best consistent. Check exits 1 if the claim is refuted, and else 0.`,
 	command.MarkFlagsMutuallyExclusive(string(bench.AtMost), string(bench.AtLeast), string(bench.Asymptotic))
 	c.addSampling(f)
 	c.addStart(f)
+	c.addEffort(f)
 	c.addSolving(f, "1e6")
 	c.addFolder(f, outAbout)
 	return c.modelCommand(command, func(command *cobra.Command, sweep bench.Sweep) (err error) {

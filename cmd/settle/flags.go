@@ -101,6 +101,10 @@ func (c *cli) addSeed(f *pflag.FlagSet) {
 func (c *cli) addSolving(f *pflag.FlagSet, byDefault string) {
 	f.Var(count(&c.sweep.MaxStates, 1, bench.MaxStates), "max-states",
 		"the most states that the exact solver may explore (default "+byDefault+")")
+	c.addWorkers(f)
+}
+
+func (c *cli) addWorkers(f *pflag.FlagSet) {
 	f.Var(count(&c.workers, 1, maxWorkers), "workers", "the cores to use; no result depends on it (default all)")
 }
 

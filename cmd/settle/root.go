@@ -43,7 +43,7 @@ Exit codes: 0 nothing differs; 1 a comparison, claim or property failed;
 	}
 	cobra.EnableCommandSorting = false
 	root.AddCommand(c.studyCommand(), c.runCommand(), c.exactCommand(), c.checkCommand(),
-		c.verifyCommand(), c.traceCommand(), c.reportCommand(), c.modelsCommand(), c.graphCommand())
+		c.verifyCommand(), c.searchCommand(), c.traceCommand(), c.reportCommand(), c.modelsCommand(), c.graphCommand())
 	root.SetFlagErrorFunc(suggestFlag)
 	for _, command := range root.Commands() {
 		c.addFormat(command)

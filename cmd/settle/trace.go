@@ -26,6 +26,8 @@ func (c *cli) traceCommand() *cobra.Command {
 	f.Var(count(&c.sweep.MaxSteps, 1, bench.MaxSteps), "max-steps", "stop after this many steps (default 1e4)")
 	c.addStart(f)
 	worst := f.Bool("worst", false, "replay a run that takes the worst case")
+	search := f.Bool("search", false, "replay the longest run that search finds, with the same --seed and --effort")
+	c.addEffort(f)
 	var property string
 	addChoice(command, &property, "counterexample", "replay verify's counterexample", "deadlock", "closure", "convergence")
 	schedule := f.String("schedule", "", "replay these `STEPS`, each process[:rule][=draws or @neighbour], joined by + where several fire")
@@ -35,7 +37,7 @@ func (c *cli) traceCommand() *cobra.Command {
 		"graph", "spacetime")
 	f.IntSliceVar(&picture.Steps, "steps", nil, "draw these `STEPS` on the graph, such as 0,5,10 (default: as many as fit)")
 	f.StringVar(&picture.Y, "variable", "", "colour the figure by the variable of this `NAME`")
-	command.MarkFlagsMutuallyExclusive("worst", "counterexample", "schedule")
+	command.MarkFlagsMutuallyExclusive("worst", "search", "counterexample", "schedule")
 	c.addSolving(f, "5e6, about 2 GB")
 	return c.modelCommand(command, func(command *cobra.Command, sweep bench.Sweep) (err error) {
 		if *figure == "" && (picture.Kind != "" || picture.Steps != nil || picture.Y != "") {
@@ -45,6 +47,8 @@ func (c *cli) traceCommand() *cobra.Command {
 		switch ctx, runner := command.Context(), c.runner(); {
 		case *worst:
 			trace, err = runner.WorstCase(ctx, sweep)
+		case *search:
+			trace, err = runner.Longest(ctx, sweep)
 		case property != "":
 			trace, err = runner.Counterexample(ctx, sweep, property)
 		case f.Changed("schedule"):

@@ -86,10 +86,16 @@ func (c *cli) showCounterexamples(ctx context.Context, modelArg string, model *b
 var startsSetting = regexp.MustCompile(` ([\pL_][\pL\pN_]*=)`)
 
 func replayCommand(model string, sweep bench.Sweep, schedule string) string {
+	return traceCommandLine(model, sweep, "--schedule", schedule)
+}
+
+func traceCommandLine(model string, sweep bench.Sweep, flags ...string) string {
 	// A graph's file may have spaces in its name.
 	args := append([]string{"trace", model}, strings.Split(startsSetting.ReplaceAllString(sweep.Params, "\n$1"), "\n")...)
-	args = append(args, "--from", sweep.From, "--schedule", schedule)
-	if sweep.Unchecked {
+	if sweep.From != "" {
+		args = append(args, "--from", sweep.From)
+	}
+	if args = append(args, flags...); sweep.Unchecked {
 		args = append(args, "--unchecked")
 	}
 	return commandLine(args...)

@@ -41,9 +41,6 @@ type Run struct {
 	End   End
 }
 
-// Version must be raised with any change to what a seed and an effort give.
-const Version = 1
-
 // DefaultEffort takes about ten seconds on two cores.
 const DefaultEffort = 6000
 

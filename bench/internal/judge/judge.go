@@ -65,7 +65,8 @@ func compare(l *listing.Listing, records []results.Point) (compared, distinct []
 	indexes := make([]int, len(tasks))
 	for i, task := range tasks {
 		t := l.Tasks[task]
-		identity := fmt.Sprint(t.Point, t.ID, t.Simulate, t.Sweep.Trials, t.Sweep.Precision, t.Sweep.MaxSteps, records[task].Law != nil)
+		identity := fmt.Sprint(t.Point, t.ID, t.Simulate, t.Sweep.Trials, t.Sweep.Precision, t.Sweep.MaxSteps, records[task].Law != nil,
+			t.Search, t.Sweep.Effort)
 		if _, found := index[identity]; !found {
 			index[identity], distinct = len(distinct), append(distinct, records[task])
 		}
@@ -83,6 +84,9 @@ func compare(l *listing.Listing, records []results.Point) (compared, distinct []
 func PointTable(points []results.Point) results.Table {
 	if slices.ContainsFunc(points, func(p results.Point) bool { return p.Tally != nil }) {
 		return results.RunTable(points)
+	}
+	if !slices.ContainsFunc(points, func(p results.Point) bool { return p.Search == nil || p.Law != nil }) {
+		return results.SearchTable(points, nil)
 	}
 	return results.ExactTable(points)
 }

@@ -205,6 +205,10 @@ func describe(c results.Check) string {
 	switch {
 	case c.Method == "exact":
 		text += ", exactly " + found.Text(max(digits, len(c.Printed)+1))
+	case c.Longest.IsInf():
+		text += ", and a search found a run that never settles"
+	case c.Longest.Exists():
+		text += ", and the longest run that a search found takes " + c.Longest.Text(15)
 	case c.LowerBound && c.Of != "": // unfinished trials bound only the mean
 	case c.LowerBound:
 		text += ", simulated at least " + found.Text(digits)

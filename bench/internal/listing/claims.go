@@ -96,6 +96,8 @@ func (l *Listing) values(c study.Claim, subject string, points []*model.Point, c
 	v = Values{Subject: subject, Of: cmp.Or(c.Of, results.Mean), Relation: c.Relation, Claims: claims}
 	if v.Tasks = l.addEvidence(points, c.Sweep, v.Of); c.Relation == study.Asymptotic {
 		v.Along, err = sweep.Growing(points, c.Along)
+	} else if v.Of == results.WorstCase {
+		err = l.search(v.Tasks, UnlessSolved)
 	}
 	return v, err
 }

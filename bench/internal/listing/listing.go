@@ -38,6 +38,8 @@ type Task struct {
 	Sweep    study.Sweep
 	Purpose  Purpose
 	Simulate When
+	// Search says when its longest run is looked for.
+	Search When
 	// Traits is filled in by [Listing.Bind].
 	Traits model.Traits
 }
@@ -55,7 +57,7 @@ const (
 	ToDraw    Purpose = "draw"    // the same, and to draw its distribution
 )
 
-// When says when a point is simulated.
+// When says when a point is simulated, or searched.
 type When int
 
 // The choices.
@@ -74,7 +76,12 @@ func Of(ctx context.Context, s *study.Study) (*Listing, error) {
 		if err != nil {
 			return nil, sw.Place.Wrap("params", err)
 		}
-		l.Sweeps = append(l.Sweeps, l.add(points, sw, purposeOf(s, sw), Always))
+		tasks := l.add(points, sw, purposeOf(s, sw), Always)
+		if l.Sweeps = append(l.Sweeps, tasks); sw.Search {
+			if err := l.search(tasks, Always); err != nil {
+				return nil, sw.Place.Wrap("search", err)
+			}
+		}
 	}
 	for _, c := range s.Claims {
 		claim, err := l.claim(ctx, c)
@@ -126,13 +133,32 @@ func (l *Listing) skipped(s study.Sweep, note string) {
 
 // add makes a task of each point, and returns their indexes.
 func (l *Listing) add(points []*model.Point, s study.Sweep, purpose Purpose, when When) (tasks []int) {
-	if s.NoSimulation {
+	if s.NoSimulation && s.Search {
+		when = CannotHelp
+	} else if s.NoSimulation {
 		when = Never
 	}
 	for _, p := range points {
 		tasks, l.Tasks = append(tasks, len(l.Tasks)), append(l.Tasks, Task{Point: p, Sweep: s, Purpose: purpose, Simulate: when})
 	}
 	return tasks
+}
+
+// search asks for the longest runs of some tasks. Unless that is to be always, it passes over those that have none.
+func (l *Listing) search(tasks []int, when When) error {
+	for _, task := range tasks {
+		t := &l.Tasks[task]
+		err := refusal.Errorf("%s is not a protocol, so it has no daemon to search for", t.Name())
+		if t.Network != nil {
+			_, err = t.Network.Graph()
+		}
+		if err == nil {
+			t.Search = when
+		} else if when == Always {
+			return err
+		}
+	}
+	return nil
 }
 
 // Points returns the points of some tasks.

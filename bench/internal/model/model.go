@@ -22,6 +22,7 @@ import (
 	"example.org/settle/exact"
 	"example.org/settle/results"
 	"example.org/settle/sim"
+	"example.org/settle/sim/search"
 	"example.org/settle/sim/topology"
 )
 
@@ -56,6 +57,8 @@ type Network interface {
 	Graph() (*topology.Graph, error)
 	// Verify checks self-stabilization over every configuration and every choice of the daemon.
 	Verify(ctx context.Context, opts exact.Options) (results.Verification, error)
+	// Search looks for the longest run among those that the worst case ranges over.
+	Search(ctx context.Context, opts search.Options) (results.Search, error)
 	// Replay plays a schedule from the point's start, and refuses any step that cannot happen.
 	Replay(ctx context.Context, schedule string) (results.Trace, error)
 	// Script returns the first configuration and the schedule with which Replay plays a trace again.

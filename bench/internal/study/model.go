@@ -75,23 +75,38 @@ func (m *Model) Rules(params string) (string, error) {
 
 // Script returns the sweep and the schedule with which a Runner's Replay plays a trace of the model again.
 func (m *Model) Script(ctx context.Context, trace results.Trace) (s Sweep, schedule string, err error) {
-	about := m.definition.Describe()
-	params := slices.DeleteFunc(slices.Clone(trace.Params), func(p results.Param) bool {
-		return about.Parameter(p.Name).OfStart || p.Name == "from"
-	})
-	s = Sweep{Model: m, Params: params.String(), Unchecked: true}
-	p, err := OneNetwork(ctx, s)
-	if err == nil {
-		s.From, schedule, err = p.Network.Script(trace)
-	}
+	p, err := OneNetwork(ctx, m.startless(trace.Params))
 	if err != nil {
 		return s, "", err
+	}
+	from, schedule, err := p.Network.Script(trace)
+	if err != nil {
+		return s, "", err
+	}
+	s, err = m.StartingFrom(ctx, trace.Params, from)
+	return s, schedule, err
+}
+
+// StartingFrom returns the sweep of the point with some parameters, with a first configuration in place of its start.
+func (m *Model) StartingFrom(ctx context.Context, params results.Params, from string) (Sweep, error) {
+	s := m.startless(params)
+	s.From = from
+	if _, err := OnePoint(ctx, s); err != nil {
+		return s, err
 	}
 	// The sweep stays unchecked only if the model rules its values out.
 	s.Unchecked = false
 	_, refused := OnePoint(ctx, s)
 	s.Unchecked = refused != nil
-	return s, schedule, nil
+	return s, nil
+}
+
+func (m *Model) startless(params results.Params) Sweep {
+	about := m.definition.Describe()
+	params = slices.DeleteFunc(slices.Clone(params), func(p results.Param) bool {
+		return about.Parameter(p.Name).OfStart || p.Name == "from"
+	})
+	return Sweep{Model: m, Params: params.String(), Unchecked: true}
 }
 
 // MarshalJSON writes what the model was made from.

@@ -15,6 +15,7 @@ const (
 	MaxTrials = 1_000_000_000_000_000
 	MaxSteps  = 1_000_000_000_000_000_000
 	MaxStates = 1_000_000_000_000
+	MaxEffort = 1_000_000_000
 )
 
 // Sweep names some points of a model, and says how to sample and solve them.
@@ -41,6 +42,11 @@ type Sweep struct {
 	// MaxStates bounds what the exact solver explores. The default depends on the task.
 	MaxStates uint64 `json:"max_states,omitzero"`
 
+	// Search also looks for the longest run at each point. Effort is the work of a search, in
+	// millions of operations; it applies as well to the searches that a claim about the worst case makes.
+	Search bool   `json:"search,omitzero"`
+	Effort uint64 `json:"effort,omitzero"`
+
 	NoExact      bool `json:"no_exact,omitzero"`      // simulate only
 	NoSimulation bool `json:"no_simulation,omitzero"` // solve only
 
@@ -61,7 +67,9 @@ func ValidateSweep(s Sweep) error {
 	case s.Trials > MaxTrials || s.MaxSteps > MaxSteps || s.MaxStates > MaxStates:
 		return refusal.Errorf("the limits are %.0e trials, %.0e steps and %.0e states",
 			float64(MaxTrials), float64(MaxSteps), float64(MaxStates))
-	case s.NoExact && s.NoSimulation:
+	case s.Effort > MaxEffort:
+		return refusal.Errorf("the limit on a search's effort is %.0e", float64(MaxEffort))
+	case s.NoExact && s.NoSimulation && !s.Search:
 		return refusal.Errorf("with neither exact values nor simulation there is nothing to do")
 	}
 	return nil

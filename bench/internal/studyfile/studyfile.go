@@ -78,6 +78,8 @@ type effort struct {
 	Precision *input.Value `toml:"precision"`
 	MaxSteps  *input.Value `toml:"max_steps"`
 	MaxStates *input.Value `toml:"max_states"`
+	Effort    *input.Value `toml:"effort"`
+	Search    *bool        `toml:"search"`
 	Exact     *bool        `toml:"exact"`
 	Simulate  *bool        `toml:"simulate"`
 }
@@ -97,10 +99,13 @@ func (e effort) applyTo(s *study.Sweep) (err error) {
 	if e.Exact != nil {
 		s.NoExact = !*e.Exact
 	}
+	if e.Search != nil {
+		s.Search = *e.Search
+	}
 	if e.Simulate != nil {
 		s.NoSimulation = !*e.Simulate
 	}
-	return cmp.Or(readCount(e.Trials, &s.Trials, 1, study.MaxTrials),
+	return cmp.Or(readCount(e.Trials, &s.Trials, 1, study.MaxTrials), readCount(e.Effort, &s.Effort, 1, study.MaxEffort),
 		readCount(e.MaxSteps, &s.MaxSteps, 1, study.MaxSteps), readCount(e.MaxStates, &s.MaxStates, 1, study.MaxStates))
 }
 

@@ -22,6 +22,8 @@ func Check(claims []Claim, level float64) ([]results.Check, error) {
 		switch {
 		case checks[i].Method == bySimulation:
 			tests[i] = claim.sampleTest(value, margin)
+		case checks[i].Method == bySearch:
+			checks[i].Verdict, checks[i].Note = claim.searchVerdict(value, margin)
 		case checks[i].Method != byLaw:
 		case claim.StdErr.Sign() > 0 && value.IsFinite() && claim.Of.Of(claim.Point.Law).IsFinite():
 			tests[i] = claim.figureTest(value, margin)
@@ -57,13 +59,16 @@ type test interface {
 	tolerance(claimed results.Number, level float64) results.Number
 }
 
-// Proves reports whether a check that agrees is a proof: an exact value, held against a figure that is no estimate.
-func Proves(c results.Check) bool { return c.Method == byLaw && !c.ClaimedStdErr.Exists() }
+// Proves reports whether a check that agrees is a proof: an exact value or a run, held against a figure that is no estimate.
+func Proves(c results.Check) bool {
+	return (c.Method == byLaw || c.Method == bySearch) && !c.ClaimedStdErr.Exists()
+}
 
 // The methods of a check.
 const (
 	byLaw        = "exact"
 	bySimulation = "simulation"
+	bySearch     = "search"
 )
 
 // evidence returns the check of a claim with all that the point shows, but no verdict
@@ -82,6 +87,8 @@ func (c Claim) evidence(claimed results.Number) results.Check {
 	switch {
 	case c.Of.Of(point.Law).Exists():
 		check.Method = byLaw
+	case c.Of == results.WorstCase && point.Search != nil:
+		check.Method, check.Longest = bySearch, point.Longest()
 	case !c.isMean() && c.Of != results.Variance:
 		check.Note = "only an exact solution gives the " + string(c.Of)
 	case point.Tally == nil || point.Tally.Trials() == 0:
@@ -95,6 +102,23 @@ func (c Claim) evidence(claimed results.Number) results.Check {
 		}
 	}
 	return check
+}
+
+// searchVerdict holds a claimed worst case against the longest run found, which is a lower bound, and is exact if it is inf.
+func (c Claim) searchVerdict(value, margin results.Number) (results.Verdict, string) {
+	longest := c.Point.Longest()
+	order := longest.Cmp(value)
+	if gap := math.Abs(longest.Float64() - value.Float64()); gap <= margin.Float64()+rounding*longest.Float64() && longest.IsFinite() {
+		order = 0
+	}
+	switch {
+	case c.StdErr.Sign() > 0:
+	case order > 0 && c.Relation != AtLeast:
+		return results.Differs, ""
+	case order >= 0 && (c.Relation == AtLeast || longest.IsInf()), c.Relation == AtMost && value.IsInf() && value.Sign() > 0:
+		return results.Agrees, ""
+	}
+	return results.Inconclusive, "a longer one may exist"
 }
 
 func (c Claim) sampleTest(value, margin results.Number) *sampleTest {

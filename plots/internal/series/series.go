@@ -291,10 +291,14 @@ func Merge(points []results.Point) (joined []results.Point) {
 	effort := func(p results.Point) [2]uint64 { return [2]uint64{p.Tally.Trials(), p.MaxSteps} }
 	for _, same := range GroupBy(points, results.Point.String) {
 		var law *results.Law
+		var search *results.Search
 		var runs []results.Point
 		for _, p := range same {
 			if law == nil || p.Law != nil && completeness(p.Law) > completeness(law) {
 				law = p.Law
+			}
+			if search == nil || p.Search != nil && p.Search.Longest.Cmp(search.Longest) > 0 {
+				search = p.Search
 			}
 			sameRun := func(run results.Point) bool { return effort(run) == effort(p) }
 			if p.Tally != nil && !slices.ContainsFunc(runs, sameRun) {
@@ -305,7 +309,7 @@ func Merge(points []results.Point) (joined []results.Point) {
 			runs = same[:1]
 		}
 		for _, p := range runs {
-			if p.Law = law; len(runs) > 1 {
+			if p.Law, p.Search = law, search; len(runs) > 1 {
 				p.Params = append(slices.Clone(p.Params),
 					results.Param{Name: "trials", Value: fmt.Sprint(p.Tally.Trials())},
 					results.Param{Name: "max_steps", Value: fmt.Sprint(p.MaxSteps)})

@@ -32,8 +32,15 @@ func (i instance) Replay(ctx context.Context, schedule string) (results.Trace, e
 		return results.Trace{}, refusal.Errorf("a schedule needs a fixed start: give Sweep.From or a named start, and no faults")
 	}
 	steps := strings.Fields(strings.ReplaceAll(schedule, ",", " "))
+	// A run that is too long to hold is played whole, and only its end is kept.
+	const keptSteps = 1000
+	skipped := 0
 	if _, err := model.TraceCap(uint64(len(steps)), len(setup.Start)); err != nil {
-		return results.Trace{}, err
+		room, err := model.TraceCap(0, len(setup.Start))
+		if err != nil {
+			return results.Trace{}, err
+		}
+		skipped = len(steps) - min(int(room), keptSteps)
 	}
 	r := newRecorder(setup.System, stepper.New(setup).At(setup.Start))
 	for i, step := range steps {
@@ -43,6 +50,9 @@ func (i instance) Replay(ctx context.Context, schedule string) (results.Trace, e
 		}
 		if err := cmp.Or(ctx.Err(), r.step(firings)); err != nil {
 			return results.Trace{}, err
+		}
+		if i < skipped {
+			r.trace.Steps, r.trace.Skipped = append(r.trace.Steps[:0], *r.now()), i+1
 		}
 	}
 	return r.end(true), nil
@@ -131,23 +141,29 @@ func (i instance) Script(trace results.Trace) (from, schedule string, err error)
 		var words []string
 		c := configOf(system, trace, i)
 		for _, f := range step.Fired {
-			word := strconv.Itoa(f.Process)
-			if first := rules.FirstEnabled(c, f.Process); first < 0 || system.Rules[first].Name != f.Rule {
-				word += ":" + ruleWord(system, f.Rule)
-			}
-			words = append(words, word+drawsWord(f.Draws, choices(system, rules, ruleIndex(system, f.Rule), c, f.Process)))
+			firing := stepper.Firing{Process: f.Process, Rule: ruleIndex(system, f.Rule), Draws: f.Draws}
+			words = append(words, firingWord(system, rules, c, firing))
 		}
 		steps = append(steps, strings.Join(words, "+"))
 	}
 	return system.FormatConfig(configOf(system, trace, 0)), strings.Join(steps, " "), nil
 }
 
-// ruleWord returns a rule's name or, if a schedule could not hold that, its number.
-func ruleWord(system *network.System, name string) string {
-	if plainName.MatchString(name) {
-		return name
+// firingWord spells a firing in c. It names the rule unless that is the first enabled one,
+// and by its number if a schedule could not hold its name.
+func firingWord(system *network.System, rules *network.Evaluator, c network.Config, f stepper.Firing) string {
+	word := strconv.Itoa(f.Process)
+	switch name := system.Rules[f.Rule].Name; {
+	case rules.FirstEnabled(c, f.Process) == f.Rule:
+	case plainName.MatchString(name):
+		word += ":" + name
+	default:
+		word += ":" + strconv.Itoa(1+f.Rule)
 	}
-	return strconv.Itoa(1 + ruleIndex(system, name))
+	if len(f.Draws) == 0 {
+		return word
+	}
+	return word + drawsWord(f.Draws, choices(system, rules, f.Rule, c, f.Process))
 }
 
 func ruleIndex(system *network.System, name string) int {

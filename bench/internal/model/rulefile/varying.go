@@ -11,6 +11,7 @@ import (
 	"example.org/settle/sim"
 	"example.org/settle/sim/network"
 	"example.org/settle/sim/sampler/protocols"
+	"example.org/settle/sim/search"
 	"example.org/settle/sim/topology"
 )
 
@@ -68,3 +69,7 @@ func (varying) Replay(context.Context, string) (results.Trace, error) {
 }
 
 func (varying) Script(results.Trace) (from, schedule string, err error) { return "", "", errVaries }
+
+func (varying) Search(context.Context, search.Options) (results.Search, error) {
+	return results.Search{}, errVaries
+}
