@@ -69,6 +69,9 @@ func newGrowth(t layout.Theme, figure results.Figure) (*growth, error) {
 	if mistake != nil {
 		return nil, mistake
 	}
+	if slices.ContainsFunc(figure.Points, func(p results.Point) bool { return p.Search != nil }) {
+		figure.Points = series.Merge(figure.Points) // one sweep may have searched what another simulated
+	}
 	g := &growth{Figure: figure, param: param}
 	if !series.IsNumeric(figure.Points, param) {
 		g.words = series.Values(figure.Points, param)
