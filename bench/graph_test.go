@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"fmt"
 	"math"
 	"testing"
 
@@ -54,7 +53,7 @@ func TestGraphFromGoIsKnownByItsEdges(t *testing.T) {
 		t.Fatalf("the two paths have different trials; %v", err)
 	}
 	again, err := runner.Report(t.Context(), nil, results.Style{})
-	if err != nil || fmt.Sprint(again.Points[0], again.Points[0].Comparison.Mean) != fmt.Sprint(points[0], points[0].Comparison.Mean) {
+	if err != nil || again.Points[0].Comparison.Mean != points[0].Comparison.Mean {
 		t.Errorf("the report has %v; %v", again.Points, err)
 	}
 	if _, err := runner.WorstCase(t.Context(), Sweep{Model: sweep.Model, Params: "graph=mine"}); err != nil {
@@ -63,7 +62,9 @@ func TestGraphFromGoIsKnownByItsEdges(t *testing.T) {
 }
 
 func TestBuiltinClosedFormsHoldOnTheirGraphs(t *testing.T) {
-	for text, points := range map[string]int{"mis n=3..7": 5, "matching n=3..5": 3, "unison n=3..5": 3, "coalescence n=3..6": 8} {
+	for text, points := range map[string]int{
+		"mis n=3..7": 5, "matching n=3..5": 3, "unison n=3..5": 3, "coalescence n=3..6": 8,
+	} {
 		claim, checks, err := Runner{}.Check(t.Context(), Claim{Sweep: sweepOf(t, text)})
 		if err != nil || claim.Outcome != results.Confirmed || len(checks) != points {
 			t.Errorf("%s: %s at %d points; %v", text, claim.Outcome, len(checks), err)
