@@ -48,14 +48,10 @@ func solveProtocol(ctx context.Context, setup network.Setup, opts Options, explo
 	if law, err = chainLaw(ctx, solver); err != nil {
 		return law, err
 	}
-	if !(law.RelativeError < maxProtocolError) {
-		why := fmt.Sprintf("the error proved is %.1e, not under %g", law.RelativeError, maxProtocolError)
-		return law, &LimitError{What: "bits of precision", Limit: 53, Why: why}
+	if err := checkPrecision(law.RelativeError); err != nil {
+		return law, err
 	}
-	law.Method, law.States = "Markov chain", uint64(len(graph.Rows))
-	if order := graph.Symmetries(); order.BitLen() > 1 {
-		law.Method += fmt.Sprintf(", reduced by %d symmetries", order)
-	}
+	law.Method, law.States = methodOn("Markov chain", graph), uint64(len(graph.Rows))
 	if table := opts.table(law, work); table != nil {
 		// A table that was cut short is right as far as it goes.
 		if err := solver.Distribution(ctx, table); err != nil && (opts.Horizon > 0 || !pastLimit(err)) {
@@ -77,6 +73,23 @@ func solveProtocol(ctx context.Context, setup network.Setup, opts Options, explo
 		law.WorstCase, law.Witness, err = worstCase(ctx, graph, solver)
 	}
 	return law, err
+}
+
+// checkPrecision refuses a result whose proved relative error is too large.
+func checkPrecision(bound float64) error {
+	if bound < maxProtocolError {
+		return nil
+	}
+	why := fmt.Sprintf("the error proved is %.1e, not under %g", bound, maxProtocolError)
+	return &LimitError{What: "bits of precision", Limit: 53, Why: why}
+}
+
+// methodOn adds a graph's symmetries to the name of a method.
+func methodOn(method string, graph *space.Graph) string {
+	if order := graph.Symmetries(); order.BitLen() > 1 {
+		return fmt.Sprintf("%s, reduced by %d symmetries", method, order)
+	}
+	return method
 }
 
 // meanFraction returns the mean by rational arithmetic, or "" unless that is cheap.

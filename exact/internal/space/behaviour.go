@@ -40,7 +40,7 @@ func (s *space) newWindow() window {
 type behaviour struct {
 	terms      []int64 // the values of space.terms
 	privileged bool
-	outcomes   []outcome // of firing; no two have the same changes
+	outcomes   []outcome // of firing; no two have the same changes, unless an adversary tells their rules apart
 	err        error     // what firing would run into
 }
 
@@ -148,11 +148,15 @@ func (l *behaviours) evaluate(j int) *behaviour {
 	for rule := 0; result.privileged && result.err == nil && rule < len(l.System.Rules); rule++ {
 		if l.evaluator.Enabled(rule, l.old, j) {
 			result.err = l.fire(result, j, outcome{chance: 1, exact: certain, rule: rule}, 1)
-			if !l.AnyRule {
+			if !l.AnyRule && !l.Adversary {
 				break
 			}
 		}
 	}
-	result.outcomes = mergeOutcomes(result.outcomes)
+	if l.Adversary {
+		result.outcomes = mergeByRule(result.outcomes)
+	} else {
+		result.outcomes = mergeOutcomes(result.outcomes)
+	}
 	return result
 }

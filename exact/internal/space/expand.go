@@ -14,9 +14,10 @@ import (
 type chunk struct {
 	first, end int
 	edges      []markov.Edge
-	lengths    []int   // of each row
-	fresh      *keyset // the states reached that have no number yet
-	roundings  int     // the most operations behind one chance
+	lengths    []int      // of each row
+	actions    [][]uint32 // of each row, for an adversary: where its actions end
+	fresh      *keyset    // the states reached that have no number yet
+	roundings  int        // the most operations behind one chance
 }
 
 const (
@@ -59,6 +60,9 @@ func (g *Graph) expand(ctx context.Context) error {
 		for _, length := range c.lengths {
 			g.Rows, c.edges = append(g.Rows, c.edges[:length:length]), c.edges[length:]
 		}
+		for _, ends := range c.actions {
+			g.actions.Add(ends)
+		}
 		g.Slack = max(g.Slack, float64(c.roundings)*markov.Unit)
 	}
 	return nil
@@ -89,10 +93,16 @@ func (g *Graph) build(ctx context.Context, s *stepLister, c *chunk) (err error) 
 		}
 		return err == nil
 	}
+	var ends []uint32
 	for state := c.first; state < c.end && err == nil && ctx.Err() == nil; state++ {
 		rows.begin(int(g.fanOuts[state]))
 		s.load(g.states.key(uint32(state)))
-		s.each(visit)
+		if first := len(ends); g.Adversary {
+			ends = s.buildActions(visit, ends)
+			c.actions = append(c.actions, ends[first:])
+		} else {
+			s.each(visit)
+		}
 		c.lengths = append(c.lengths, len(rows.edges)-rows.first)
 	}
 	c.edges = slices.Clone(rows.edges)

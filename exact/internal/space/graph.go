@@ -10,6 +10,7 @@ import (
 
 	"example.org/settle/exact/internal/limit"
 	"example.org/settle/exact/internal/markov"
+	"example.org/settle/exact/internal/mdp"
 	"example.org/settle/exact/internal/parallel"
 	"example.org/settle/sim/input"
 	"example.org/settle/sim/network"
@@ -30,9 +31,10 @@ type Graph struct {
 	origins     []uint64 // for each start, the key of one configuration that it stands for
 	stepListers []*stepLister
 
-	fanOuts     []uint32 // by state, for those checked so far
-	transitions int64    // their sum
-	privileges  int      // at the start, under SamePrivileges
+	actions     mdp.Actions // under Options.Adversary
+	fanOuts     []uint32    // by state, for those checked so far
+	transitions int64       // their sum
+	privileges  int         // at the start, under SamePrivileges
 	scouted     bool
 }
 

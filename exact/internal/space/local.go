@@ -187,7 +187,7 @@ func (s *stepLister) eachLocal() {
 	// The chance that somebody moves is summed by the first cluster in which somebody does, with no subtraction.
 	some, none := 0.0, 1.0
 	for _, c := range d.clusters {
-		if c.shares == nil && !s.AnyRule {
+		if c.shares == nil && !s.AnyRule && !s.Adversary {
 			c.weigh()
 		}
 		some, none = some+none*c.some, none*s.chanceOf(c, 0)
@@ -220,7 +220,7 @@ func (s *stepLister) eachLocal() {
 
 // chanceOf returns the chance that just one of a cluster's sets moves, where chances mean anything.
 func (s *stepLister) chanceOf(c *cluster, set int) float64 {
-	if s.AnyRule {
+	if s.AnyRule || s.Adversary {
 		return 1
 	}
 	return c.shares[set].rounded

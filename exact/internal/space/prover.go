@@ -77,6 +77,9 @@ func (p *prover) agrees(k key, j int, m *symmetry) bool {
 			if through != nil {
 				p.image(to, slices.Clone(to), through)
 			}
+			if p.Adversary { // it chooses the rule, so the same rule must give the same chances
+				to = append(to, uint64(l.outcomes[i].rule))
+			}
 			chances[fmt.Sprint(to)] = l.outcomes[i].exact
 		}
 		return chances

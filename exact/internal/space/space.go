@@ -17,6 +17,9 @@ type Options struct {
 	// AnyRule lets a process fire any rule whose guard holds, and follows the
 	// steps out of legitimate configurations too. The chances then mean nothing.
 	AnyRule bool
+	// Adversary lets the daemon choose the movers and any enabled rule of each. A row then
+	// holds one action after another, and the chances are those of the draws alone.
+	Adversary bool
 	// Unreduced turns the reduction by symmetry off.
 	Unreduced bool
 	// SamePrivileges stops at a state in which more or fewer processes are privileged than at the start.
@@ -58,6 +61,9 @@ const noMark = -1
 func newSpace(setup network.Setup, opts Options) *space {
 	if setup.Daemon == network.Synchronous && setup.Measure == network.Rounds {
 		setup.Measure = network.Steps // every step is a round
+	}
+	if opts.Adversary {
+		setup.Chance = nil
 	}
 	s := &space{Setup: setup, Options: opts, n: setup.System.N, turn: noMark, pending: noMark}
 	for _, v := range setup.System.Vars {

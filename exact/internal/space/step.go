@@ -30,6 +30,10 @@ type stepLister struct {
 	cost      uint32
 	roundings int // behind the daemon's part of the chance, beyond the first
 
+	// Under Options.Adversary: the action of that step, and a number that differs for each action.
+	options []option
+	action  uint64
+
 	visit          func() bool
 	movers, sorted []int // those whom the daemon may choose
 	newRound       bool
@@ -176,6 +180,9 @@ func (s *stepLister) each(visit func() bool) {
 
 // combine calls visit for every way to add firings of the given processes to the picks.
 func (s *stepLister) combine(processes []int, chance float64) bool {
+	if s.Adversary {
+		return s.eachAction(processes)
+	}
 	if len(processes) == 0 {
 		return len(s.picks) == 0 || s.finish(chance)
 	}
