@@ -38,6 +38,8 @@ func (e *Evaluator) compile(id NodeID, n *Node) func() int64 {
 		return func() int64 { return e.config[e.process*stride+ref] }
 	case n.Op == OpRead:
 		return func() int64 { return e.config[s.Neighbour(e.process, offset)*stride+ref] }
+	case n.Op == OpIndex && offset == 0:
+		return func() int64 { return int64(e.process) }
 	case n.Op == OpIndex:
 		return func() int64 { return int64(s.Neighbour(e.process, offset)) }
 	case n.Op == OpDraw:
@@ -50,6 +52,9 @@ func (e *Evaluator) compile(id NodeID, n *Node) func() int64 {
 	case n.Op.IsArithmetic():
 		return e.arithmetic(n)
 	case n.Op.IsLoop():
+		if code := e.scan(n); code != nil {
+			return code
+		}
 		return e.loop(n)
 	}
 	return e.link(n)
@@ -79,7 +84,7 @@ func (e *Evaluator) arithmetic(n *Node) func() int64 {
 	if (n.Op == OpAnd || n.Op == OpOr) && e.facts[n.A].random && !e.facts[n.B].random {
 		a, b = b, a // so that a draw is made only where it matters
 	}
-	switch op, second := n.Op, e.system.Nodes[n.B]; {
+	switch op, first, second := n.Op, e.system.Nodes[n.A], e.system.Nodes[n.B]; {
 	case op == OpNot:
 		return func() int64 { return 1 - a() }
 	case op == OpAnd:
@@ -97,8 +102,15 @@ func (e *Evaluator) arithmetic(n *Node) func() int64 {
 	case op == OpEqual && second.Op == OpConst:
 		constant := second.Lo
 		return func() int64 { return Truth(a() == constant) }
+	case op == OpEqual && first.Op == OpConst:
+		constant := first.Lo
+		return func() int64 { return Truth(b() == constant) }
 	case op == OpEqual:
 		return func() int64 { return Truth(a() == b()) }
+	case op == OpLess:
+		return func() int64 { return Truth(a() < b()) }
+	case op == OpAdd:
+		return func() int64 { return a() + b() }
 	default:
 		return func() int64 { return op.Apply(a(), b(), 0) }
 	}
@@ -139,13 +151,8 @@ func (e *Evaluator) link(n *Node) func() int64 {
 // loop compiles a loop over a process's neighbours. It stops as soon as the result is known.
 func (e *Evaluator) loop(n *Node) func() int64 {
 	op, process, body, rank := n.Op, e.compiled(n.A), e.compiled(n.B), func() int64 { return 0 }
-	empty := int64(0)
-	switch op {
-	case OpMin:
-		empty = n.Hi
-	case OpMax:
-		empty = n.Lo
-	case OpNth:
+	empty := n.empty()
+	if op == OpNth {
 		rank = e.compiled(n.C)
 	}
 	variable, stamp := &e.loops[n.Ref], &e.stamps[n.Ref+1]

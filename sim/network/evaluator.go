@@ -22,9 +22,9 @@ type Evaluator struct {
 	stamps [MaxLoops + 1]uint64
 	clock  uint64
 
-	totalsOf map[NodeID][]NodeID // under each condition that Holds has tested
-	given    []int64             // by node: the totals that Holds was given
-	made     []bool              // the draws that NextDraw was told are made
+	totalsOf [][]NodeID // under each condition that Holds has tested
+	given    []int64    // by node: the totals that Holds was given
+	made     []bool     // the draws that NextDraw was told are made
 	awaited  Awaited
 }
 
@@ -59,11 +59,11 @@ func (e *Evaluator) Holds(node NodeID, totals []int64) bool { return e.FromTotal
 // FromTotals is Holds for a node that may be any number.
 func (e *Evaluator) FromTotals(node NodeID, totals []int64) int64 {
 	if e.given == nil {
-		e.given, e.totalsOf = make([]int64, len(e.code)), map[NodeID][]NodeID{}
+		e.given, e.totalsOf = make([]int64, len(e.code)), make([][]NodeID, len(e.code))
 	}
 	if e.system.Nodes[node].Op != OpConst {
-		ids, known := e.totalsOf[node]
-		if !known {
+		ids := e.totalsOf[node]
+		if ids == nil {
 			ids = slices.DeleteFunc(e.system.Needs(node), func(id NodeID) bool { return e.system.Nodes[id].Op != OpTotal })
 			e.totalsOf[node] = ids
 		}

@@ -49,15 +49,19 @@ func (s *processSet) below(j int) int {
 func (s *processSet) nth(rank int) int {
 	word := 0
 	for step := 1 << (bits.Len(uint(len(s.sums))) - 1); step > 0; step >>= 1 {
-		if next := word + step; next <= len(s.sums) && int(s.sums[next-1]) <= rank {
-			word, rank = next, rank-int(s.sums[next-1])
+		if next := word + step; next <= len(s.sums) {
+			sum := int(s.sums[next-1])
+			passed := (sum - rank - 1) >> 63 // all ones if these words have too few, without a branch
+			word, rank = word+step&passed, rank-sum&passed
 		}
 	}
-	members := s.words[word]
-	for range rank {
-		members &= members - 1
+	members, j := s.words[word], word<<6
+	for half := 32; half > 0; half >>= 1 {
+		low := bits.OnesCount64(members & (1<<half - 1))
+		passed := (low - rank - 1) >> 63
+		members, j, rank = members>>(half&passed), j+half&passed, rank-low&passed
 	}
-	return word<<6 + bits.TrailingZeros64(members)
+	return j
 }
 
 // all yields the members in rising order.

@@ -110,11 +110,14 @@ func (t *Trial) CopyFrom(from *Trial) {
 func (t *Trial) refresh(j int) {
 	s := t.stepper
 	privileged := s.rules.Privileged(t.Config, j)
-	if t.privileged.put(j, privileged); !privileged {
+	if t.privileged.put(j, privileged); t.pending.size > 0 && !privileged {
 		t.pending.put(j, false)
 	}
 	for i, term := range s.terms {
-		value, old := s.rules.Value(term, t.Config, j, nil), &t.terms[j*len(s.terms)+i]
+		value, old := network.Truth(privileged), &t.terms[j*len(s.terms)+i]
+		if term != s.System.Privileged {
+			value = s.rules.Value(term, t.Config, j, nil)
+		}
 		t.totals[i] += value - *old
 		*old = value
 	}
