@@ -69,6 +69,19 @@ func BenchmarkWide(b *testing.B) {
 	)
 }
 
+// BenchmarkGraphs has a workload for each way to take a step on a graph.
+func BenchmarkGraphs(b *testing.B) {
+	benchmarkWorkloads(b,
+		workload{"mis graph=grid n=25", 1 << 21}, workload{"mis graph=grid n=10000", 1 << 6},
+		workload{"mis graph=torus n=1024 daemon=locally-central measure=rounds", 1 << 14},
+		workload{"greedy-colouring graph=hypercube n=64", 1 << 17},
+		workload{"random-colouring graph=grid n=1024 daemon=synchronous", 1 << 14},
+		workload{"matching graph=tree n=500 measure=rounds", 1 << 12},
+		workload{"bfs-tree graph=grid n=64", 1 << 15}, workload{"bfs-tree graph=grid n=1024 daemon=round-robin", 1 << 12},
+		workload{"coalescence graph=complete n=20", 1 << 16},
+	)
+}
+
 // BenchmarkDaemons takes each protocol through every daemon and measure, at a small and a large size.
 func BenchmarkDaemons(b *testing.B) {
 	for _, name := range append(bench.ModelNames(), "../examples/colouring.toml", "../examples/huang.toml") {

@@ -3,6 +3,7 @@ package stepper
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -20,8 +21,12 @@ func (t *Trial) Choose(random *rand.Rand) []Firing {
 	case network.RoundRobin:
 		s.firings = append(s.firings, Firing{Process: t.inTurn()})
 	default:
-		for len(s.firings) == 0 {
-			t.chooseSeveral(random)
+		for t.chooseSeveral(random); len(s.firings) == 0; {
+			if s.Daemon == network.Distributed && s.Chance != nil {
+				t.chooseGivenOne(random)
+			} else {
+				t.chooseSeveral(random)
+			}
 		}
 	}
 	for i := range s.firings {
@@ -46,6 +51,19 @@ func (t *Trial) chooseSeveral(random *rand.Rand) {
 	}
 	if s.Daemon == network.LocallyCentral {
 		s.firings = s.withoutNeighbours(s.firings)
+	}
+}
+
+// chooseGivenOne makes the distributed daemon's choice at once, however small its chance p. Given that one of k
+// processes moves, the first that does has a rank below i with the chance (1 - (1-p)^i) / (1 - (1-p)^k).
+func (t *Trial) chooseGivenOne(random *rand.Rand) {
+	s, k := t.stepper, t.privileged.size
+	logStay := math.Log1p(-max(s.chance, 1e-200)) // below that, rounding alone tells chances apart
+	first := min(k-1, int(math.Log1p(random.Float64()*math.Expm1(float64(k)*logStay))/logStay))
+	for rank := first; rank < k; rank++ {
+		if rank == first || random.Float64() < s.chance {
+			s.firings = append(s.firings, Firing{Process: t.privileged.nth(rank)})
+		}
 	}
 }
 

@@ -95,6 +95,8 @@ type Traits struct {
 	ProbeSteps uint64
 	// Scales says that the time can be extrapolated from smaller n. With VisitsAll, a step costs in proportion to n.
 	Scales, VisitsAll bool
+	// StepCost, if not nil, says more closely how the costs of a step compare between sizes.
+	StepCost func() float64
 	// IdleStep, if not nil, returns a function that takes one step with no trial running, so that its cost can be timed.
 	IdleStep func() (func() error, error)
 }

@@ -55,12 +55,23 @@ func (l *Load) extrapolate(ctx context.Context, budget time.Duration) (estimate 
 			exponent = max(0, math.Log(at.steps/last.steps)/math.Log(smaller.Size()/lastSize))
 		}
 		scale := l.Size() / smaller.Size()
-		if estimate = (pace{at.steps * math.Pow(scale, exponent), at.seconds}); l.Traits.VisitsAll {
-			estimate.seconds *= scale
-		}
+		estimate = pace{at.steps * math.Pow(scale, exponent), at.seconds * l.stepRatio(smaller)}
 		last, lastSize = at, smaller.Size()
 	}
 	return estimate, nil
+}
+
+// stepRatio is how many times as much a step of the load costs as one of a smaller point.
+func (l *Load) stepRatio(smaller *model.Point) float64 {
+	if l.Traits.StepCost != nil {
+		if traits, err := smaller.Bind(); err == nil && traits.StepCost != nil {
+			return l.Traits.StepCost() / traits.StepCost()
+		}
+	}
+	if l.Traits.VisitsAll {
+		return l.Size() / smaller.Size()
+	}
+	return 1
 }
 
 // resized returns the smallest point of at least the given size that the model allows, up to the point's own.

@@ -64,7 +64,7 @@ func (g *generator) readOnGraph() string {
 		}
 		return "(p == none)"
 	case kind == 5:
-		return g.owner() + g.oneOf("degree", "j", "p")
+		return g.oneOf(g.owner()+"degree", g.owner()+"j", "(2 * "+g.owner()+"p)")
 	case kind == 6 && g.identified:
 		return g.owner() + "id"
 	}

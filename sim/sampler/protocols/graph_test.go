@@ -28,8 +28,11 @@ func onGraph(t *testing.T, setup network.Setup, maxSteps uint64) *protocolSource
 func TestRandomRulesOnGraphsStepAsThePlainStepperDoes(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 8))
 	checked, compiled, tried := 0, 0, 0
-	for range 100 {
+	for try := range 120 {
 		s := protocoltest.GraphSystem(r, 2+r.IntN(7))
+		if try%4 == 0 {
+			s = protocoltest.System(r)
+		}
 		daemons := protocoltest.Daemons(s)
 		for _, i := range r.Perm(len(daemons))[:2] {
 			fireOnce := writesOthers(s) || daemons[i].OneMover() && r.IntN(2) == 0
@@ -106,6 +109,15 @@ func TestSweepsCountAndStopAsTheStepperDoes(t *testing.T) {
 		setup := protocoltest.Builtin(t, name+" graph=complete n=6 daemon=round-robin")
 		sameMean(t, name, onGraph(t, setup, 0), oneAtATime(setup, 0), 3000)
 	}
+}
+
+// As the chance goes to 0, the distributed daemon becomes the central one.
+func TestATinyChanceTakesNoLonger(t *testing.T) {
+	rare, err := New(protocoltest.Builtin(t, "matching graph=tree n=7 daemon=distributed chance=1e-15"), 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	sameMean(t, "matching", rare, onGraph(t, protocoltest.Builtin(t, "matching graph=tree n=7"), 0), 3000)
 }
 
 func TestStartsOfTheStepperAreLoadedIntoLanes(t *testing.T) {

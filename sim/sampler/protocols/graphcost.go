@@ -32,7 +32,7 @@ func graphMethods(setup network.Setup) []func(*batchLayout) graphStep {
 
 // compileGraph compiles a setup on any graph, by the cheapest method. It returns nil if none will do.
 func compileGraph(setup network.Setup, maxSteps uint64) (best *protocolSource) {
-	if unrolledNodes(setup.System) > lanes.MaxGates/8 {
+	if unrolledNodes(setup) > lanes.MaxGates/8 {
 		return nil
 	}
 	for _, compile := range graphMethods(setup) {
@@ -62,17 +62,36 @@ func compileGraphBy(compile func(*batchLayout) graphStep, setup network.Setup, m
 	} else if b.oneMover() {
 		r.trialSteps = uint64(2 * n)
 	}
+	if setup.Chance != nil { // a step in which nobody moves is void, and at the end few are privileged
+		chance, _ := setup.Chance.Float64()
+		scalarCost *= min(1, chance*math.Sqrt(float64(n)))
+	}
 	// A batch lasts as long as its longest trial, which is taken to be half as long again as the mean.
-	r.fewestTrials = uint64(1.5 * float64(r.stepCost) / scalarCost)
+	r.fewestTrials = uint64(min(1.5*float64(r.stepCost)/scalarCost, 2*Batch))
 	return r
+}
+
+// StepCost estimates a step of one trial among many on a graph, from counts alone. Its unit is arbitrary.
+func StepCost(setup network.Setup) float64 {
+	cost := scalarStepCost(setup)
+	if source := compileGraph(setup, 0); source != nil {
+		cost *= min(1, float64(source.fewestTrials+1)/Batch)
+	}
+	return cost
 }
 
 // busyShare is a guess at the share of the processes that are privileged, over a trial.
 const busyShare = 0.25
 
 // unrolledNodes is about the least number of nodes that the programs of all the degrees have between them.
-func unrolledNodes(s *network.System) (nodes int) {
-	inLoops := 0
+func unrolledNodes(setup network.Setup) (nodes int) {
+	const nodesOfDraw = 500
+	s, inLoops := setup.System, 0
+	for _, draw := range s.Draws {
+		if draw.Bounded && setup.Daemon.OneMover() { // it is made for every size
+			nodes += nodesOfDraw * int(draw.Size)
+		}
+	}
 	for _, loops := range s.FreeLoops() {
 		if loops != 0 {
 			inLoops++

@@ -13,7 +13,7 @@ import (
 func everyMethod(setup network.Setup, try func(setup network.Setup, listLanes int)) {
 	try(setup, Batch)
 	try(setup, Batch/2)
-	for _, setup.Daemon = range protocoltest.Daemons(setup.System) {
+	for _, setup.Daemon = range ringDaemons(setup.System) {
 		for _, setup.Measure = range []network.Measure{network.Steps, network.Rounds} {
 			try(setup, 0)
 		}

@@ -31,6 +31,11 @@ func compiled(t *testing.T, setup network.Setup, maxSteps uint64, listLanes int)
 	return source
 }
 
+// ringDaemons returns the daemons that the methods for rings take.
+func ringDaemons(s *network.System) []network.Daemon {
+	return slices.DeleteFunc(protocoltest.Daemons(s), func(d network.Daemon) bool { return d == network.LocallyCentral })
+}
+
 func sample(t *testing.T, source sim.Source, trials uint64) *sim.Tally {
 	t.Helper()
 	var tally sim.Tally
@@ -191,7 +196,7 @@ func TestRandomRulesStepAsThePlainStepperDoes(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, daemon := range protocoltest.Daemons(s) {
+		for _, daemon := range ringDaemons(s) {
 			columns, lists := watch(t, network.Setup{System: s, Daemon: daemon, Measure: network.Steps}, 6)
 			inColumns, inLists = inColumns+columns, inLists+lists
 		}

@@ -3,6 +3,7 @@ package rulefile
 import (
 	"context"
 	"math"
+	"sync"
 
 	"example.org/settle/bench/internal/model"
 	"example.org/settle/bench/internal/refusal"
@@ -38,6 +39,7 @@ func (i instance) Bind() (model.Traits, error) {
 			// Smaller graphs run in lanes, and so say nothing of its speed.
 			traits.Scales, traits.Lanes, traits.IdleStep = false, 0, nil
 		}
+		traits.StepCost = sync.OnceValue(func() float64 { return protocols.StepCost(setup) })
 	}
 	traits.Names = system.Graph.Names()
 	for _, v := range system.Vars {
