@@ -19,9 +19,9 @@ type graphMethod struct {
 	previous           []lanes.Column                // of written, before the last step, where the invariant is tested
 	writesOthers       bool
 
-	totals            []*total // the first counts the privileged
-	failed, anyChosen *total   // the second is nil where the daemon always chooses somebody
-	draws             *sharedDraws
+	totals            []*total     // the first counts the privileged
+	failed, anyChosen *total       // the second is nil where the daemon always chooses somebody
+	draws             *sharedDraws // nil where each process makes its own
 
 	// The parts of a step, in order. Those that a setup does not need are nil.
 	draw         *lanes.Program
@@ -39,15 +39,27 @@ type graphMethod struct {
 	commit       *lanes.Program // at each row
 }
 
+// firingStyle says where the rules' actions are worked out.
+type firingStyle int
+
+const (
+	fireEverywhere firingStyle = iota // at every process, along with its guards
+	fireOnce                          // at the one mover
+	fireInTurn                        // as fireEverywhere, for a [sweepMethod]
+)
+
 // newFlag returns a total that only tells whether anything was added.
 func (b *batchLayout) newFlag() *total { return &total{planes: b.layout.Planes(1), unary: true} }
 
 // compileGraphStep builds the programs of a step. They are of no use if the layout is then unfit or overfull.
-func (b *batchLayout) compileGraphStep(fireOnce bool) *graphMethod {
+func (b *batchLayout) compileGraphStep(style firingStyle) *graphMethod {
 	s := b.System
 	b.truths, _, _ = b.fixedColumn(func(j int) bool { return j == 1 })
 	p := &graphMethod{batchLayout: b, privileged: b.layout.Column(), flips: map[lanes.Column]lanes.Column{},
-		failed: b.newFlag(), draws: b.newSharedDraws(), writesOthers: writesOthers(s)}
+		failed: b.newFlag(), writesOthers: writesOthers(s)}
+	if b.oneMover() && style != fireInTurn {
+		p.draws = b.newSharedDraws()
+	}
 	for _, rule := range s.Rules {
 		for _, w := range rule.Writes {
 			p.allotWrite(w)
@@ -58,12 +70,12 @@ func (b *batchLayout) compileGraphStep(fireOnce bool) *graphMethod {
 		terms, p.violated = append(terms, s.Terms(s.Invariant)...), b.layout.Plane()
 		p.previous = b.layout.Columns(len(p.written))
 	}
-	p.compileEvaluate(terms, !fireOnce)
+	p.compileEvaluate(terms, style != fireOnce)
 	p.compileDaemon()
-	if fireOnce {
+	if style == fireOnce {
 		p.fire = p.compileFireOnce()
 	}
-	if b.oneMover() && len(s.Draws) > 0 {
+	if p.draws != nil && len(s.Draws) > 0 {
 		g := b.gatesOnTotals(nil)
 		p.failed.add(g.c, p.draws.make(g).Not().Word())
 		p.draw = g.c.Compile()

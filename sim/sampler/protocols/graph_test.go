@@ -35,9 +35,11 @@ func TestRandomRulesOnGraphsStepAsThePlainStepperDoes(t *testing.T) {
 		}
 		daemons := protocoltest.Daemons(s)
 		for _, i := range r.Perm(len(daemons))[:2] {
-			fireOnce := writesOthers(s) || daemons[i].OneMover() && r.IntN(2) == 0
-			source := compileGraphBy(func(b *batchLayout) graphStep { return b.compileGraphStep(fireOnce) },
-				network.Setup{System: s, Daemon: daemons[i], Measure: network.Steps}, 5)
+			style := fireEverywhere
+			if writesOthers(s) || daemons[i].OneMover() && r.IntN(2) == 0 {
+				style = fireOnce
+			}
+			source := compileGraphBy(style, network.Setup{System: s, Daemon: daemons[i], Measure: network.Steps}, 5)
 			if tried++; source == nil {
 				continue
 			}
@@ -57,19 +59,20 @@ func TestRandomRulesOnGraphsStepAsThePlainStepperDoes(t *testing.T) {
 }
 
 // sameMean fails unless two sources' mean times agree, within the error of their samples.
-func sameMean(t *testing.T, name string, a, b sim.Source, trials uint64) {
+func sameMean(t *testing.T, name string, a, b sim.Source) {
 	t.Helper()
+	const trials = 3000
 	var difference, variance float64
 	for i, source := range []sim.Source{a, b} {
 		sum, squares := sample(t, source, trials).Elapsed().Sums()
 		first, _ := sum.Float64()
 		second, _ := squares.Float64()
-		mean := first / float64(trials)
-		difference, variance = difference+float64(1-2*i)*mean, variance+second/float64(trials)-mean*mean
+		mean := first / trials
+		difference, variance = difference+float64(1-2*i)*mean, variance+second/trials-mean*mean
 	}
-	if !(math.Abs(difference) <= 4.5*math.Sqrt(variance/float64(trials))) {
+	if !(math.Abs(difference) <= 4.5*math.Sqrt(variance/trials)) {
 		t.Errorf("%s: the means differ by %.3f, with a standard error of %.3f", name, difference,
-			math.Sqrt(variance/float64(trials)))
+			math.Sqrt(variance/trials))
 	}
 }
 
@@ -85,7 +88,7 @@ func TestLanesAndTheStepperHaveOneLaw(t *testing.T) {
 			if setup.Measure, setup.Chance = network.Measures()[turn%3], nil; setup.Daemon == network.Distributed {
 				setup.Chance = []*big.Rat{nil, big.NewRat(1, 5)}[turn%2]
 			}
-			sameMean(t, fmt.Sprint(point, " ", setup.Daemon, " ", setup.Measure), onGraph(t, setup, 40), oneAtATime(setup, 40), 3000)
+			sameMean(t, fmt.Sprint(point, " ", setup.Daemon, " ", setup.Measure), onGraph(t, setup, 40), oneAtATime(setup, 40))
 		}
 	}
 }
@@ -107,7 +110,7 @@ func TestSweepsCountAndStopAsTheStepperDoes(t *testing.T) {
 	}
 	for _, name := range []string{"random-colouring", "matching"} {
 		setup := protocoltest.Builtin(t, name+" graph=complete n=6 daemon=round-robin")
-		sameMean(t, name, onGraph(t, setup, 0), oneAtATime(setup, 0), 3000)
+		sameMean(t, name, onGraph(t, setup, 0), oneAtATime(setup, 0))
 	}
 }
 
@@ -117,7 +120,7 @@ func TestATinyChanceTakesNoLonger(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	sameMean(t, "matching", rare, onGraph(t, protocoltest.Builtin(t, "matching graph=tree n=7"), 0), 3000)
+	sameMean(t, "matching", rare, onGraph(t, protocoltest.Builtin(t, "matching graph=tree n=7"), 0))
 }
 
 func TestStartsOfTheStepperAreLoadedIntoLanes(t *testing.T) {
@@ -128,9 +131,9 @@ start.own = { x = "j", id = "j" }
 rule = [{ when = "x < max(id, %s)", set = { x = "x + 1" } }]`
 	for _, start := range []string{"start=random", "start=drawn", "start=own faults=2"} {
 		ring := ruleFile(t, fmt.Sprintf(text, "left.id"), "n=5 "+start)
-		sameMean(t, "a ring, "+start, compiled(t, ring, 0, 0), oneAtATime(ring, 0), 3000)
+		sameMean(t, "a ring, "+start, compiled(t, ring, 0, 0), oneAtATime(ring, 0))
 		star := ruleFile(t, fmt.Sprintf(text, "max(q in neighbours, q.id)"), "graph=star n=5 "+start)
-		sameMean(t, "a star, "+start, onGraph(t, star, 0), oneAtATime(star, 0), 3000)
+		sameMean(t, "a star, "+start, onGraph(t, star, 0), oneAtATime(star, 0))
 	}
 }
 

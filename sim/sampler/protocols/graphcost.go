@@ -15,19 +15,17 @@ type graphStep interface {
 	cost() int
 }
 
-// graphMethods returns the ways to compile a setup's step that are worth comparing.
-func graphMethods(setup network.Setup) []func(*batchLayout) graphStep {
-	fireAll := func(b *batchLayout) graphStep { return b.compileGraphStep(false) }
-	fireOnce := func(b *batchLayout) graphStep { return b.compileGraphStep(true) }
+// firingStyles returns the ways to compile a setup's step that are worth comparing.
+func firingStyles(setup network.Setup) []firingStyle {
 	switch {
 	case canSweep(setup):
-		return []func(*batchLayout) graphStep{func(b *batchLayout) graphStep { return b.compileSweep() }}
+		return []firingStyle{fireInTurn}
 	case writesOthers(setup.System):
-		return []func(*batchLayout) graphStep{fireOnce}
+		return []firingStyle{fireOnce}
 	case setup.Daemon.OneMover():
-		return []func(*batchLayout) graphStep{fireAll, fireOnce}
+		return []firingStyle{fireEverywhere, fireOnce}
 	}
-	return []func(*batchLayout) graphStep{fireAll}
+	return []firingStyle{fireEverywhere}
 }
 
 // compileGraph compiles a setup on any graph, by the cheapest method. It returns nil if none will do.
@@ -35,8 +33,8 @@ func compileGraph(setup network.Setup, maxSteps uint64) (best *protocolSource) {
 	if unrolledNodes(setup) > lanes.MaxGates/8 {
 		return nil
 	}
-	for _, compile := range graphMethods(setup) {
-		source := compileGraphBy(compile, setup, maxSteps)
+	for _, style := range firingStyles(setup) {
+		source := compileGraphBy(style, setup, maxSteps)
 		if source == nil {
 			break
 		} else if best == nil || source.stepCost < best.stepCost {
@@ -47,9 +45,14 @@ func compileGraph(setup network.Setup, maxSteps uint64) (best *protocolSource) {
 }
 
 // compileGraphBy returns nil if a method takes too many gates or too much memory, or if the rules do what it cannot.
-func compileGraphBy(compile func(*batchLayout) graphStep, setup network.Setup, maxSteps uint64) *protocolSource {
+func compileGraphBy(style firingStyle, setup network.Setup, maxSteps uint64) *protocolSource {
 	b, n := newBatchLayout(setup, maxSteps), setup.System.N
-	p := compile(b)
+	var p graphStep
+	if style == fireInTurn {
+		p = b.compileSweep()
+	} else {
+		p = b.compileGraphStep(style)
+	}
 	r := &protocolSource{batchLayout: b, newMethod: func() method { return p }, starter: b.compileStarter(p.needs()),
 		stepCost: p.cost(), oneAtATime: oneAtATime(setup, maxSteps), trialSteps: 32}
 	if b.unfit || sampling.CheckSize(b.layout, 0) != nil {
@@ -57,7 +60,7 @@ func compileGraphBy(compile func(*batchLayout) graphStep, setup network.Setup, m
 	}
 	r.refillCost = r.starter.cost() + tallyCost
 	scalarCost := scalarStepCost(setup)
-	if _, sweeps := p.(*sweepMethod); sweeps {
+	if style == fireInTurn {
 		scalarCost *= busyShare * float64(n)
 	} else if b.oneMover() {
 		r.trialSteps = uint64(2 * n)
@@ -88,7 +91,7 @@ func unrolledNodes(setup network.Setup) (nodes int) {
 	const nodesOfDraw = 500
 	s, inLoops := setup.System, 0
 	for _, draw := range s.Draws {
-		if draw.Bounded && setup.Daemon.OneMover() { // it is made for every size
+		if draw.Bounded && setup.Daemon.OneMover() && !canSweep(setup) { // it is made for every size
 			nodes += nodesOfDraw * int(draw.Size)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 // A failed draw voids its step. That leaves the law as it is, so long as the chance of failing depends on nothing
 // but the configuration: neither on who is chosen, nor on the value of any draw.
 
-// drawAtProcess makes a process's own draws, for a daemon that fires several. Those that a state sizes are made as
+// drawAtProcess makes a process's own draws, for a step in which several fire. Those that a state sizes are made as
 // gates ask for them, and clear ok where they fail.
 func (g *gateBuilder) drawAtProcess() (ok *lanes.Bit) {
 	s, c := g.System, g.c
@@ -70,10 +70,18 @@ func (d *sharedDraws) make(g *gateBuilder) lanes.Bit {
 	c, ok := g.c, g.draw(1)
 	for i, sizes := range d.sized {
 		c.StoreWord(d.fixed[i], g.draws[i])
-		for smaller, planes := range sizes {
-			value, drawn := c.Uniform(int64(smaller+2), int64(sampling.VoidOdds*len(sizes)*len(d.sized)))
+		// Only one size is used, so they may share bits: an even size adds a fair bit to the draw of its half.
+		values := []lanes.Word{1: lanes.Constant(0)}
+		for _, planes := range sizes {
+			size, drawn := len(values), lanes.True
+			var value lanes.Word
+			if size%2 == 0 {
+				value = c.Add(c.Mul(values[size/2], lanes.Constant(2)), c.Random().Word())
+			} else {
+				value, drawn = c.Uniform(int64(size), int64(sampling.VoidOdds*len(sizes)*len(d.sized)/2))
+			}
 			c.StoreWord(planes, value)
-			ok = c.And(ok, drawn)
+			values, ok = append(values, value), c.And(ok, drawn)
 		}
 	}
 	return ok

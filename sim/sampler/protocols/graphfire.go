@@ -24,7 +24,7 @@ type effect struct {
 // effect builds the firing of the process at slot 0.
 func (p *graphMethod) effect(g *gateBuilder) effect {
 	drawn := new(lanes.True)
-	if p.oneMover() {
+	if p.draws != nil {
 		p.draws.offer(g)
 	} else {
 		drawn = g.drawAtProcess()
@@ -73,7 +73,8 @@ func (p *graphMethod) compileFireOnce() (program graphProgram) {
 				}
 				plane := planes[len(fetched)]
 				fetched[at] = plane
-				fetch.Store(plane, fetch.Or(fetch.Load(plane), fetch.And(fetch.LoadCell(lanes.Cell{Column: p.chosen}), fetch.LoadCell(at))))
+				chosen := fetch.LoadCell(lanes.Cell{Column: p.chosen})
+				fetch.Store(plane, fetch.Or(fetch.Load(plane), fetch.And(chosen, fetch.LoadCell(at))))
 				fire.Store(plane, lanes.False)
 			}
 			return fire.Load(fetched[at])

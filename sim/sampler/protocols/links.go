@@ -41,7 +41,8 @@ func (g *gateBuilder) options(process network.NodeID) []option {
 		for p := first; p <= last && !g.unfit; p++ {
 			options = append(options, option{c.And(from.when, c.Equal(port, lanes.Constant(p))), g.near.through(from.slot, int(p))})
 		}
-		if stays := c.Or(c.Less(port, lanes.Constant(first)), c.Less(lanes.Constant(last), port)); stays != lanes.False || g.unfit {
+		stays := c.Or(c.Less(port, lanes.Constant(first)), c.Less(lanes.Constant(last), port))
+		if stays != lanes.False || g.unfit {
 			options = append(options, option{c.And(from.when, stays), from.slot})
 		}
 	}

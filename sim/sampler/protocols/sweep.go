@@ -44,7 +44,7 @@ func (b *batchLayout) compileSweep() *sweepMethod {
 	if b.time = b.steps; b.Measure == network.Moves {
 		b.time = newClock(b.layout, n, sampling.NoLimit)
 	}
-	s := &sweepMethod{graphMethod: b.compileGraphStep(false), stops: make([]stop, n), open: b.layout.Plane()}
+	s := &sweepMethod{graphMethod: b.compileGraphStep(fireInTurn), stops: make([]stop, n), open: b.layout.Plane()}
 	for part, members := range degreeClasses(b.System) {
 		for run, j := range members {
 			s.stops[j] = stop{int32(part), int32(run)}
@@ -73,11 +73,7 @@ func (b *batchLayout) compileSweep() *sweepMethod {
 }
 
 func (s *sweepMethod) cost() int {
-	visit := s.visit.Cost()
-	if s.draw != nil {
-		visit += s.draw.Cost()
-	}
-	return 2*s.evaluate.cost() + s.System.N*visit
+	return 2*s.evaluate.cost() + s.System.N*s.visit.Cost()
 }
 
 func (s *sweepMethod) step(m *lanes.Machine) error {
@@ -86,9 +82,6 @@ func (s *sweepMethod) step(m *lanes.Machine) error {
 	}
 	for j, at := range s.stops {
 		for *m.At(s.open) = *m.At(s.running); !m.At(s.open).Empty(); {
-			if s.draw != nil {
-				m.Run(s.draw)
-			}
 			m.RunLinked(s.evaluate[at.part], int(at.run), int(at.run)+1)
 			m.RunRows(s.visit, j, j+1)
 			if err := s.checkDomains(m, m.Has); err != nil {
