@@ -14,6 +14,9 @@ type Param struct {
 	Value string `json:"value"`
 }
 
+// TimeParam is the parameter of a point whose quantity is taken at some moment of a trial.
+const TimeParam = "time"
+
 // Params lists parameters in the order of a table's columns. A ring's daemon,
 // start and measure are among them.
 type Params []Param

@@ -28,7 +28,7 @@ type Figures struct {
 // Read returns the points of a claim's table, and the figure at each. Parameters of the claim's
 // sweep select among the rows where the table has their column, and else apply to every row.
 func Read(ctx context.Context, c study.Claim) (f Figures, err error) {
-	m := study.Definition(c.Sweep.Model)
+	m, params := study.Asked(c.Sweep)
 	sheet, err := input.ParseSheet(cmp.Or(c.TableFile, "table"), c.Table)
 	if err != nil {
 		return f, err
@@ -37,7 +37,7 @@ func Read(ctx context.Context, c study.Claim) (f Figures, err error) {
 	if err != nil {
 		return f, err
 	}
-	axes, err := sweep.Parse(c.Sweep.Params, m)
+	axes, err := sweep.Parse(params, m)
 	if err != nil {
 		return f, err
 	}

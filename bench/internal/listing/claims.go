@@ -148,8 +148,8 @@ func (l *Listing) pairs(ctx context.Context, c study.Claim, points []*model.Poin
 
 // closedForms lists each closed form of a model on those of the sweep's points that it speaks of.
 func (l *Listing) closedForms(ctx context.Context, s study.Sweep) (all []Values, err error) {
-	m := study.Definition(s.Model)
-	asked, err := sweep.Combinations(ctx, m, s.Params, study.Settings(s))
+	m, params := study.Asked(s)
+	asked, err := sweep.Combinations(ctx, m, params, study.Settings(s))
 	if err != nil {
 		return nil, err
 	}

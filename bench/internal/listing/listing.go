@@ -116,7 +116,8 @@ func (l *Listing) Bind(ctx context.Context, team work.Team) error {
 }
 
 func (l *Listing) points(ctx context.Context, s study.Sweep) ([]*model.Point, error) {
-	points, note, err := sweep.Points(ctx, study.Definition(s.Model), s.Params, study.Settings(s))
+	m, params := study.Asked(s)
+	points, note, err := sweep.Points(ctx, m, params, study.Settings(s))
 	l.skipped(s, note)
 	return points, err
 }

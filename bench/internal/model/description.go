@@ -25,6 +25,8 @@ type Parameter struct {
 	Name string
 	// Words lists the values of a parameter that is no number, the default first.
 	Words []string
+	// Limit is a word that a number may be instead, as a time may be "end".
+	Limit string
 	// Usual is the value at which a point's name leaves the parameter out, if there is one.
 	Usual string
 	// OfStart marks a parameter that only says how a run begins, and OfMeasure one that only says how it is timed.

@@ -82,6 +82,11 @@ func Settings(s Sweep) model.Settings {
 	return model.Settings{From: s.From, Unchecked: s.Unchecked, Graphs: scope}
 }
 
+// Asked returns the model of the quantity that a sweep asks for, and the values of its parameters.
+func Asked(s Sweep) (m model.Model, params string) {
+	return s.Model.definition, s.Params
+}
+
 // OnePoint returns the only point of a sweep.
 func OnePoint(ctx context.Context, s Sweep) (*model.Point, error) {
 	if err := ValidateSweep(s); err != nil {

@@ -50,12 +50,13 @@ var (
 // Each name must be a parameter of one of the models.
 func Parse(text string, models ...model.Model) ([]Axis, error) {
 	var parameters, choices []string
-	namesGraph := map[string]bool{}
+	namesGraph, limits := map[string]bool{}, map[string]string{}
 	for _, m := range models {
 		for _, p := range m.Describe().Parameters {
 			if parameters = append(parameters, p.Name); p.Words != nil {
 				choices, namesGraph[p.Name] = append(choices, p.Name), p.NamesGraph
 			}
+			limits[p.Name] = cmp.Or(p.Limit, limits[p.Name])
 		}
 	}
 	starts := axisStart.FindAllStringSubmatchIndex(text, -1)
@@ -85,7 +86,7 @@ func Parse(text string, models ...model.Model) ([]Axis, error) {
 				return nil, refusal.Errorf("%s=%s is ambiguous: a comma parts values, "+
 					"so write 10000 for 10,000 and 0.05 for 0,05", a.Name, values)
 			}
-			if slices.Contains(choices, a.Name) {
+			if slices.Contains(choices, a.Name) || item == limits[a.Name] {
 				a.words = append(a.words, item)
 				continue
 			}
@@ -219,13 +220,6 @@ func Combine(ctx context.Context, axes []Axis, base model.Settings) ([]Combinati
 	for _, a := range axes {
 		var longer []Combination
 		for _, c := range combinations {
-			for _, word := range a.words {
-				more, err := a.withWord(c, word)
-				if err != nil {
-					return nil, err
-				}
-				longer = append(longer, more...)
-			}
 			for _, t := range a.terms {
 				values, err := t.values(ctx, c.Numbers)
 				if err == nil && len(values) == 0 && len(combinations) == 1 {
@@ -246,6 +240,13 @@ func Combine(ctx context.Context, axes []Axis, base model.Settings) ([]Combinati
 					}
 					longer = append(longer, next)
 				}
+			}
+			for _, word := range a.words {
+				more, err := a.withWord(c, word)
+				if err != nil {
+					return nil, err
+				}
+				longer = append(longer, more...)
 			}
 			if len(longer) > MaxPoints {
 				return nil, ErrTooManyPoints
