@@ -55,21 +55,25 @@ func (c Check) exactCell(n Number) Cell {
 // VerifyTable returns the table of `settle verify`: a row for each verification.
 // A cell that was out of reach is empty, and is named in the last column.
 func VerifyTable(verifications []Verification) Table {
+	truth := func(b *bool) Cell { return cellIf(b != nil, BoolCell(b != nil && *b)) }
+	names := func(list []string) Cell { return TextCell(strings.Join(list, " ")) }
 	t := pointTable(verifications,
 		shown("configurations", func(v Verification) Cell { return bigCountCell(v.Configurations) }),
 		shown("legitimate", func(v Verification) Cell { return bigCountCell(v.Legitimate) }),
 		shown("deadlocks", func(v Verification) Cell { return bigCountCell(v.Deadlocks) }),
-		shown("closed", func(v Verification) Cell {
-			return cellIf(v.Closed != nil, BoolCell(v.Closed != nil && *v.Closed))
-		}),
+		shown("closed", func(v Verification) Cell { return truth(v.Closed) }),
 		shown("converges", func(v Verification) Cell { return TextCell(string(v.Converges)) }),
+		shown("against", func(v Verification) Cell { return TextCell(string(v.Against)) }),
+		shown("silent", func(v Verification) Cell { return truth(v.Silent) }),
 		shown("placements_reached", func(v Verification) Cell { return bigCountCell(v.PlacementsReached) }),
 		shown("placements", func(v Verification) Cell { return bigCountCell(v.Placements) }),
-		shown("unknown", func(v Verification) Cell { return TextCell(strings.Join(v.unknown(), " ")) }),
+		shown("holds", func(v Verification) Cell { return names(v.propertiesThat(true)) }),
+		shown("fails", func(v Verification) Cell { return names(v.propertiesThat(false)) }),
+		shown("unknown", func(v Verification) Cell { return names(v.unknown()) }),
 	)
 	for _, v := range verifications {
 		t.noteIf(v.unknown() != nil,
-			"What is named under unknown was not verified: it needs more states than the limit.")
+			"What is named under unknown was not verified.")
 	}
 	return t
 }

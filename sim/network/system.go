@@ -29,6 +29,8 @@ type System struct {
 
 	InvariantName string                 // for messages: "the invariant of token-balance at n=5 k=2: ..."
 	BuildHome     func() (Config, error) // nil where the protocol has no start named "home"; it gives nil where that is drawn
+
+	BuildProperties func() ([]Property, error) // nil where the protocol states none
 }
 
 // Home returns the start named "home", which the protocol promises to be legitimate, or nil if it has none.

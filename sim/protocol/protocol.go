@@ -15,7 +15,7 @@ import (
 
 // Protocol is a parsed rule file. It is immutable and safe for concurrent use.
 type Protocol struct {
-	// Header holds the Name, Title, File, Text, Parameters, Daemons, Starts and Claims.
+	// Header holds the Name, Title, File, Text, Parameters, Daemons, Starts, Claims and Properties.
 	rulefile.Header
 	rules *rulefile.Protocol
 }

@@ -189,6 +189,7 @@ func System(p *rulefile.Protocol, params rulefile.Params, g *topology.Graph) (*n
 			return home, err
 		}
 	}
+	s.BuildProperties = func() ([]network.Property, error) { return properties(p, params, g) }
 	return s, b.namedStart, nil
 }
 

@@ -21,6 +21,7 @@ type Header struct {
 	Daemons    []network.Daemon // those allowed, the default first
 	Starts     []string         // those allowed, the default first
 	Claims     []Claim
+	Properties []Property
 }
 
 // Parameter is a number that the user can set or sweep.

@@ -84,6 +84,9 @@ func (r *reader) checkNames() {
 		check(earlier[:slices.Index(earlier, p.Name)], r.Defaults[p.Name])
 	}
 	check(parameters, slices.Concat(r.Require, []Expression{r.Legitimate, r.Invariant})...)
+	for _, p := range r.Properties {
+		check(parameters, p.Condition)
+	}
 	for _, d := range r.State {
 		check(parameters, d.Tracks)
 		if d.Pointer && r.declared["none"] != "" {

@@ -48,7 +48,7 @@ func withKeyHint(err error, text string) error {
 
 // read reads the sections in a fixed order, whatever their order in the file, and then checks the names.
 func (r *reader) read(top *input.Value) {
-	r.check(top.Only(slices.Concat(settings, []string{"parameters", "state", "define", "rule", "start", "claim"})...))
+	r.check(top.Only(slices.Concat(settings, []string{"parameters", "state", "define", "rule", "start", "claim", "property"})...))
 	r.Name = cmp.Or(r.text(top.Get("name")), strings.TrimSuffix(filepath.Base(r.File), filepath.Ext(r.File)))
 	r.Title = r.text(top.Get("title"))
 	r.Parameters = []Parameter{{Name: "n", About: "processes"}}
@@ -84,6 +84,9 @@ func (r *reader) read(top *input.Value) {
 	r.readDaemons(top.Get("daemons"))
 	for _, v := range top.Get("claim").Each() {
 		r.readClaim(v)
+	}
+	for _, v := range top.Get("property").Each() {
+		r.readProperty(v)
 	}
 	r.checkNames()
 }

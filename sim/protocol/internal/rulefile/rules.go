@@ -87,7 +87,7 @@ func (p *Protocol) variable(name string) (Declaration, bool) {
 
 // Fingerprint is a hash of what decides the protocol's trials at given parameters:
 // its state, definitions, rules, legitimate set, invariant and starts. Comments,
-// layout, titles, rules' names, defaults, requirements and claims are no part of it.
+// layout, titles, rules' names, defaults, requirements, claims and properties are no part of it.
 func (p *Protocol) Fingerprint() string {
 	hash := sha256.New()
 	for _, d := range p.State {
