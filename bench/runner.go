@@ -97,7 +97,7 @@ func (r Runner) Check(ctx context.Context, claim Claim) (results.Claim, []result
 	return findings.Claims[0], findings.Checks, err
 }
 
-// Verify checks deadlock, closure and convergence at each point of a sweep of a protocol,
+// Verify checks deadlock, closure, silence, convergence and the rule file's properties at each point of a sweep,
 // over every configuration and every choice of the daemon, and counts the placements.
 func (r Runner) Verify(ctx context.Context, sweep Sweep) ([]results.Verification, error) {
 	r.Out, r.Shard = "", store.Shard{} // nothing is stored
@@ -105,6 +105,7 @@ func (r Runner) Verify(ctx context.Context, sweep Sweep) ([]results.Verification
 	if err != nil {
 		return nil, err
 	}
+	l.Claims[0].Part = results.AllParts
 	verifications, err := r.solver(f).Verifications(ctx, l.Claims)
 	if err != nil {
 		return nil, err
@@ -113,9 +114,9 @@ func (r Runner) Verify(ctx context.Context, sweep Sweep) ([]results.Verification
 }
 
 // Stabilizes reports whether a verification found nothing against self-stabilization: the legitimate
-// set is closed, and can be reached from every configuration.
+// set is closed and can be reached from every configuration, the protocol does not freeze, and its properties hold.
 func Stabilizes(v results.Verification) bool {
-	return v.Converges != results.NotConvergent && (v.Closed == nil || *v.Closed)
+	return !v.Fails()
 }
 
 // IsRefusal reports whether the request caused the error: it is malformed, is past a

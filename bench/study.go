@@ -52,13 +52,19 @@ const (
 
 // The properties. All but Settles are verified exhaustively, whatever the start.
 const (
-	DeadlockFree    = study.DeadlockFree    // some process is privileged in every configuration that is not legitimate
-	Closed          = study.Closed          // no step leaves the legitimate set
-	Converges       = study.Converges       // from every configuration some run reaches the legitimate set
-	ConvergesFairly = study.ConvergesFairly // every weakly fair run does
-	ConvergesAlways = study.ConvergesAlways // every run does
-	AllPlacements   = study.AllPlacements   // every placement of the privileges is reached from home
-	Settles         = study.Settles         // a trial from the sweep's start settles with probability 1
+	DeadlockFree        = study.DeadlockFree        // some process is privileged in every configuration that is not legitimate
+	Closed              = study.Closed              // no step leaves the legitimate set
+	Converges           = study.Converges           // from every configuration some run reaches the legitimate set
+	ConvergesFairly     = study.ConvergesFairly     // every weakly fair run does
+	ConvergesAlways     = study.ConvergesAlways     // every run does
+	NoDeadlock          = study.NoDeadlock          // some process is privileged in every configuration, legitimate or not
+	Silent              = study.Silent              // every run inside the legitimate set stops changing the configuration
+	AgainstAnyDaemon    = study.AgainstAnyDaemon    // it converges with probability 1, whatever the daemon chooses
+	AgainstFairDaemon   = study.AgainstFairDaemon   // it does if the daemon is weakly fair
+	AgainstRandomDaemon = study.AgainstRandomDaemon // it does if the daemon chooses at random
+	MissesPlacements    = study.MissesPlacements    // some placement of the privileges is not reached from home
+	AllPlacements       = study.AllPlacements       // every placement of the privileges is reached from home
+	Settles             = study.Settles             // a trial from the sweep's start settles with probability 1
 )
 
 // The limits of a [Sweep]'s counts.

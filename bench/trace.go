@@ -92,10 +92,19 @@ func (r Runner) WorstCase(ctx context.Context, sweep Sweep) (results.Trace, erro
 	return r.replayFound(ctx, sweep, *p.Law.Witness, p.Params)
 }
 
-// Counterexample returns a run of a sweep's only point that breaks a property: "deadlock", "closure" or "convergence".
+// Counterexample returns a run of a sweep's only point that breaks a property: "deadlock", "freeze", "closure",
+// "convergence", "against", or one that the rule file states.
 func (r Runner) Counterexample(ctx context.Context, sweep Sweep, property string) (results.Trace, error) {
 	p, err := study.OneNetwork(ctx, sweep)
-	if err = cmp.Or(refusal.OneOf("the property", property, "deadlock", "closure", "convergence"), err); err != nil {
+	if err != nil {
+		return results.Trace{}, err
+	}
+	names := []string{results.BreaksDeadlock, results.BreaksFreeze, results.BreaksClosure, results.BreaksConvergence,
+		results.BreaksAgainst}
+	for _, stated := range p.Model.Describe().Properties {
+		names = append(names, stated.Name)
+	}
+	if err := refusal.OneOf("the property", property, names...); err != nil {
 		return results.Trace{}, err
 	}
 	verifications, err := r.Verify(ctx, sweep)
@@ -107,7 +116,7 @@ func (r Runner) Counterexample(ctx context.Context, sweep Sweep, property string
 			return r.replayFound(ctx, sweep, c.Trace, p.Params)
 		}
 	}
-	if verifications[0].Converges == "" {
+	if !verifications[0].Decides(property) {
 		return results.Trace{}, refusal.Errorf("%v is too large to verify: %s", p, strings.Join(verifications[0].Notes, "; "))
 	}
 	return results.Trace{}, refusal.Errorf("%v has no counterexample for %s", p, property)

@@ -23,6 +23,8 @@ type Options struct {
 	// Workers is the number of goroutines. 0 means one for each processor.
 	Workers int
 
+	Part results.Part // of a verification; all of it by default
+
 	Fraction  bool // fill Fraction, where the problem is small enough for rational arithmetic
 	WorstCase bool // fill WorstCase and, for a protocol, Witness
 

@@ -1,6 +1,7 @@
 package exact
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math/big"
@@ -12,48 +13,134 @@ import (
 	"example.org/settle/sim/network"
 )
 
-// Verify checks deadlock, closure and convergence over every configuration,
-// every choice of the daemon and every rule whose guard holds.
+// Verify checks deadlock, closure, silence, convergence and the system's own properties, over every
+// configuration, every choice of the daemon and every rule whose guard holds.
 //
 // If home is not nil, it also counts the placements of the privileges that can be reached
-// from home, provided that the number of privileges never changes. If only one of these two
-// tasks is within the limit, a note says so. The caller fills in Model and Params.
+// from home, provided that the number of privileges never changes. Only convergence needs the whole
+// space. What is past the limit is left empty, and a note says so. The caller fills in Model and Params.
 //
-// Deadlocks includes the legitimate configurations in which a silent protocol rests, but only
-// an illegitimate deadlock is a counterexample. Every kind of convergence but [results.Always]
-// comes with a run that rules out the next stronger kind.
+// Deadlocks includes the legitimate configurations in which a silent protocol rests, which are no counterexamples.
+// Every kind of convergence and class of daemon but the strongest comes with a run that rules out the next stronger.
 func Verify(ctx context.Context, system *network.System, daemon network.Daemon, home network.Config, opts Options) (results.Verification, error) {
-	return verify(ctx, network.Setup{System: system, Daemon: daemon, Measure: network.Steps, Start: home}, opts.exploration())
+	fromHome := network.Setup{System: system, Daemon: daemon, Measure: network.Steps, Start: home}
+	return verify(ctx, fromHome, opts.exploration(), opts.Part)
 }
 
-func verify(ctx context.Context, fromHome network.Setup, exploration space.Options) (results.Verification, error) {
+func verify(ctx context.Context, fromHome network.Setup, exploration space.Options, asked results.Part) (results.Verification, error) {
+	properties, err := fromHome.System.Properties()
+	if err != nil {
+		return results.Verification{}, err
+	}
 	exploration.AnyRule = true
 	everywhere := fromHome
 	everywhere.Start = nil
-	v, refusal := checkAll(ctx, everywhere, exploration)
-	switch {
-	case refusal == nil:
-	case pastLimit(refusal) && fromHome.Start != nil:
-		v = results.Verification{Notes: []string{"nothing was verified and only the placements were counted, as the whole space is " + refusal.Error()}}
-	default:
-		return results.Verification{}, refusal
+	c := checker{Verification: results.Verification{Asked: asked}, setup: everywhere, exploration: exploration}
+	if asked.Includes(results.ConvergencePart) {
+		c.checkWhole(ctx)
 	}
-	if fromHome.Start == nil {
-		return v, nil
+	c.checkLocally(ctx, properties)
+	if asked.Includes(results.PlacementsPart) && fromHome.Start != nil {
+		c.countPlacements(ctx, fromHome)
 	}
-	switch err := countPlacements(ctx, &v, fromHome, exploration); {
-	case err == nil:
-	case !pastLimit(err) && !errors.Is(err, space.ErrPrivilegesVary):
-		return results.Verification{}, err
-	case refusal != nil:
-		return results.Verification{}, refusal
-	case !pastLimit(err):
-		v.Notes = append(v.Notes, "there are no placements to count, as on the way from home "+err.Error())
-	default:
-		v.PlacementsUnknown = true
-		v.Notes = append(v.Notes, "the placements were not counted, as the space reached from home is "+err.Error())
+	inferAgainst(&c.Verification)
+	nothing := c.Deadlocks == nil && c.Legitimate == nil && c.Placements == nil && c.Converges == ""
+	if c.err == nil && nothing && (asked == results.AllParts || fromHome.Start == nil) {
+		c.err = c.refusal
 	}
-	return v, nil
+	if c.err != nil {
+		return results.Verification{}, c.err
+	}
+	return c.Verification, nil
+}
+
+// checker fills in a verification, a part at a time. A part that is past a limit leaves a note.
+type checker struct {
+	results.Verification
+	setup       network.Setup
+	exploration space.Options
+	refusal     error // the first limit that was passed
+	err         error // any other failure, which ends the work
+}
+
+// try runs a check, unless an earlier one has failed. skipped says what is missing if it is past a limit.
+func (c *checker) try(skipped string, check func() error) {
+	if c.err != nil {
+		return
+	}
+	if err := check(); pastLimit(err) {
+		c.refusal, c.Notes = cmp.Or(c.refusal, err), append(c.Notes, skipped+" "+err.Error())
+	} else {
+		c.err = err
+	}
+}
+
+// checkWhole answers all that the whole space tells, in the place of any earlier answers.
+func (c *checker) checkWhole(ctx context.Context) {
+	c.try("convergence was not verified, as the whole space is", func() error {
+		v, err := checkAll(ctx, c.setup, c.exploration)
+		if v.Asked = c.Asked; err == nil {
+			c.Verification = v
+		}
+		return err
+	})
+}
+
+// checkLocally answers what is asked and still open, without the whole space if it can.
+func (c *checker) checkLocally(ctx context.Context, properties []network.Property) {
+	l, v := newLocal(ctx, c.setup, c.exploration), &c.Verification
+	if v.Configurations == nil && v.Asked == results.AllParts {
+		c.try("the configurations were not counted, as that is", func() error { return l.countConfigurations(ctx, v) })
+	}
+	if v.Deadlocks == nil && (v.Asked.Includes(results.DeadlocksPart) || v.Asked == results.ConvergencePart) {
+		c.try("the deadlocks were not counted, as that is", func() error { return l.countDeadlocks(ctx, v) })
+	}
+	if v.Closed == nil && v.Asked.Includes(results.LegitimateSetPart) {
+		c.try("the legitimate set was not verified, as it is", func() error { return l.checkLegitimateSet(ctx, v) })
+	}
+	if c.refusal != nil && !v.Asked.Includes(results.ConvergencePart) {
+		c.checkWhole(ctx)
+	}
+	for _, p := range properties {
+		if !v.Asked.Includes(PartOf(p.Kind)) {
+			continue
+		}
+		check := results.PropertyCheck{Name: p.Name}
+		c.try("the property "+p.Name+" was not verified, as it is", func() error {
+			breach, err := l.findBreach(ctx, p)
+			if err == nil {
+				check.Holds = new(breach == nil)
+			}
+			if breach != nil {
+				v.Counterexamples = append(v.Counterexamples, *breach)
+			}
+			return err
+		})
+		v.Properties = append(v.Properties, check)
+	}
+}
+
+// PartOf returns the part of a verification that checks a kind of property.
+func PartOf(kind network.PropertyKind) results.Part {
+	if kind == network.Everywhere {
+		return results.DeadlocksPart
+	}
+	return results.LegitimateSetPart
+}
+
+func (c *checker) countPlacements(ctx context.Context, fromHome network.Setup) {
+	c.try("the placements were not counted, as the space reached from home is", func() error {
+		err := countPlacements(ctx, &c.Verification, fromHome, c.exploration)
+		if c.PlacementsUnknown = pastLimit(err); errors.Is(err, space.ErrPrivilegesVary) {
+			c.Notes = append(c.Notes, "there are no placements to count, as on the way from home "+err.Error())
+			return nil
+		}
+		return err
+	})
+}
+
+func addCounterexample(v *results.Verification, property string, trace results.Trace) {
+	v.Counterexamples = append(v.Counterexamples, results.Counterexample{Property: property, Trace: trace})
 }
 
 func countPlacements(ctx context.Context, v *results.Verification, fromHome network.Setup, exploration space.Options) error {
@@ -69,8 +156,9 @@ func countPlacements(ctx context.Context, v *results.Verification, fromHome netw
 	return err
 }
 
-// checkAll checks deadlock, closure and convergence, with every configuration as a start.
+// checkAll checks deadlock, closure, silence and convergence, with every configuration as a start.
 func checkAll(ctx context.Context, setup network.Setup, exploration space.Options) (v results.Verification, err error) {
+	exploration.Adversary = len(setup.System.Draws) > 0 // to tell the daemon's choices from the draws
 	graph, err := space.Explore(ctx, setup, exploration)
 	if err != nil {
 		return v, err
@@ -85,36 +173,13 @@ func checkAll(ctx context.Context, setup network.Setup, exploration space.Option
 		}
 		v.Deadlocks.Add(v.Deadlocks, graph.Count(start))
 		if !graph.Settled[start] && len(v.Counterexamples) == 0 {
-			v.Counterexamples = []results.Counterexample{{Property: "deadlock", Trace: graph.Walk(start).Trace(results.Deadlocked)}}
+			addCounterexample(&v, results.BreaksDeadlock, graph.Walk(start).Trace(results.Deadlocked))
 		}
 	}
-	if err := checkClosure(ctx, &v, graph); err != nil {
+	if err := checkInside(ctx, &v, graph); err != nil {
 		return v, err
 	}
-	return v, checkConvergence(ctx, &v, graph, setup.System.N)
-}
-
-// checkClosure sets v.Closed, and adds a counterexample if some step leaves the legitimate set.
-func checkClosure(ctx context.Context, v *results.Verification, graph *space.Graph) error {
-	leaves := func(e markov.Edge) bool { return !graph.Settled[e.To] }
-	v.Closed = new(true)
-	for state, row := range graph.Rows {
-		if !graph.Settled[state] || !slices.ContainsFunc(row, leaves) {
-			continue
-		}
-		walk, err := walkTo(ctx, graph, graph.Rows, uint32(state))
-		if err != nil {
-			return err
-		}
-		escape := func(a space.Arc) bool { return !graph.Settled[a.To] }
-		if err := walk.Seek(ctx, space.Course{Along: nowhere, Goal: escape}); err != nil {
-			return err
-		}
-		v.Closed = new(false)
-		v.Counterexamples = append(v.Counterexamples, results.Counterexample{Property: "closure", Trace: walk.Trace(results.Escaped)})
-		break
-	}
-	return nil
+	return v, checkConvergence(ctx, &v, graph)
 }
 
 // nowhere allows no step on the way, so a search must reach its goal in one step.

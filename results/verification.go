@@ -1,6 +1,7 @@
 package results
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 )
@@ -114,9 +115,16 @@ func (v Verification) Shows(property string) bool {
 	return slices.ContainsFunc(v.Counterexamples, func(c Counterexample) bool { return c.Property == property })
 }
 
+// Decides reports whether it is known if a property has a counterexample.
+func (v Verification) Decides(property string) bool {
+	column := map[string]string{BreaksDeadlock: "deadlocks", BreaksFreeze: "silent", BreaksClosure: "closed",
+		BreaksConvergence: "converges"}[property]
+	return !slices.Contains(v.unknown(), cmp.Or(column, property))
+}
+
 // Fails reports whether a fault was found. A protocol that needs a fair or a random daemon has none for that.
 func (v Verification) Fails() bool {
-	return slices.ContainsFunc(v.Counterexamples, v.IsFault)
+	return v.Converges == NotConvergent || v.Closed != nil && !*v.Closed || slices.ContainsFunc(v.Counterexamples, v.IsFault)
 }
 
 // IsFault reports whether one of the counterexamples shows a fault, and not just the need for a kinder daemon.

@@ -29,7 +29,8 @@ func (c *cli) traceCommand() *cobra.Command {
 	search := f.Bool("search", false, "replay the longest run that search finds, with the same --seed and --effort")
 	c.addEffort(f)
 	var property string
-	addChoice(command, &property, "counterexample", "replay verify's counterexample", "deadlock", "closure", "convergence")
+	f.StringVar(&property, "counterexample", "", "replay verify's counterexample to this `PROPERTY`: "+
+		"deadlock, freeze, closure, convergence, against, or one of the rule file's")
 	schedule := f.String("schedule", "", "replay these `STEPS`, each process[:rule][=draws or @neighbour], joined by + where several fire")
 	figure := f.String("figure", "", "also draw the trace, to a .pdf, .svg or .png `FILE`")
 	var picture results.Figure

@@ -16,10 +16,12 @@ func (c *cli) verifyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "verify MODEL [name=values]...",
 		Short: "Check self-stabilization exhaustively",
-		Long: `Verify checks deadlock, closure and convergence over every configuration, every choice of the
-daemon and every rule whose guard holds, and counts the placements of privileges reached from home.
-It exits 1, with a counterexample, if the legitimate set is not closed or cannot always be reached.
-What is too large to verify is named in the column unknown.`,
+		Long: `Verify checks deadlock, closure, silence, convergence and the rule file's properties, over every
+configuration, every choice of the daemon and every rule whose guard holds. It says against which
+daemons the protocol converges, and counts the placements of privileges reached from home.
+It exits 1, with a counterexample, if the legitimate set is not closed or cannot always be reached,
+if a protocol that is not silent can freeze, or if a property fails.
+Only convergence needs the whole space. What is too large is named in the column unknown.`,
 		Example: `  settle verify burns-pachl n=5
   settle verify burns-pachl n=4 --unchecked
   settle verify kmutex-uni n=7 k=1..6`,
@@ -59,18 +61,16 @@ func (c *cli) showCounterexamples(ctx context.Context, modelArg string, model *b
 			return err
 		}
 		replay := replayCommand(modelArg, sweep, schedule)
-		if shown[replay] {
+		repeats := counter.Property == results.BreaksConvergence || counter.Property == results.BreaksAgainst
+		if shown[replay] && repeats {
 			continue
 		}
 		shown[replay] = true
-		heading := "A counterexample for " + counter.Property
-		if counter.Property == "convergence" && v.Converges != results.NotConvergent {
-			heading = "Not every run converges"
-		}
+		heading := heading(v, counter)
 		if err := c.remark(fmt.Sprintf("\n%s at %v. To replay it:\n  %s", heading, v.Params, replay)); err != nil {
 			return err
 		}
-		if c.format == results.Text && !bench.Stabilizes(v) {
+		if c.format == results.Text && v.IsFault(counter) {
 			trace, err := c.runner().Replay(ctx, sweep, schedule)
 			if err != nil {
 				return err
@@ -81,6 +81,23 @@ func (c *cli) showCounterexamples(ctx context.Context, modelArg string, model *b
 		}
 	}
 	return nil
+}
+
+// heading says what a counterexample shows.
+func heading(v results.Verification, counter results.Counterexample) string {
+	switch {
+	case counter.Property == results.BreaksFreeze:
+		return "The protocol is not silent, but freezes in a legitimate configuration"
+	case counter.Process != nil:
+		return fmt.Sprintf("A counterexample for %s of process %d", counter.Property, *counter.Process)
+	case v.IsFault(counter):
+		return "A counterexample for " + counter.Property
+	case counter.Property == results.BreaksConvergence:
+		return "Not every run converges"
+	case v.Against == results.FairDaemon:
+		return "Whatever is drawn, an unfair daemon can prevent convergence"
+	}
+	return "Whatever is drawn, a fair daemon can prevent convergence"
 }
 
 var startsSetting = regexp.MustCompile(` ([\pL_][\pL\pN_]*=)`)

@@ -36,7 +36,7 @@ func Study(l *listing.Listing, e Evidence) (j Judgement, err error) {
 		var checks []results.Check
 		switch {
 		case c.Verified != nil:
-			claim = judgeVerifications(c.Property, c.Verified, e.Verifications[i])
+			claim = judgeVerifications(c, e.Verifications[i])
 		case c.Settling != nil:
 			claim = judgeSettling(l.Points(c.Settling), listing.Pick(j.Records, c.Settling))
 		case c.Pairs != nil:

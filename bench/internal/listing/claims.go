@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -23,6 +24,9 @@ type Claim struct {
 	Pairs    [][2]int       // of a claim with Than: a task, and one that it is compared with
 	Settling []int          // of the property "settles"
 	Verified []*model.Point // of any other property
+
+	Part   results.Part   // of the verifications, which decides the property
+	Stated model.Property // the property, if it is the rule file's own
 }
 
 // Values is a claimed value for each of some tasks.
@@ -40,6 +44,9 @@ func (l *Listing) claim(ctx context.Context, c study.Claim) (listed Claim, err e
 	listed.Claim = c
 	if err := study.ValidateClaim(c); err != nil {
 		return listed, err
+	}
+	if listed.Part, listed.Stated, err = findProperty(c); err != nil {
+		return listed, c.Place.Wrap("property", err)
 	}
 	switch {
 	case c.Table != "":
@@ -69,6 +76,25 @@ func (l *Listing) claim(ctx context.Context, c study.Claim) (listed Claim, err e
 	}
 	listed.Verified = points
 	return listed, c.Place.Wrap("property", verifiable(points))
+}
+
+// findProperty looks a claim's property up, among those of any protocol and those that its model states.
+func findProperty(c study.Claim) (part results.Part, stated model.Property, err error) {
+	if c.Property == "" || c.Sweep.Model == nil {
+		return part, stated, nil
+	}
+	names := append(slices.Sorted(maps.Keys(study.Parts)), study.Settles)
+	for _, p := range study.Definition(c.Sweep.Model).Describe().Properties {
+		if p.Name != string(c.Property) {
+			names = append(names, study.Property(p.Name))
+		} else if slices.Contains(names, c.Property) {
+			return part, stated, refusal.Errorf("%q names both a property of any protocol and one in the rule file; "+
+				"rename that one", p.Name)
+		} else {
+			return p.Part, p, nil
+		}
+	}
+	return study.Parts[c.Property], stated, refusal.OneOf("the property", c.Property, names...)
 }
 
 func verifiable(points []*model.Point) error {

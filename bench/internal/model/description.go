@@ -16,6 +16,7 @@ type Description struct {
 	// Usage lists the model's own parameters with their defaults, as in "n k=2".
 	Usage       string
 	ClosedForms []ClosedForm
+	Properties  []Property
 	// Source returns a file that defines the model at some parameters. It is nil if one file defines it at all of them.
 	Source func(ctx context.Context, p *Point) (string, error)
 }
@@ -34,6 +35,12 @@ type Parameter struct {
 	OfStart, OfMeasure bool
 	// NamesGraph marks the parameter whose words may also be files of graphs.
 	NamesGraph bool
+}
+
+// Property is a property that a model's own file states.
+type Property struct {
+	Name, Statement string
+	Part            results.Part // of a verification, which checks it
 }
 
 // ClosedForm is a formula that a model's own file states.

@@ -2,6 +2,7 @@ package solve
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 
@@ -20,10 +21,12 @@ func (s Solver) Verifications(ctx context.Context, claims []listing.Claim) ([][]
 		total += len(c.Verified)
 	}
 	advance := s.Team.Begin("verifying", float64(total))
-	return eachVerified(claims, func(p *model.Point, key string, maxStates uint64) (results.Verification, error) {
+	return eachVerified(claims, func(p *model.Point, claim listing.Claim, keys []string) (results.Verification, error) {
 		defer advance(1)
-		return folder.Remember(s.Folder, key, func() (results.Verification, error) {
-			v, err := p.Network.Verify(ctx, s.fullBudget(maxStates))
+		return folder.Remember(s.Folder, keys[0], func() (results.Verification, error) {
+			opts := s.fullBudget(claim.Sweep.MaxStates)
+			opts.Part = claim.Part
+			v, err := p.Network.Verify(ctx, opts)
 			if refusal.Has[*exact.LimitError](err) {
 				err = fmt.Errorf("%w; Sweep.MaxStates raises the limit", err)
 			}
@@ -34,13 +37,13 @@ func (s Solver) Verifications(ctx context.Context, claims []listing.Claim) ([][]
 
 // StoredVerifications returns the verifications of each claim from a folder.
 func StoredVerifications(f *folder.Folder, claims []listing.Claim) ([][]results.Verification, error) {
-	return eachVerified(claims, func(p *model.Point, key string, _ uint64) (results.Verification, error) {
-		return folder.Need[results.Verification](f, p, key)
+	return eachVerified(claims, func(p *model.Point, _ listing.Claim, keys []string) (results.Verification, error) {
+		return folder.Need[results.Verification](f, p, keys...)
 	})
 }
 
 func eachVerified(
-	claims []listing.Claim, verify func(p *model.Point, key string, maxStates uint64) (results.Verification, error),
+	claims []listing.Claim, verify func(p *model.Point, claim listing.Claim, keys []string) (results.Verification, error),
 ) ([][]results.Verification, error) {
 	all := make([][]results.Verification, len(claims))
 	for c, claim := range claims {
@@ -54,7 +57,10 @@ func eachVerified(
 			params := p.Without(p.Params, ignored)
 			key := fmt.Sprintf("verification %s %v max-states=%d",
 				p.Model.Describe().Fingerprint, p.Without(p.Identity, ignored), claim.Sweep.MaxStates)
-			v, err := verify(p, key, claim.Sweep.MaxStates)
+			// The fingerprint leaves the properties out. The shorter key is that of a stored
+			// verification with no parts and no properties, which only a report reads.
+			stated := sha256.Sum256(fmt.Append(nil, p.Model.Describe().Properties))
+			v, err := verify(p, claim, []string{fmt.Sprintf("%s part=%s properties=%x", key, claim.Part, stated[:16]), key})
 			if err != nil {
 				return nil, claim.Place.Wrap("property", err)
 			}

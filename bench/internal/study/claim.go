@@ -31,7 +31,7 @@ type Claim struct {
 	TableFile string `json:"table_file,omitzero"`
 	// Than, such as "hands=3,4", holds each point against those that differ from it in these values.
 	Than string `toml:"than" json:"than,omitzero"`
-	// Property is a property of a protocol.
+	// Property is one that any protocol can have, or the name of one that the rule file states.
 	Property Property `toml:"property" json:"property,omitzero"`
 
 	Of       results.Quantity `toml:"of" json:"of,omitzero"`             // the mean by default
@@ -60,16 +60,32 @@ type Property string
 
 // The properties. All but Settles are verified exhaustively, whatever the start.
 const (
-	DeadlockFree    Property = "deadlock-free"    // some process is privileged in every configuration that is not legitimate
-	Closed          Property = "closed"           // no step leaves the legitimate set
-	Converges       Property = "converges"        // from every configuration some run reaches the legitimate set
-	ConvergesFairly Property = "converges-fairly" // every weakly fair run does
-	ConvergesAlways Property = "converges-always" // every run does
-	AllPlacements   Property = "all-placements"   // every placement of the privileges is reached from home
+	DeadlockFree        Property = "deadlock-free"         // some process is privileged in every configuration that is not legitimate
+	Closed              Property = "closed"                // no step leaves the legitimate set
+	Converges           Property = "converges"             // from every configuration some run reaches the legitimate set
+	ConvergesFairly     Property = "converges-fairly"      // every weakly fair run does
+	ConvergesAlways     Property = "converges-always"      // every run does
+	AllPlacements       Property = "all-placements"        // every placement of the privileges is reached from home
+	NoDeadlock          Property = "no-deadlock"           // some process is privileged in every configuration, legitimate or not
+	Silent              Property = "silent"                // every run inside the legitimate set stops changing the configuration
+	AgainstAnyDaemon    Property = "against-any-daemon"    // it converges with probability 1, whatever the daemon chooses
+	AgainstFairDaemon   Property = "against-fair-daemon"   // it does if the daemon is weakly fair
+	AgainstRandomDaemon Property = "against-random-daemon" // it does if the daemon chooses at random
+	MissesPlacements    Property = "misses-placements"     // some placement of the privileges is not reached from home
 	// Settles is that a trial from the sweep's start settles with probability 1. Past the
 	// exact solver's reach it is at best consistent: every simulated trial settled.
 	Settles Property = "settles"
 )
+
+// Parts holds the part of a verification that decides each of the properties that any protocol can have.
+var Parts = map[Property]results.Part{
+	DeadlockFree: results.DeadlocksPart, NoDeadlock: results.DeadlocksPart,
+	Closed: results.LegitimateSetPart, Silent: results.LegitimateSetPart,
+	Converges: results.ConvergencePart, ConvergesFairly: results.ConvergencePart, ConvergesAlways: results.ConvergencePart,
+	AgainstAnyDaemon: results.ConvergencePart, AgainstFairDaemon: results.ConvergencePart,
+	AgainstRandomDaemon: results.ConvergencePart,
+	AllPlacements:       results.PlacementsPart, MissesPlacements: results.PlacementsPart,
+}
 
 // Quantities lists what a claim can speak of.
 func Quantities() []results.Quantity {
@@ -94,7 +110,5 @@ func ValidateClaim(c Claim) error {
 	return cmp.Or(
 		c.Place.Wrap("of", refusal.OneOf("the quantity", c.Of, Quantities()...)),
 		c.Place.Wrap("relation", refusal.OneOf("the relation", c.Relation, relations...)),
-		c.Place.Wrap("property", refusal.OneOf("the property", c.Property,
-			AllPlacements, Closed, Converges, ConvergesAlways, ConvergesFairly, DeadlockFree, Settles)),
 	)
 }

@@ -24,8 +24,8 @@ type Condition struct {
 	System *network.System // whose node it is; it has the variables and the graph of the finder's
 	Node   network.NodeID
 	Truth  bool
-	// Everywhere asks it of each process. Otherwise it is asked of process 0, which will do for a node of the network.
-	Everywhere bool
+	// Everywhere asks it of each process, and Somewhere of at least one. A node of the network needs neither.
+	Everywhere, Somewhere bool
 }
 
 // Finder finds sets of a system's configurations. It is not safe for concurrent use.
@@ -119,7 +119,7 @@ func (l *layout) find(ctx context.Context, steps int64, conditions []Condition) 
 		if l.translators[c.System] == nil {
 			l.translators[c.System] = &translator{l, c.System, c.System.FreeLoops(), map[site]ref{}}
 		}
-		clauses = clause{l.translators[c.System], c.Node, c.Truth, c.Everywhere}.split(clauses)
+		clauses = clause{l.translators[c.System], c.Node, c.Truth, c.Everywhere, c.Somewhere}.split(clauses)
 	}
 	// Counts go first. They tie the tracks down, which keeps small what the other clauses add.
 	slices.SortStableFunc(clauses, func(a, b clause) int {

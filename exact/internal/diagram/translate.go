@@ -126,11 +126,11 @@ func (t *translator) loop(s site, ports int) ref {
 	return result
 }
 
-// A clause says that a node has a truth value: at every process, if everywhere is set.
+// A clause says that a node has a truth value: at every process, at some process, or else of the network.
 type clause struct {
 	*translator
-	id                network.NodeID
-	truth, everywhere bool
+	id                           network.NodeID
+	truth, everywhere, somewhere bool
 }
 
 // split appends clauses that together say what c says. The diagram of each is far smaller than that of c can be.
@@ -138,17 +138,19 @@ func (c clause) split(clauses []clause) []clause {
 	nodes := c.system.Nodes
 	switch n := nodes[c.id]; {
 	case n.Op == network.OpNot:
-		return clause{c.translator, n.A, !c.truth, c.everywhere}.split(clauses)
-	case c.everywhere:
+		return clause{c.translator, n.A, !c.truth, c.everywhere, c.somewhere}.split(clauses)
+	case c.everywhere || c.somewhere:
 	case n.Op == network.OpAnd && c.truth, n.Op == network.OpOr && !c.truth:
-		return clause{c.translator, n.B, c.truth, false}.split(clause{c.translator, n.A, c.truth, false}.split(clauses))
+		a, b := c, c
+		a.id, b.id = n.A, n.B
+		return b.split(a.split(clauses))
 	case n.Op == network.OpEqual && c.truth && c.isCount(n.A) && nodes[n.B].Span == network.Span{},
 		n.Op == network.OpLess && !c.truth && c.isCount(n.B) && nodes[n.A].Span == network.Span{}:
 		total := n.A
 		if n.Op == network.OpLess {
 			total = n.B
 		}
-		return append(clauses, clause{c.translator, nodes[total].A, false, true})
+		return append(clauses, clause{c.translator, nodes[total].A, false, true, false})
 	}
 	return append(clauses, c)
 }
@@ -160,6 +162,10 @@ func (t *translator) isCount(id network.NodeID) bool {
 
 // narrow returns the configurations of a set that meet the clause.
 func (c clause) narrow(set ref) ref {
+	if c.somewhere {
+		nowhere := clause{c.translator, c.id, !c.truth, true, false}
+		return c.do(network.OpLess, nowhere.narrow(set), set)
+	}
 	processes := c.processes
 	if !c.everywhere {
 		processes = []int{0}

@@ -49,7 +49,7 @@ func Explore(ctx context.Context, setup network.Setup, opts Options) (*Graph, er
 	if least := s.fewestStates(starts); least.Cmp(big.NewInt(s.stateLimit)) > 0 {
 		return nil, s.tooManyStates(least)
 	}
-	g := &Graph{space: s, starts: starts, states: s.newStateSet(starts.count),
+	g := &Graph{space: s, starts: starts, scouted: opts.Inside != nil, states: s.newStateSet(starts.count),
 		stepListers: make([]*stepLister, opts.Workers)}
 	if err := g.addStarts(ctx); err != nil {
 		return nil, err

@@ -20,6 +20,8 @@ type Options struct {
 	// Adversary lets the daemon choose the movers and any enabled rule of each. A row then
 	// holds one action after another, and the chances are those of the draws alone.
 	Adversary bool
+	// Inside, if not nil, lists the legitimate configurations. They are then the starts, and no step is taken from any other.
+	Inside *Subset
 	// Unreduced turns the reduction by symmetry off.
 	Unreduced bool
 	// SamePrivileges stops at a state in which more or fewer processes are privileged than at the start.

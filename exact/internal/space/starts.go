@@ -27,6 +27,8 @@ func (s *space) starts() (starts, error) {
 	switch {
 	case s.Faults < 0 || s.Faults > s.n || s.Faults > 0 && !s.unconditional():
 		return starts{}, fmt.Errorf("faults=%d: allowed are 0 to %d, and only 0 under an invariant", s.Faults, s.n)
+	case s.Inside != nil:
+		return s.subsetStarts(), nil
 	case s.Start != nil:
 		if !s.allows(s.Start) {
 			return starts{}, errors.New("the start is not a configuration of the system")

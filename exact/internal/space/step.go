@@ -77,7 +77,7 @@ func (s *stepLister) load(k key) {
 
 	s.movers = s.privileged
 	switch {
-	case s.settled && !s.AnyRule:
+	case s.settled && !s.AnyRule, !s.settled && s.Inside != nil:
 		s.movers = nil
 	case s.Daemon == network.RoundRobin && len(s.movers) > 0:
 		turn, first := s.turnOf(k), 0

@@ -156,7 +156,7 @@ func (w *Walk) Loop(ctx context.Context, along func(Arc) bool, visit func() erro
 		lapStarts = append(lapStarts, len(w.steps))
 		err := visit()
 		if err == nil && (len(w.steps) == lapStarts[lap] || w.State() != home) {
-			err = w.Seek(ctx, Course{Along: along, Goal: func(a Arc) bool { return a.To == home }})
+			err = w.Seek(ctx, Course{Along: along, Goal: func(a Arc) bool { return a.To == home && along(a) }})
 		}
 		if err != nil {
 			return results.Trace{}, err

@@ -119,6 +119,9 @@ func (i instance) Verify(ctx context.Context, opts exact.Options) (results.Verif
 	if err != nil {
 		return results.Verification{}, refusal.Mark(err)
 	}
+	if _, err := setup.System.Properties(); err != nil {
+		return results.Verification{}, refusal.Mark(err)
+	}
 	v, err := exact.Verify(ctx, setup.System, setup.Daemon, home, opts)
 	for k := range v.Counterexamples {
 		publish(setup.System, &v.Counterexamples[k].Trace)

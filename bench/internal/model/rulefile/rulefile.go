@@ -34,6 +34,7 @@ func Parse(file, text string) (model.Model, error) {
 		return nil, err
 	}
 	r := &rules{Protocol: p, about: model.Description{Name: p.Name, About: p.Title, Fingerprint: p.Fingerprint()}}
+	r.about.Properties = statedProperties(p)
 	var usage []string
 	for _, own := range p.Parameters {
 		r.about.Parameters = append(r.about.Parameters, model.Parameter{Name: own.Name, OfStart: own.Start != ""})
