@@ -77,7 +77,7 @@ func (c *checker) try(skipped string, check func() error) {
 
 // checkWhole answers all that the whole space tells, in the place of any earlier answers.
 func (c *checker) checkWhole(ctx context.Context) {
-	c.try("convergence was not verified, as the whole space is", func() error {
+	c.try("the whole space was not explored, as it is", func() error {
 		v, err := checkAll(ctx, c.setup, c.exploration)
 		if v.Asked = c.Asked; err == nil {
 			c.Verification = v

@@ -18,7 +18,7 @@ func summary(v results.Verification) string {
 	if v.Closed != nil {
 		closed = fmt.Sprint(*v.Closed)
 	}
-	return fmt.Sprintf("%v %v %v %s %s %v/%v", v.Configurations, v.Legitimate, v.Deadlocks, closed, v.Converges,
+	return fmt.Sprintf("%v %v %v %s %s %s %v/%v", v.Configurations, v.Legitimate, v.Deadlocks, closed, v.Converges, v.Against,
 		v.PlacementsReached, v.Placements)
 }
 
@@ -29,6 +29,9 @@ func checkCounterexamples(t *testing.T, setup network.Setup, v results.Verificat
 	shown := map[string]bool{}
 	for _, c := range v.Counterexamples {
 		shown[c.Property] = true
+		if len(c.Trace.Steps) == 1 && c.Trace.End != results.Deadlocked {
+			continue // a configuration that breaks a property
+		}
 		replay(t, setup, c.Trace, true)
 		if c.Trace.End != results.Loops {
 			continue
@@ -40,11 +43,13 @@ func checkCounterexamples(t *testing.T, setup network.Setup, v results.Verificat
 					slices.ContainsFunc(s.Fired, func(f *results.Firing) bool { return f.Process == j })
 			})
 		}
-		if fair == (v.Converges == results.Fair) {
-			t.Errorf("converges is %q, but the loop's fairness is %v", v.Converges, fair)
+		if unfair := c.Property == results.BreaksConvergence && v.Converges == results.Fair ||
+			c.Property == results.BreaksAgainst && v.Against == results.FairDaemon; fair == unfair {
+			t.Errorf("%s, but the fairness of the loop for %s is %v", summary(v), c.Property, fair)
 		}
 	}
 	if shown["closure"] == *v.Closed || shown["convergence"] == (v.Converges == results.Always) ||
+		shown["against"] == (v.Against == results.AnyDaemon) || shown["freeze"] && *v.Silent ||
 		shown["deadlock"] && v.Converges != results.NotConvergent {
 		t.Errorf("%s comes with counterexamples to %v", summary(v), shown)
 	}
@@ -52,24 +57,24 @@ func checkCounterexamples(t *testing.T, setup network.Setup, v results.Verificat
 
 func TestVerifyBuiltins(t *testing.T) {
 	for args, want := range map[string]string{
-		"burns-pachl n=5":                    "248832 20 0 true always 5/5",
-		"burns-pachl n=5 daemon=synchronous": "248832 20 0 true no 5/5",
-		"kmutex-uni n=5 k=2":                 "248832 20 0 true fair 10/10",
-		"kmutex-uni n=7 k=5":                 "<nil> <nil> <nil> <nil>  14/21",
-		"kmutex-uni n=13 k=11":               "<nil> <nil> <nil> <nil>  26/78",
-		"kmutex-bi n=7 k=5":                  "<nil> <nil> <nil> <nil>  21/21",
-		"token-balance n=11 k=4":             "1001 330 0 true fair 330/330",
-		"dijkstra n=4":                       "256 40 0 true always 4/4",
-		"herman n=5":                         "32 10 0 true probability-1 1/1",
-		"israeli-jalfon n=6":                 "63 6 0 true probability-1 6/6",
+		"burns-pachl n=5":                    "248832 20 0 true always any-daemon 5/5",
+		"burns-pachl n=5 daemon=synchronous": "248832 20 0 true no none 5/5",
+		"kmutex-uni n=5 k=2":                 "248832 20 0 true fair fair-daemon 10/10",
+		"kmutex-uni n=7 k=5":                 "21870000000 42 0 true   14/21",
+		"kmutex-uni n=13 k=11":               "3693695630658192526679212032 156 0 true   26/78",
+		"kmutex-bi n=5 k=2":                  "61917364224 320 0 true   10/10",
+		"token-balance n=11 k=4":             "1001 330 0 true fair fair-daemon 330/330",
+		"dijkstra n=4":                       "256 40 0 true always any-daemon 4/4",
+		"herman n=5":                         "32 10 0 true probability-1 any-daemon 1/1",
+		"israeli-jalfon n=6":                 "63 6 0 true probability-1 any-daemon 6/6",
 	} {
 		t.Run(args, func(t *testing.T) {
 			setup := protocoltest.Builtin(t, args)
 			v := must(Verify(t.Context(), setup.System, setup.Daemon, must(setup.System.Home())(t), Options{}))(t)
-			if got := summary(v); got != want || (v.Closed == nil) != (len(v.Notes) == 1) {
+			if got := summary(v); got != want || (v.Converges == "") != (len(v.Notes) == 1) {
 				t.Fatalf("got %s %q, want %s", got, v.Notes, want)
 			}
-			if v.Closed != nil {
+			if v.Converges != "" {
 				checkCounterexamples(t, setup, v)
 			}
 		})
@@ -102,7 +107,7 @@ func crossVerify(t *testing.T, setup network.Setup) {
 	setup.Start = nil
 	whole := Options{MaxStates: 20_000}.exploration()
 	whole.Unreduced = true
-	want, err := verify(t.Context(), setup, whole)
+	want, err := verify(t.Context(), setup, whole, results.AllParts)
 	if _, outside := errors.AsType[*network.RangeError](err); outside || pastLimit(err) {
 		t.Skip(err)
 	}

@@ -121,14 +121,7 @@ func (l *layout) find(ctx context.Context, steps int64, conditions []Condition) 
 		}
 		clauses = clause{l.translators[c.System], c.Node, c.Truth, c.Everywhere, c.Somewhere}.split(clauses)
 	}
-	// Counts go first. They tie the tracks down, which keeps small what the other clauses add.
-	slices.SortStableFunc(clauses, func(a, b clause) int {
-		return cmp.Compare(network.Truth(a.everywhere), network.Truth(b.everywhere))
-	})
-	root := l.distinctIdentifiers()
-	for _, c := range clauses {
-		root = c.narrow(root)
-	}
+	root := l.narrow(l.distinctIdentifiers(), clauses)
 	set := &Set{layout: *l, root: root}
 	if set.count(); l.err != nil {
 		err := l.err

@@ -35,7 +35,7 @@ type table struct {
 	err          error
 }
 
-// operation is an arithmetic operation of the rules. A sum stops growing at most, if that is above 0.
+// operation is an arithmetic operation of the rules. If most is above 0, a sum need not grow past it.
 type operation struct {
 	op   network.Op
 	most int32
@@ -176,8 +176,10 @@ func (t *table) shortcut(o operation, a, b ref) (result ref, plain bool) {
 			return b, true
 		}
 	case network.OpAdd:
-		if o.most == 0 && (a == no || b == no) {
+		if a == no || b == no {
 			return max(a, b), true
+		} else if o.most == 1 && (a == yes || b == yes) {
+			return yes, true
 		}
 	}
 	if !t.isConstant(a) || !t.isConstant(b) {

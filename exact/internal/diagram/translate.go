@@ -160,25 +160,35 @@ func (t *translator) isCount(id network.NodeID) bool {
 	return n.Op == network.OpTotal && t.system.Nodes[n.A].Span == network.Span{Lo: 0, Hi: 1}
 }
 
-// narrow returns the configurations of a set that meet the clause.
-func (c clause) narrow(set ref) ref {
-	if c.somewhere {
-		nowhere := clause{c.translator, c.id, !c.truth, true, false}
-		return c.do(network.OpLess, nowhere.narrow(set), set)
+// at returns where the clause's node has its truth value at a process.
+func (c clause) at(j int) ref {
+	holds := c.value(site{id: c.id, j: j})
+	if !c.truth {
+		return c.not(holds)
 	}
-	processes := c.processes
-	if !c.everywhere {
-		processes = []int{0}
+	return holds
+}
+
+// narrow returns the configurations of a set that meet some clauses.
+func (l *layout) narrow(set ref, clauses []clause) ref {
+	// Counts go first. They tie the tracks down, which keeps small what the other clauses add.
+	for _, c := range clauses {
+		if !c.everywhere && !c.somewhere && set != no {
+			set = l.do(network.OpAnd, c.at(0), set)
+		}
 	}
-	for _, j := range processes {
-		if set == no {
-			break
+	for _, j := range l.processes {
+		for _, c := range clauses {
+			if c.everywhere && set != no {
+				set = l.do(network.OpAnd, c.at(j), set)
+			}
 		}
-		holds := c.value(site{id: c.id, j: j})
-		if !c.truth {
-			holds = c.not(holds)
+	}
+	for _, c := range clauses {
+		if c.somewhere {
+			nowhere := clause{c.translator, c.id, !c.truth, true, false}
+			set = l.do(network.OpLess, l.narrow(set, []clause{nowhere}), set)
 		}
-		set = c.do(network.OpAnd, holds, set)
 	}
 	return set
 }

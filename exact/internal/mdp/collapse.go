@@ -17,36 +17,13 @@ type collapsed struct {
 	looping  []bool   // by state: it is in an end component
 }
 
-// freeEndComponents drops the free actions that leave their strongly connected component, until none does.
-// It returns those left, and the components, which are nil if no action is left.
+// freeEndComponents is endComponents for those of the allowed actions that cost nothing.
 func (p *Process) freeEndComponents(ctx context.Context, allowed []bool) ([]bool, *markov.Components, error) {
 	internal := make([]bool, len(p.ends))
 	p.eachAction(func(_, action uint32, edges []markov.Edge) {
 		internal[action] = allowed[action] && !slices.ContainsFunc(edges, func(e markov.Edge) bool { return e.Cost > 0 })
 	})
-	for slices.Contains(internal, true) {
-		rows := make([][]markov.Edge, len(p.Rows))
-		p.eachAction(func(state, action uint32, edges []markov.Edge) {
-			if internal[action] {
-				rows[state] = append(rows[state], edges...)
-			}
-		})
-		components, err := markov.FindComponents(ctx, rows, len(rows))
-		if err != nil {
-			return nil, nil, err
-		}
-		dropped := false
-		p.eachAction(func(state, action uint32, edges []markov.Edge) {
-			leaves := func(e markov.Edge) bool { return components.Of[e.To] != components.Of[state] }
-			if internal[action] && slices.ContainsFunc(edges, leaves) {
-				internal[action], dropped = false, true
-			}
-		})
-		if !dropped {
-			return internal, components, nil
-		}
-	}
-	return internal, nil, nil
+	return p.endComponents(ctx, internal)
 }
 
 // collapse keeps only the allowed actions, and collapses the free end components that they form.

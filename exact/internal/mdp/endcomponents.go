@@ -24,3 +24,31 @@ func (p *Process) EndComponents(ctx context.Context, among []bool) (components *
 	slices.Sort(ends)
 	return components, slices.Compact(ends), nil
 }
+
+// endComponents drops those of some actions that leave their strongly connected component, until none does.
+// It returns those left, and the components, which are nil if no action is left.
+func (p *Process) endComponents(ctx context.Context, internal []bool) ([]bool, *markov.Components, error) {
+	for slices.Contains(internal, true) {
+		rows := make([][]markov.Edge, len(p.Rows))
+		p.eachAction(func(state, action uint32, edges []markov.Edge) {
+			if internal[action] {
+				rows[state] = append(rows[state], edges...)
+			}
+		})
+		components, err := markov.FindComponents(ctx, rows, len(rows))
+		if err != nil {
+			return nil, nil, err
+		}
+		dropped := false
+		p.eachAction(func(state, action uint32, edges []markov.Edge) {
+			leaves := func(e markov.Edge) bool { return components.Of[e.To] != components.Of[state] }
+			if internal[action] && slices.ContainsFunc(edges, leaves) {
+				internal[action], dropped = false, true
+			}
+		})
+		if !dropped {
+			return internal, components, nil
+		}
+	}
+	return internal, nil, nil
+}
