@@ -16,7 +16,7 @@ var mayImport = map[string][]string{
 	"sim":     {},
 	"exact":   {"results", "sim/network", "sim/topology", "sim/janken", "sim/input"},
 	"results": {"sim"},
-	"plots":   {"results"},
+	"plots":   {"results", "results/fit"},
 }
 
 func TestDataFlowsOneWay(t *testing.T) {

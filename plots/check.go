@@ -12,6 +12,7 @@ import (
 	"example.org/settle/plots/internal/series"
 	"example.org/settle/plots/internal/typeset"
 	"example.org/settle/results"
+	"example.org/settle/results/fit"
 )
 
 // CheckDescription returns an error for the first key of a figure that cannot be obeyed, and for text that the
@@ -146,9 +147,9 @@ func (m *fieldErrors) checkX(f results.Figure) string {
 func (m *fieldErrors) checkGrowth(f results.Figure) {
 	if x := m.checkX(f); x != "" && asksForFit(f) && len(f.Points) > 0 {
 		fits := slices.ContainsFunc(series.Split(f.Points, x), func(s series.Series) bool {
-			return len(series.Values(s.Points, x)) >= numeric.MinFitPoints
+			return len(series.Values(s.Points, x)) >= fit.MinPoints
 		})
-		m.addIf(!fits, "fit", "needs a series with %d values of %s, and there is none", numeric.MinFitPoints, x)
+		m.addIf(!fits, "fit", "needs a series with %d values of %s, and there is none", fit.MinPoints, x)
 	}
 }
 
@@ -259,7 +260,7 @@ func mayHaveResiduals(f results.Figure) bool {
 		return true
 	}
 	x, _ := series.AxisParam(f.Points, "x", f.X)
-	fitted := x == series.SizeParam && f.Fit == "" && len(series.Values(f.Points, x)) >= numeric.MinFitPoints
+	fitted := x == series.SizeParam && f.Fit == "" && len(series.Values(f.Points, x)) >= fit.MinPoints
 	return cmp.Or(f.Of, results.Mean) == results.Mean &&
 		slices.ContainsFunc(f.Points, func(p results.Point) bool { return p.Tally != nil && (p.Law != nil || fitted) })
 }

@@ -7,7 +7,7 @@
 // concurrent use.
 //
 // Each kind of figure has a function here that builds a chart: panels of gonum plotters, legends and a table of the
-// data. The packages under internal do the rest: series groups the points, numeric computes fits and survival
+// data. The packages under internal do the rest: series groups the points, numeric computes survival
 // functions, layout and typeset place everything on the page, picture encodes it, htmlreport writes report.html,
 // and outdir keeps the user's own files safe.
 package plots

@@ -55,7 +55,7 @@ func TestFiguresSayWhatTheyShow(t *testing.T) {
 		"past float64": {results.Figure{YScale: results.Linear,
 			Points: points{exactOnly("n=2", results.Float(2)), exactOnly("n=10000", huge)}}, []string{"10^(1000)"}},
 		"fit": {results.Figure{Points: quadratic},
-			[]string{"n^(2.00000 ± 0.00000)", "fit, exponent with 95% CI, Student's t"}},
+			[]string{"n^(2.00000 ± 0.00020)", "fit, ± 95% CI, allowing for lower-order terms"}},
 		"0 on a log scale": {
 			results.Figure{YScale: results.Log,
 				Points: points{exactOnly("n=1", results.Float(0)), exactOnly("n=2", results.Float(1))}},

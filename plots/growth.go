@@ -14,6 +14,7 @@ import (
 	"example.org/settle/plots/internal/series"
 	"example.org/settle/plots/internal/typeset"
 	"example.org/settle/results"
+	"example.org/settle/results/fit"
 )
 
 // growthChart draws a quantity against a parameter, with a series for each setting of the other parameters. A
@@ -131,7 +132,7 @@ func (g *growth) xAxis(logY bool) layout.Axis {
 		for _, e := range s.estimates {
 			xs = append(xs, e.x)
 		}
-		if f := cmp.Or(s.fit, numeric.BestFit("", s.observations())); f != nil && f.Form == results.PowerLaw {
+		if f := cmp.Or(s.fit, fit.Of("", s.observations())); f != nil && f.Form != results.Exponential {
 			powerLaws++
 		} else if f != nil {
 			multiple = math.Inf(1)
@@ -165,7 +166,7 @@ func (g *growth) noteMissingFits(c *chart) {
 		}
 	}
 	if len(unfitted) > 0 {
-		c.addNote("No fit, which needs %d finite values above 0, for %s.", numeric.MinFitPoints, listSome(unfitted))
+		c.addNote("No fit, which needs %d finite values above 0, for %s.", fit.MinPoints, listSome(unfitted))
 	}
 }
 
@@ -178,14 +179,18 @@ func (g *growth) keyPen() layout.Pen {
 }
 
 // fitFormula writes a fit as markup, such as n^{2.01 ± 0.03}, with the given name for the variable.
-func fitFormula(f *numeric.Fit, variable string) string {
-	margin := results.Float(max(f.Margin, 1e-4*math.Abs(f.Exponent))) // a perfect fit needs no more digits
-	exponent := typeset.NumberMarkup(results.Float(f.Exponent).RoundTo(margin)) +
-		"\u00a0±\u00a0" + typeset.NumberMarkup(results.Float(f.Margin).RoundTo(margin))
-	if f.Form == results.PowerLaw {
-		return fmt.Sprintf("%s^{%s}", variable, exponent)
+func fitFormula(f *fit.Fit, variable string) string {
+	if !f.HasInterval() {
+		return "growth unclear"
 	}
-	return fmt.Sprintf("e^{(%s)\u00a0%s}", exponent, variable)
+	rate, margin := f.Rounded()
+	b := typeset.NumberMarkup(rate) + "\u00a0±\u00a0" + typeset.NumberMarkup(margin)
+	return fmt.Sprintf(map[results.Fit]string{
+		results.PowerLaw:    "%[2]s^{%[1]s}",
+		results.Exponential: "e^{(%s)\u00a0%s}",
+		results.Logarithmic: "(%s)\u00a0ln\u00a0%s",
+		results.NLogN:       "(%s)\u00a0%s\u00a0ln\u00a0%[2]s",
+	}[f.Form], b, variable)
 }
 
 // values returns the series as a curve, taking y from each estimate with the given function.
@@ -231,11 +236,11 @@ func (g *growth) fitLabel() string {
 	starts := series.Distinct(fitted, func(s growthSeries) float64 { return s.fit.From })
 	switch {
 	case !slices.ContainsFunc(fitted, func(s growthSeries) bool { return s.fit.From > s.estimates[0].x }):
-		return "fit, exponent with " + numeric.FitMethod
+		return "fit, ± " + fit.Method
 	case len(starts) == 1:
-		return fmt.Sprintf("fit for %s ≥ %.15g, ± %s", series.ParamLabel(g.param), starts[0], numeric.FitMethod)
+		return fmt.Sprintf("fit for %s ≥ %.15g, ± %s", series.ParamLabel(g.param), starts[0], fit.Method)
 	}
-	return fmt.Sprintf("fit for larger %s, ± %s", series.ParamLabel(g.param), numeric.FitMethod)
+	return fmt.Sprintf("fit for larger %s, ± %s", series.ParamLabel(g.param), fit.Method)
 }
 
 // drawCurves draws the user's formulas as dashed lines, each in the colour of the series that it belongs to.

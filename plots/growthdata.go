@@ -2,14 +2,13 @@ package plots
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"example.org/settle/plots/internal/layout"
-	"example.org/settle/plots/internal/numeric"
 	"example.org/settle/plots/internal/series"
 	"example.org/settle/plots/internal/typeset"
 	"example.org/settle/results"
+	"example.org/settle/results/fit"
 )
 
 // estimate is what is known of the plotted quantity at one point: its exact value, its simulated value, or both.
@@ -49,8 +48,8 @@ func (e estimate) best() results.Number { return cmp.Or(e.exact, e.mean) }
 type growthSeries struct {
 	series.Series
 	layout.Pen
-	estimates []estimate   // by rising x
-	fit       *numeric.Fit // may be nil
+	estimates []estimate // by rising x
+	fit       *fit.Fit   // may be nil
 }
 
 // growth holds the data of a growth figure.
@@ -89,11 +88,8 @@ func newGrowth(t layout.Theme, figure results.Figure) (*growth, error) {
 		}
 		slices.SortStableFunc(s.estimates, func(a, b estimate) int { return cmp.Compare(a.x, b.x) })
 		// By default, fit only growth with n, and only where some size has no exact value.
-		switch {
-		case param == series.SizeParam && (figure.Fit != "" || s.isUnsolved()):
-			s.fit = numeric.GrowthFit(figure.Fit, s.observations())
-		case g.words == nil && figure.Fit != "":
-			s.fit = numeric.BestFit(figure.Fit, s.observations())
+		if g.words == nil && (figure.Fit != "" || param == series.SizeParam && s.isUnsolved()) {
+			s.fit = fit.Of(figure.Fit, s.observations())
 		}
 		g.series = append(g.series, s)
 	}
@@ -105,15 +101,10 @@ func (s growthSeries) isUnsolved() bool {
 	return slices.ContainsFunc(s.estimates, func(e estimate) bool { return e.mean.Exists() && !e.exact.Exists() })
 }
 
-// observations returns the data for a fit: ln y at each x. The standard error of ln y is, to first order, the
-// relative error of y.
-func (s growthSeries) observations() (observations []numeric.Observation) {
+// observations returns the data for a fit.
+func (s growthSeries) observations() (observations []fit.Observation) {
 	for _, e := range s.estimates {
-		o := numeric.Observation{X: e.x, LogY: e.best().Log10() * math.Ln10}
-		if relative := e.stderr.Float64() / e.mean.Float64(); !e.exact.Exists() && numeric.Finite(relative) {
-			o.Stderr = relative
-		}
-		if numeric.Finite(o.LogY) {
+		if o, found := fit.Observe(e.x, e.exact, e.mean, e.stderr); found {
 			observations = append(observations, o)
 		}
 	}
@@ -157,8 +148,8 @@ func (g *growth) table() results.Table {
 				number(e.exact), number(e.residual), {}, number(s.fit.At(e.x)),
 			}
 			if f := s.fit; f != nil {
-				row = append(row, text(string(f.Form)), floatCell(f.Exponent),
-					floatCell(f.Exponent-f.Margin), floatCell(f.Exponent+f.Margin))
+				row = append(row, text(string(f.Form)), floatCell(f.Rate),
+					floatCell(f.Rate-f.Margin), floatCell(f.Rate+f.Margin))
 			}
 			if add(row...); searched {
 				t.Rows[len(t.Rows)-1][len(t.Columns)-1] = number(e.longest)

@@ -34,7 +34,7 @@ const (
 	Log    Scale = "log"
 )
 
-// Fit is the form of the function fitted to a growth curve. The empty one fits the better of the two forms to each
+// Fit is the form of the function fitted to a growth curve. The empty one fits the best of the forms to each
 // series that has points with no exact value.
 type Fit string
 
@@ -42,7 +42,10 @@ type Fit string
 const (
 	NoFit       Fit = "none"
 	PowerLaw    Fit = "power"       // a·x^b
-	Exponential Fit = "exponential" // a·b^x
+	Exponential Fit = "exponential" // a·e^(bx)
+	Logarithmic Fit = "logarithmic" // b·ln x
+	NLogN       Fit = "n-log-n"     // b·x·ln x
+	BestFit     Fit = "best"        // whichever of these suits the points best
 )
 
 // Figure describes a figure and holds its data. A study file decodes into the
@@ -105,7 +108,7 @@ func (f Figure) Validate() error {
 		oneOf("of", f.Of, Mean, Variance, MaxMean, WorstCase),
 		oneOf("x_scale", f.XScale, Linear, Log),
 		oneOf("y_scale", f.YScale, Linear, Log),
-		oneOf("fit", f.Fit, NoFit, PowerLaw, Exponential),
+		oneOf("fit", f.Fit, NoFit, PowerLaw, Exponential, Logarithmic, NLogN, BestFit),
 		oneOf("columns", f.Columns, 1, 2),
 	)
 }

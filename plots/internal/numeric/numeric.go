@@ -1,10 +1,16 @@
-// Package numeric computes what figures show beyond the stored results: fitted growth rates, survival functions and
+// Package numeric computes what figures show beyond the stored results: survival functions and
 // their confidence intervals. It draws nothing.
 package numeric
 
 import (
 	"cmp"
 	"math"
+)
+
+// Level is the confidence of the intervals and bands that figures compute themselves.
+const (
+	Level     = 0.95
+	LevelText = "95%"
 )
 
 // Finite reports whether x is neither NaN nor an infinity.
