@@ -54,7 +54,9 @@ type Point struct {
 	Model  string `json:"model"`
 	Params Params `json:"params"`
 	// Unit is what the time counts: "rounds" for a game, a ring's measure.
-	Unit     string `json:"unit,omitzero"`
+	Unit string `json:"unit,omitzero"`
+	// Quantity names what is measured, unless that is the time: a cost, or an observed expression.
+	Quantity string `json:"quantity,omitzero"`
 	MaxSteps uint64 `json:"max_steps,omitzero"` // the cap on a trial; 0 means none
 	Seed     uint64 `json:"seed"`
 

@@ -52,7 +52,7 @@ func (s *System) Terms(root NodeID) (terms []NodeID) {
 
 // Window returns all that a process reads or writes: in its rules, and in what it adds to any total.
 func (s *System) Window() Reach {
-	roots := slices.Concat(s.Terms(s.Legitimate), s.Terms(s.Invariant), []NodeID{s.Privileged})
+	roots := slices.Concat(s.Terms(s.Legitimate), s.Terms(s.Invariant), s.ObservedTerms(), s.Costs, []NodeID{s.Privileged})
 	var window Reach
 	for _, rule := range s.Rules {
 		roots = append(roots, rule.Guard)

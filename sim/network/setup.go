@@ -27,7 +27,7 @@ func VolunteerBits(privilegedNeighbours int) int { return bits.Len(uint(privileg
 // OneMover reports whether a daemon chooses one process a step.
 func (d Daemon) OneMover() bool { return d == Central || d == RoundRobin }
 
-// Measure is what a trial's time counts.
+// Measure is what a trial's time counts: one of the three below, or the name of a cost.
 type Measure string
 
 // The measures.
@@ -67,5 +67,5 @@ func Daemons() []Daemon {
 	return []Daemon{Central, RoundRobin, Distributed, Synchronous, LocallyCentral}
 }
 
-// Measures lists the measures.
+// Measures lists the measures that every protocol has.
 func Measures() []Measure { return []Measure{Steps, Moves, Rounds} }

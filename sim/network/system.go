@@ -27,6 +27,12 @@ type System struct {
 	Legitimate NodeID // of the network: reads the state through OpTotal only
 	Invariant  NodeID // likewise; the constant 1 where the protocol has none
 
+	// Costs holds, by rule, what a firing adds to a measure that is a cost. It is nil under any other.
+	// Each is never negative, and reads no draw and no total.
+	Costs []NodeID
+	// Observed is nil unless trials are played for the value of an expression.
+	Observed *Observable
+
 	InvariantName string                 // for messages: "the invariant of token-balance at n=5 k=2: ..."
 	BuildHome     func() (Config, error) // nil where the protocol has no start named "home"; it gives nil where that is drawn
 
@@ -138,6 +144,12 @@ func (w Write) Reads() []NodeID {
 // Roots returns every field that names a node, apart from the nodes' own.
 func (s *System) Roots() []*NodeID {
 	roots := []*NodeID{&s.Privileged, &s.Legitimate, &s.Invariant}
+	for r := range s.Costs {
+		roots = append(roots, &s.Costs[r])
+	}
+	if s.Observed != nil {
+		roots = append(roots, &s.Observed.Node)
+	}
 	for r := range s.Rules {
 		roots = append(roots, &s.Rules[r].Guard)
 		for i := range s.Rules[r].Writes {

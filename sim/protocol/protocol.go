@@ -42,6 +42,22 @@ func Parse(file, text string) (*Protocol, error) {
 // Fingerprint is a hash of all that decides the protocol's trials at given parameters.
 func (p *Protocol) Fingerprint() string { return p.rules.Fingerprint() }
 
+// CostFingerprint is a hash of what a measure adds up. It is empty for steps, moves and rounds.
+func (p *Protocol) CostFingerprint(measure network.Measure) string {
+	return p.rules.CostFingerprint(measure)
+}
+
+// Counted says in words what a measure that is a cost counts. It is empty for steps, moves and rounds.
+func (p *Protocol) Counted(measure network.Measure) string {
+	switch {
+	case !measure.IsCost():
+		return ""
+	case p.rules.Costs[measure] == nil:
+		return "firings of " + string(measure)
+	}
+	return string(measure)
+}
+
 // Request names one point of a protocol. An empty field asks for the default.
 type Request struct {
 	Params Params
@@ -57,6 +73,7 @@ type Request struct {
 	Measure   network.Measure
 	Start     string // "random", "zero" or a start that the protocol names; empty with From
 	From      string // a configuration, as System.ParseConfig reads it
+	Observe   string // an expression over the whole network, for System.Observed
 	Faults    int
 	Unchecked bool // take parameters that the protocol's "require" rules out
 }

@@ -25,7 +25,7 @@ func (p *Protocol) Resolve(r Request) (Request, error) {
 		r.Start = cmp.Or(r.Start, p.Starts[0])
 	}
 	err := cmp.Or(p.allows("daemon", string(r.Daemon), rulefile.Names(p.Daemons), rulefile.Names(network.Daemons())),
-		p.allows("measure", string(r.Measure), rulefile.Names(network.Measures()), nil))
+		p.allows("measure", string(r.Measure), rulefile.Names(p.Measures), nil))
 	switch {
 	case err != nil:
 	case r.From == "":
@@ -193,7 +193,7 @@ func (p *Protocol) Bind(params Params) (*network.System, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, _, err := bind.System(p.rules, params, Request{Params: params}.graph())
+	s, _, err := bind.System(p.rules, params, Request{Params: params}.graph(), bind.Quantities{})
 	return s, err
 }
 
@@ -203,7 +203,13 @@ func (p *Protocol) Setup(r Request) (network.Setup, error) {
 	if err != nil {
 		return network.Setup{}, err
 	}
-	s, namedStart, err := bind.System(p.rules, r.Params, r.graph())
+	quantities := bind.Quantities{Costs: p.rules.CostsOf(r.Measure)}
+	if r.Observe != "" {
+		if quantities.Observed, err = p.rules.ParseObservable(r.Observe); err != nil {
+			return network.Setup{}, fmt.Errorf("cannot observe `%s`: %w", r.Observe, err)
+		}
+	}
+	s, namedStart, err := bind.System(p.rules, r.Params, r.graph(), quantities)
 	if err != nil {
 		return network.Setup{}, err
 	}

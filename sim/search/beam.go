@@ -98,11 +98,13 @@ func (b *beam) branchOut(t *stepper.Trial, from branch) error {
 				for _, c := range changes {
 					after += b.potential.keys[c.Cell] * uint64(c.Value-t.Config[c.Cell])
 				}
-				if _, seen := b.seen[after]; seen || len(changes) == 0 && b.Measure == network.Moves && b.Daemon != network.RoundRobin {
+				cost := t.Cost(b.tried)
+				free := b.Measure == network.Moves || b.Measure.IsCost() && cost == 0
+				if _, seen := b.seen[after]; seen || len(changes) == 0 && free && b.Daemon != network.RoundRobin {
 					continue
 				}
 				from.process, from.rule, from.draws, from.count = int32(j), int32(rule), int32(len(b.draws)), int32(len(b.tried.Draws))
-				from.score = estimate + b.potential.gain(t.Config, changes) + float32(b.noise*b.random.Float32())
+				from.score = estimate + float32(cost) + b.potential.gain(t.Config, changes) + float32(b.noise*b.random.Float32())
 				b.seen[after], b.branches, b.draws = struct{}{}, append(b.branches, from), append(b.draws, b.tried.Draws...)
 			}
 		}

@@ -49,7 +49,7 @@ func newPlayer(setup network.Setup, anyRule bool) *player {
 	if s.Linked() {
 		price *= int64(1 + s.Graph.Edges()/s.N/3)
 	}
-	guards := []network.NodeID{s.Privileged}
+	guards := append([]network.NodeID{s.Privileged}, s.Costs...)
 	for _, rule := range s.Rules {
 		guards = append(guards, rule.Guard)
 	}
@@ -237,9 +237,9 @@ func (p *player) score(f stepper.Firing) (float64, error) {
 	p.work += p.price * int64(1+len(refreshed))
 	switch {
 	case outlook.Moves:
-	case p.Measure == network.Moves: // it would only waste effort
+	case p.Measure == network.Moves, p.Measure.IsCost() && p.trial.Cost(f) == 0: // it would only waste effort
 		score -= outranksAll
-	case p.Measure == network.Steps: // it can be repeated for ever
+	case p.Measure != network.Rounds: // it can be repeated for ever
 		score += outranksAll
 	}
 	pattern := spread(outlook.Pattern<<8+uint64(f.Rule)) % patterns

@@ -68,8 +68,12 @@ func (t *Trial) count(firings []Firing) {
 		for _, f := range firings {
 			t.pending.put(f.Process, false)
 		}
-	default:
+	case network.Steps, "":
 		t.Time++
+	default:
+		for _, f := range firings {
+			t.Time += uint64(t.Cost(f))
+		}
 	}
 }
 

@@ -133,6 +133,14 @@ func (t *Trial) KeepsInvariant() bool {
 	return t.stepper.rules.Holds(t.stepper.System.Invariant, t.totals[t.stepper.legitimateTerms:])
 }
 
+// Observed returns the value of the node of the system's observable.
+func (t *Trial) Observed() int64 {
+	return t.stepper.rules.Value(t.stepper.System.Observed.Node, t.Config, 0, nil)
+}
+
+// Cost returns what a firing would add to a measure that is a cost.
+func (t *Trial) Cost(f Firing) int64 { return t.stepper.rules.Cost(f.Rule, t.Config, f.Process) }
+
 // Deadlocked reports whether no process is privileged.
 func (t *Trial) Deadlocked() bool { return t.privileged.size == 0 }
 

@@ -48,6 +48,8 @@ type Point struct {
 	Params   results.Params      // as tables show them, defaults included
 	Values   map[string]*big.Rat // the numeric ones, for formulas
 	Unit     string              // what the time counts
+	// Quantity names what is measured, unless that is the time.
+	Quantity string
 	// ID names all that decides the distribution of the time. Names of files and models are no part of it.
 	ID string
 	// Identity is the parameters as the ID has them. Implied is Params with the settings that go without saying,
@@ -107,7 +109,7 @@ func (p *Point) String() string {
 
 // Record returns the point with no results yet.
 func (p *Point) Record() results.Point {
-	return results.Point{Model: p.Name(), Params: p.Params, Unit: p.Unit}
+	return results.Point{Model: p.Name(), Params: p.Params, Unit: p.Unit, Quantity: p.Quantity}
 }
 
 // Size is the number of processes or players, or 1 where the model has no n.

@@ -46,6 +46,9 @@ func Roles(s *network.System) []int {
 		p.kinds[id] = p.kindOf(network.NodeID(id), n)
 	}
 	p.numbers(s.Privileged, s.Legitimate, s.Invariant)
+	if p.numbers(s.Costs...); s.Observed != nil {
+		p.numbers(s.Observed.Node)
+	}
 	for _, rule := range s.Rules {
 		p.numbers(rule.Guard)
 		for _, w := range rule.Writes {

@@ -30,13 +30,13 @@ func (s *Solver) Distribution(ctx context.Context, table *pmf.Table) error {
 	for c := range history {
 		history[c] = slices.Repeat([]pmf.Chances{{After: 1}}, len(s.Rows))
 	}
+	twice := slices.Repeat(history, 2) // the history slides along it, and so turns with no copy
 	start := s.startRow()
 	// Each goroutine's share is large enough to pay for waking it.
 	share := max(1, int(float64(len(s.Rows))*100_000/s.DistributionWork()))
 	for t := 0; !table.Done(); t++ {
-		now := history[maxCost]
-		copy(history[1:], history)
-		history[0] = now
+		history = twice[maxCost-t%(maxCost+1):][:maxCost+1]
+		now := history[0]
 		err := parallel.Ranges(ctx, s.limits.Workers, len(now), share, func(_, lo, hi int) error {
 			for state := lo; state < hi; state++ {
 				switch row := s.Rows[state]; {

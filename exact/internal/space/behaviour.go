@@ -147,7 +147,8 @@ func (l *behaviours) evaluate(j int) *behaviour {
 	}
 	for rule := 0; result.privileged && result.err == nil && rule < len(l.System.Rules); rule++ {
 		if l.evaluator.Enabled(rule, l.old, j) {
-			result.err = l.fire(result, j, outcome{chance: 1, exact: certain, rule: rule}, 1)
+			cost := uint32(l.evaluator.Cost(rule, l.old, j))
+			result.err = l.fire(result, j, outcome{chance: 1, exact: certain, rule: rule, cost: cost}, 1)
 			if !l.AnyRule && !l.Adversary {
 				break
 			}

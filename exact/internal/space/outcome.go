@@ -15,6 +15,7 @@ type outcome struct {
 	chance  float64
 	exact   *big.Rat
 	rule    int
+	cost    uint32  // of the rule, under a measure that is a cost
 	draws   []drawn // those that it depends on
 }
 
@@ -103,14 +104,14 @@ func (l *behaviours) changes(rule, j int) (changes []change, err error) {
 	return changes, err
 }
 
-// mergeOutcomes joins the outcomes that make the same changes, and rounds the chances.
+// mergeOutcomes joins the outcomes that make the same changes at the same cost, and rounds the chances.
 func mergeOutcomes(all []outcome) (merged []outcome) {
 	if len(all) == 1 {
 		return all
 	}
 	index := map[string]int{}
 	for _, o := range all {
-		var name []byte
+		name := binary.AppendUvarint(nil, uint64(o.cost))
 		for _, c := range o.changes {
 			for _, part := range [...]uint64{uint64(c.offset), uint64(c.shift), c.mask} {
 				name = binary.AppendUvarint(name, part)

@@ -80,7 +80,7 @@ func (p *prover) agrees(k key, j int, m *symmetry) bool {
 			if p.Adversary { // it chooses the rule, so the same rule must give the same chances
 				to = append(to, uint64(l.outcomes[i].rule))
 			}
-			chances[fmt.Sprint(to)] = l.outcomes[i].exact
+			chances[fmt.Sprint(to, l.outcomes[i].cost)] = l.outcomes[i].exact
 		}
 		return chances
 	}

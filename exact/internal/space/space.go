@@ -52,7 +52,7 @@ type space struct {
 
 	stateLimit            int64            // MaxStates, lowered for long states
 	legitimate, invariant []network.NodeID // the terms whose totals each condition reads
-	terms                 []network.NodeID // of legitimate, then of invariant
+	terms                 []network.NodeID // of legitimate, of invariant, and of the observable
 	window                window
 	group                 group
 }
@@ -85,7 +85,7 @@ func newSpace(setup network.Setup, opts Options) *space {
 	}
 	s.words = (s.n*s.slot + 63) / 64
 	s.legitimate, s.invariant = s.System.Terms(s.System.Legitimate), s.System.Terms(s.System.Invariant)
-	s.terms = slices.Concat(s.legitimate, s.invariant)
+	s.terms = slices.Concat(s.legitimate, s.invariant, s.System.ObservedTerms())
 	s.window = s.newWindow()
 	// A state takes about 100 bytes beside its key, and a key twice its size while
 	// tables grow. A long one counts as several, for its memory or for its time.

@@ -223,8 +223,12 @@ func (s *stepLister) finish(chance float64) bool {
 		}
 	case network.Rounds:
 		s.markPending()
-	default:
+	case network.Steps, "":
 		s.cost = 1
+	default:
+		for _, p := range s.picks {
+			s.cost += p.cost
+		}
 	}
 	return s.visit()
 }

@@ -110,7 +110,7 @@ func withEffective(s *network.System) (*network.System, network.NodeID) {
 // hasIdleSteps reports whether a setup has steps that can be counted without being made.
 func hasIdleSteps(setup network.Setup) bool {
 	s := setup.System
-	return setup.Daemon == network.Central && setup.Measure != network.Rounds &&
+	return setup.Daemon == network.Central && setup.Measure != network.Rounds && !idleStepsCost(setup) &&
 		slices.ContainsFunc(s.Rules, func(rule network.Rule) bool {
 			return len(rule.Writes) == 0 && s.Nodes[rule.Guard].Hi > 0
 		})

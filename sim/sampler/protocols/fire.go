@@ -12,6 +12,7 @@ type firing struct {
 	cells         []lanes.Cell // those that it may change
 	before, after map[lanes.Cell]lanes.Bit
 	moved         lanes.Bit
+	cost          lanes.Word // 0 unless the measure is a cost
 	outOfRange    lanes.Bit
 }
 
@@ -37,6 +38,7 @@ type assignment struct {
 // fire applies the first enabled rule in the acting lanes, where the process must be privileged.
 func (g *gateBuilder) fire(acting lanes.Bit) *firing {
 	c, f := g.c, &firing{before: map[lanes.Cell]lanes.Bit{}, after: map[lanes.Cell]lanes.Bit{}}
+	f.cost = lanes.Constant(0)
 	var targets []target
 	assignments := map[target][]assignment{}
 	for r, rule := range g.System.Rules {
@@ -44,6 +46,9 @@ func (g *gateBuilder) fire(acting lanes.Bit) *firing {
 		if r < len(g.System.Rules)-1 {
 			guard := g.holds(rule.Guard, 0)
 			fires, acting = c.And(acting, guard), c.And(acting, guard.Not())
+		}
+		if g.Measure.IsCost() {
+			f.cost = c.Select(fires, g.value(g.System.Costs[r], 0), f.cost)
 		}
 		overwritten := map[target]lanes.Bit{}
 		for _, w := range slices.Backward(rule.Writes) {

@@ -16,6 +16,7 @@ type graphMethod struct {
 	flips              map[lanes.Column]lanes.Column // by the columns of the state that rules write
 	written            []lanes.Column                // those columns
 	misfits            []lanes.Column                // one or none: a firing leaves a domain
+	costs              []lanes.Column                // of a firing, where the measure is a cost
 	previous           []lanes.Column                // of written, before the last step, where the invariant is tested
 	writesOthers       bool
 
@@ -64,6 +65,9 @@ func (b *batchLayout) compileGraphStep(style firingStyle) *graphMethod {
 		for _, w := range rule.Writes {
 			p.allotWrite(w)
 		}
+	}
+	if b.Measure.IsCost() {
+		p.costs = b.layout.Columns(lanes.BitsFor(0, int64(b.mostCharge())))
 	}
 	terms := s.Terms(s.Legitimate)
 	if !s.ConservesInvariant() {
@@ -186,7 +190,9 @@ func (p *graphMethod) flip(g *gateBuilder, column lanes.Column) lanes.Bit {
 // compileReview builds the programs that count a step and its moves, and find a firing that leaves a domain.
 func (p *graphMethod) compileReview() {
 	g, moves, misfit := p.gatesAtRow(), p.newFlag(), lanes.False
-	if p.Measure == network.Moves {
+	if p.costs != nil {
+		moves = p.sumCosts(g)
+	} else if p.Measure == network.Moves {
 		moved := lanes.False
 		for _, column := range p.written {
 			moved = g.c.Or(moved, p.flip(g, column))
@@ -204,7 +210,7 @@ func (p *graphMethod) compileReview() {
 		misfit = g.c.And(p.fires(g), g.at(column, 0))
 	}
 	anyMisfit := p.anyRow(g.c, misfit)
-	if p.Measure == network.Moves || p.misfits != nil {
+	if p.chargesFirings() || p.misfits != nil {
 		p.review = g.c.Compile()
 	}
 

@@ -19,6 +19,7 @@ type effect struct {
 	cells  []lanes.Cell // of the state
 	flips  []lanes.Bit  // by cell
 	misfit lanes.Bit
+	cost   []lanes.Bit // by column of the costs
 }
 
 // effect builds the firing of the process at slot 0.
@@ -34,6 +35,9 @@ func (p *graphMethod) effect(g *gateBuilder) effect {
 		p.failed.add(g.c, g.c.And(drawn.Not(), g.holds(p.System.Privileged, 0)).Word())
 	}
 	e := effect{cells: f.cells, misfit: f.outOfRange}
+	for i := range p.costs {
+		e.cost = append(e.cost, f.cost.Bit(i))
+	}
 	for _, cell := range f.cells {
 		e.flips = append(e.flips, g.c.Xor(f.before[cell], f.after[cell]))
 		slotsOf[cell.Column] = append(slotsOf[cell.Column], cell.Offset)
@@ -44,7 +48,7 @@ func (p *graphMethod) effect(g *gateBuilder) effect {
 	return e
 }
 
-// storeEffect leaves an effect in the columns of flips and misfits.
+// storeEffect leaves an effect in the columns of flips, costs and misfits.
 func (p *graphMethod) storeEffect(c *lanes.Circuit, e effect) {
 	for i, cell := range e.cells {
 		at, flip := lanes.Cell{Column: p.flips[cell.Column], Offset: cell.Offset}, e.flips[i]
@@ -52,6 +56,9 @@ func (p *graphMethod) storeEffect(c *lanes.Circuit, e effect) {
 			flip = c.Xor(c.And(flip, c.LoadCell(lanes.Cell{Column: p.chosen})), c.LoadCell(at))
 		}
 		c.StoreCell(at, flip)
+	}
+	for i, column := range p.costs {
+		c.StoreRow(column, e.cost[i])
 	}
 	for _, column := range p.misfits {
 		c.StoreRow(column, e.misfit)
@@ -62,7 +69,7 @@ func (p *graphMethod) storeEffect(c *lanes.Circuit, e effect) {
 // reads, the second fires it, and the third hands out the effect.
 func (p *graphMethod) compileFireOnce() (program graphProgram) {
 	var planes []lanes.Plane // the degrees use them in turn, and leave them clear
-	results := p.layout.Planes(1)
+	results, costs := p.layout.Planes(1), p.layout.Planes(len(p.costs))
 	for _, members := range degreeClasses(p.System) {
 		fetch, fire, handOut := p.layout.NewCircuit(), p.layout.NewCircuit(), p.layout.NewCircuit()
 		fetched := map[lanes.Cell]lanes.Plane{}
@@ -90,6 +97,10 @@ func (p *graphMethod) compileFireOnce() (program graphProgram) {
 		for i, flip := range e.flips {
 			fire.Store(results[1+i], flip)
 			e.flips[i] = handOut.Load(results[1+i])
+		}
+		for i, plane := range costs {
+			fire.Store(plane, e.cost[i])
+			e.cost[i] = handOut.Load(plane)
 		}
 		p.storeEffect(handOut, e)
 		once := [][]int32{{0}}

@@ -52,10 +52,10 @@ func newBatchLayout(setup network.Setup, maxSteps uint64) *batchLayout {
 	switch {
 	case b.Measure == network.Steps:
 		b.time = b.steps
-	case b.Measure == network.Moves && !b.oneMover():
-		b.time = newClock(layout, b.System.N, sampling.NoLimit)
+	case b.chargesFirings() && !b.oneMover():
+		b.time = newClock(layout, b.System.N*b.mostCharge(), sampling.NoLimit)
 	default:
-		b.time = newClock(layout, 1, sampling.NoLimit)
+		b.time = newClock(layout, b.mostCharge(), sampling.NoLimit)
 	}
 	return b
 }
@@ -126,10 +126,10 @@ func (b *batchLayout) stopFinished(c *lanes.Circuit, legitimate, anyPrivileged l
 	return goesOn
 }
 
-// count advances the clocks of steps and moves. Rounds have programs of their own.
+// count advances the clocks of steps, and of moves or a cost. Rounds have programs of their own.
 func (b *batchLayout) count(c *lanes.Circuit, stepped lanes.Bit, moves lanes.Word) {
 	b.steps.advance(c, stepped.Word())
-	if b.Measure == network.Moves {
+	if b.chargesFirings() {
 		b.time.advance(c, moves)
 	}
 }

@@ -72,7 +72,7 @@ func (m *singleMove) move(c *lanes.Circuit, cell func(lanes.Cell) lanes.Bit, act
 	if m.violated != lanes.Zeros {
 		after.markViolated(acting)
 	}
-	m.count(c, acting, f.moved.Word())
+	m.count(c, acting, m.charge(f))
 	m.markOutOfRange(c, f.outOfRange)
 	if m.skipsIdle() {
 		c.Store(m.hit, c.And(c.Load(m.hit), acting.Not()))

@@ -47,11 +47,11 @@ func (b *batchLayout) compileParallel() *parallelMethod {
 		c.StoreRow(next, f.after[cell])
 	}
 	moves := &total{}
-	switch b.Measure {
-	case network.Moves:
-		moves = newSum(b.layout, 0, network.Span{Hi: int64(s.N)})
-		moves.add(c, f.moved.Word())
-	case network.Rounds:
+	switch {
+	case b.chargesFirings():
+		moves = newSum(b.layout, 0, network.Span{Hi: int64(s.N * b.mostCharge())})
+		moves.add(c, b.charge(f))
+	case b.Measure == network.Rounds:
 		columns := b.layout.Columns(2)
 		c.StoreRow(columns[0], privileged)
 		c.StoreRow(columns[1], chosen)

@@ -41,8 +41,8 @@ func canSweep(setup network.Setup) bool {
 func (b *batchLayout) compileSweep() *sweepMethod {
 	n := b.System.N
 	b.steps = newClock(b.layout, n, b.steps.limit)
-	if b.time = b.steps; b.Measure == network.Moves {
-		b.time = newClock(b.layout, n, sampling.NoLimit)
+	if b.time = b.steps; b.chargesFirings() {
+		b.time = newClock(b.layout, n*b.mostCharge(), sampling.NoLimit)
 	}
 	s := &sweepMethod{graphMethod: b.compileGraphStep(fireInTurn), stops: make([]stop, n), open: b.layout.Plane()}
 	for part, members := range degreeClasses(b.System) {
@@ -64,7 +64,11 @@ func (b *batchLayout) compileSweep() *sweepMethod {
 		c.StoreRow(column, c.Xor(g.at(column, 0), flip))
 		moved = c.Or(moved, flip)
 	}
-	b.count(c, fires, moved.Word())
+	charge := moved.Word()
+	if s.costs != nil {
+		charge = s.costAtRow(g, fires)
+	}
+	b.count(c, fires, charge)
 	for _, t := range append(slices.Clip(s.totals), s.failed) {
 		clearPlanes(c, t.planes, lanes.True)
 	}

@@ -53,7 +53,7 @@ func Parse(file, text string) (model.Model, error) {
 		model.Parameter{Name: "faults", Usual: "0", OfStart: true},
 		model.Parameter{Name: "daemon", Words: words(p.Daemons), Usual: string(p.Daemons[0])},
 		model.Parameter{Name: "start", Words: p.Starts, Usual: p.Starts[0], OfStart: true},
-		model.Parameter{Name: "measure", Words: words(network.Measures()), Usual: string(network.Steps), OfMeasure: true},
+		model.Parameter{Name: "measure", Words: words(p.Measures), Usual: string(network.Steps), OfMeasure: true},
 	)
 	for _, claim := range p.Claims {
 		r.about.ClosedForms = append(r.about.ClosedForms, r.closedForm(claim))
@@ -223,6 +223,9 @@ func (r *rules) name(p *model.Point, request protocol.Request, graph model.Graph
 	}
 	p.Params, p.Identity = params(shown, chance), params(r.identity(request, graph), chance)
 	p.ID = fmt.Sprint(r.about.Fingerprint, " ", p.Identity)
+	if p.Quantity = r.Counted(request.Measure); p.Quantity != "" {
+		p.ID += " cost=" + r.CostFingerprint(request.Measure)
+	}
 }
 
 // identity names a graph in a point's ID: by its edges, wherever they came from.

@@ -158,7 +158,9 @@ func (b *binder) requireFreeOf(id network.NodeID, without dag.Traits) network.No
 }
 
 // System binds a protocol at parameters that all have values. It also returns the means to build its named starts.
-func System(p *rulefile.Protocol, params rulefile.Params, g *topology.Graph) (*network.System, Starts, error) {
+func System(
+	p *rulefile.Protocol, params rulefile.Params, g *topology.Graph, q Quantities,
+) (*network.System, Starts, error) {
 	b := newBinder(p, params, g)
 	s := b.system
 	s.InvariantName = fmt.Sprintf("the invariant of %s at %s: %s", p.Name, p.FormatParams(params), p.Invariant.Text)
@@ -175,11 +177,20 @@ func System(p *rulefile.Protocol, params rulefile.Params, g *topology.Graph) (*n
 	s.Privileged = b.privileged(place{})
 	s.Legitimate = b.test(p.Legitimate, scope{}, dag.Local|dag.Random)
 	s.Invariant = b.test(p.Invariant, scope{}, dag.Local|dag.Random)
+	for _, cost := range q.Costs {
+		s.Costs = append(s.Costs, b.cost(cost))
+	}
 	if b.Err != nil {
 		return nil, nil, cmp.Or[error](b.failure, &input.Error{File: p.File, Err: b.Err})
 	}
 	if err := b.checkRanges(); err != nil {
 		return nil, nil, err
+	}
+	if q.Observed.Tree != nil {
+		var err error
+		if s.Observed, err = b.observable(q.Observed); err != nil {
+			return nil, nil, err
+		}
 	}
 	s.Nodes, s.Draws = b.Prune(s.Roots(), s.Draws)
 	b.Builder, b.uses = nil, nil

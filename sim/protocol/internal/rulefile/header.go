@@ -16,10 +16,11 @@ type Header struct {
 	Name       string
 	Title      string // one line about it; may be empty
 	File       string
-	Text       string           // the rule file as written
-	Parameters []Parameter      // n first
-	Daemons    []network.Daemon // those allowed, the default first
-	Starts     []string         // those allowed, the default first
+	Text       string            // the rule file as written
+	Parameters []Parameter       // n first
+	Daemons    []network.Daemon  // those allowed, the default first
+	Starts     []string          // those allowed, the default first
+	Measures   []network.Measure // the usual ones, the costs, and the names of the rules
 	Claims     []Claim
 	Properties []Property
 }

@@ -115,6 +115,9 @@ func (r *reader) checkNames() {
 		check(r.ParameterNames(name), r.NamedStarts[name].Where)
 		checkBlocks(r.ParameterNames(name), r.NamedStarts[name].Set)
 	}
+	for _, measure := range r.Measures {
+		check(parameters, r.Costs[measure]...)
+	}
 	for _, c := range r.Claims {
 		check(r.ParameterNames(c.Start), c.Condition)
 	}

@@ -48,7 +48,7 @@ func withKeyHint(err error, text string) error {
 
 // read reads the sections in a fixed order, whatever their order in the file, and then checks the names.
 func (r *reader) read(top *input.Value) {
-	r.check(top.Only(slices.Concat(settings, []string{"parameters", "state", "define", "rule", "start", "claim", "property"})...))
+	r.check(top.Only(slices.Concat(settings, []string{"parameters", "state", "define", "rule", "cost", "start", "claim", "property"})...))
 	r.Name = cmp.Or(r.text(top.Get("name")), strings.TrimSuffix(filepath.Base(r.File), filepath.Ext(r.File)))
 	r.Title = r.text(top.Get("title"))
 	r.Parameters = []Parameter{{Name: "n", About: "processes"}}
@@ -81,6 +81,7 @@ func (r *reader) read(top *input.Value) {
 	if r.err != nil {
 		return
 	}
+	r.readCosts(top.Get("cost"), top.Get("rule"))
 	r.readDaemons(top.Get("daemons"))
 	for _, v := range top.Get("claim").Each() {
 		r.readClaim(v)

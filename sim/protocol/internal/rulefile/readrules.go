@@ -19,7 +19,7 @@ func (r *reader) readRule(v *input.Value) {
 	}
 	c := Command{Name: cmp.Or(r.text(v.Get("name")), strconv.Itoa(len(r.Commands)+1)), Line: v.Line}
 	place := "rule " + c.Name
-	r.only(v, place, "name", "on", "when", "set")
+	r.only(v, place, "name", "on", "when", "set", "cost")
 	if slices.ContainsFunc(r.Commands, func(other Command) bool { return other.Name == c.Name }) {
 		r.failf(v.Line, "two rules are named %q", c.Name)
 	}
@@ -144,7 +144,7 @@ func (r *reader) readClaim(v *input.Value) {
 	}
 	figures := []string{"mean", "variance", "max_mean", "worst_case"}
 	relations := []string{"equal", "at-most", "at-least", "asymptotic"}
-	measures, graphs := Names(network.Measures()), []string{AnyGraph}
+	measures, graphs := Names(r.Measures), []string{AnyGraph}
 	for _, family := range topology.Families() {
 		graphs = append(graphs, family.Name)
 	}

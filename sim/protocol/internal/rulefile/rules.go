@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"example.org/settle/sim/expr"
+	"example.org/settle/sim/network"
 )
 
 // Protocol is all that a rule file says, before its parameters have values.
@@ -19,6 +20,7 @@ type Protocol struct {
 	Labels      map[string]int64 // the named values of variables
 	Definitions map[string]Definition
 	Commands    []Command
+	Costs       map[network.Measure][]Expression // by rule
 	Legitimate  Expression
 	Invariant   Expression
 	NamedStarts map[string]Start
@@ -87,7 +89,7 @@ func (p *Protocol) variable(name string) (Declaration, bool) {
 
 // Fingerprint is a hash of what decides the protocol's trials at given parameters:
 // its state, definitions, rules, legitimate set, invariant and starts. Comments,
-// layout, titles, rules' names, defaults, requirements, claims and properties are no part of it.
+// layout, titles, rules' names, costs, defaults, requirements, claims and properties are no part of it.
 func (p *Protocol) Fingerprint() string {
 	hash := sha256.New()
 	for _, d := range p.State {
