@@ -63,7 +63,7 @@ func replay(t *testing.T, setup network.Setup, trace results.Trace, anyRule bool
 		if i == len(trace.Steps)-1 {
 			break
 		}
-		if step.Legitimate && trace.End != results.Escaped {
+		if step.Legitimate && !anyRule {
 			t.Fatalf("the run goes on after settling at step %d", i)
 		}
 		var movers []int
@@ -86,7 +86,7 @@ func replay(t *testing.T, setup network.Setup, trace results.Trace, anyRule bool
 	last, settled := stages[end], trace.Steps[end].Legitimate
 	if !map[results.Ending]bool{
 		results.Settled:    settled,
-		results.Deadlocked: !settled && last.Deadlocked(),
+		results.Deadlocked: (anyRule || !settled) && last.Deadlocked(),
 		results.Escaped:    !settled && trace.Steps[max(end-1, 0)].Legitimate,
 		results.Loops:      trace.LoopStart < end && stages[trace.LoopStart].Key() == last.Key(),
 	}[trace.End] {
