@@ -33,6 +33,10 @@ func checkCounterexamples(t *testing.T, setup network.Setup, v results.Verificat
 			continue // a configuration that breaks a property
 		}
 		replay(t, setup, c.Trace, true)
+		settles := slices.ContainsFunc(c.Trace.Steps, func(s results.Step) bool { return s.Legitimate })
+		if settles && (c.Property == results.BreaksConvergence || c.Property == results.BreaksAgainst) {
+			t.Errorf("the counterexample for %s settles", c.Property)
+		}
 		if c.Trace.End != results.Loops {
 			continue
 		}
