@@ -50,12 +50,12 @@ func (r Runner) Run(ctx context.Context, sweep Sweep) ([]results.Point, error) {
 
 // Solve returns the exact distribution of each point, with its fraction and worst case, or refuses if one is too large.
 func (r Runner) Solve(ctx context.Context, sweep Sweep) ([]results.Point, error) {
-	return r.solve(ctx, sweep, 0)
+	return r.solve(ctx, sweep, solve.Solver{})
 }
 
 // Distribution returns the exact distribution of each point, with P(time = t) for t from 0 to the horizon.
 func (r Runner) Distribution(ctx context.Context, sweep Sweep, horizon int) ([]results.Point, error) {
-	points, err := r.solve(ctx, sweep, max(1, horizon))
+	points, err := r.solve(ctx, sweep, solve.Solver{Horizon: max(1, horizon)})
 	for _, p := range points {
 		if horizon < 1 && len(p.Law.PMF) > 1 {
 			p.Law.PMF, p.Law.Tail = p.Law.PMF[:1], 1-p.Law.PMF[0]
@@ -64,7 +64,7 @@ func (r Runner) Distribution(ctx context.Context, sweep Sweep, horizon int) ([]r
 	return points, err
 }
 
-func (r Runner) solve(ctx context.Context, sweep Sweep, horizon int) ([]results.Point, error) {
+func (r Runner) solve(ctx context.Context, sweep Sweep, solver solve.Solver) ([]results.Point, error) {
 	sweep.NoExact, sweep.NoSimulation = false, true
 	if err := study.ValidateSweep(sweep); err != nil {
 		return nil, err
@@ -74,14 +74,15 @@ func (r Runner) solve(ctx context.Context, sweep Sweep, horizon int) ([]results.
 		return nil, err
 	}
 	r.warn(l.Skipped, l.SkippedInFile)
-	if len(l.Tasks)*horizon > maxProbabilities {
+	if len(l.Tasks)*solver.Horizon > maxProbabilities {
 		return nil, refusal.Errorf("listing %s up to time %d is past the limit of %d probabilities",
-			prose.Count(len(l.Tasks), "point"), horizon, maxProbabilities)
+			prose.Count(len(l.Tasks), "point"), solver.Horizon, maxProbabilities)
 	}
 	if err := l.Bind(ctx, r.team()); err != nil {
 		return nil, err
 	}
-	solutions, err := solve.Solver{Team: r.team(), Folder: new(folder.Folder), Horizon: horizon}.Laws(ctx, l.Tasks)
+	solver.Team, solver.Folder = r.team(), new(folder.Folder)
+	solutions, err := solver.Laws(ctx, l.Tasks)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"example.org/settle/bench/internal/refusal"
 	"example.org/settle/bench/internal/sample"
+	"example.org/settle/bench/internal/solve"
 	"example.org/settle/bench/internal/study"
 	"example.org/settle/plots"
 	"example.org/settle/results"
@@ -80,7 +81,7 @@ func (r Runner) WorstCase(ctx context.Context, sweep Sweep) (results.Trace, erro
 	if _, err := study.OneNetwork(ctx, sweep); err != nil {
 		return results.Trace{}, err
 	}
-	points, err := r.Solve(ctx, sweep)
+	points, err := r.solve(ctx, sweep, solve.Solver{WorstCaseOnly: true})
 	if err != nil {
 		return results.Trace{}, err
 	}

@@ -6,6 +6,7 @@ import (
 	"runtime"
 
 	"example.org/settle/exact/internal/limit"
+	"example.org/settle/exact/internal/memory"
 	"example.org/settle/exact/internal/pmf"
 	"example.org/settle/results"
 )
@@ -28,6 +29,12 @@ type Options struct {
 	Fraction  bool // fill Fraction, where the problem is small enough for rational arithmetic
 	WorstCase bool // fill WorstCase and, for a protocol, Witness
 
+	// WorstCaseOnly lets a protocol that is too large to store its transitions do without
+	// the moments, which take twelve times the memory of the worst case.
+	WorstCaseOnly bool
+	// Progress, if not nil, is told what share of such a protocol is solved. Calls never overlap.
+	Progress func(share float64)
+
 	// Horizon, if above 0, asks for PMF[0] to PMF[Horizon]. If that is too much work, the request is refused.
 	Horizon int
 	// Tail, if above 0 and Horizon is 0, asks for PMF until the chance of settling later is at most Tail.
@@ -43,6 +50,10 @@ type Options struct {
 // count where that is known, and the limit. Test for it with errors.As.
 type LimitError = limit.Error
 
+// MemoryError says that a problem is within the limits, but needs more memory than
+// the machine, the control group or the Slurm job has. Test for it with errors.As.
+type MemoryError = memory.Error
+
 func pastLimit(err error) bool {
 	_, ok := errors.AsType[*LimitError](err)
 	return ok
@@ -52,7 +63,7 @@ func (o Options) maxStates() int64 {
 	if o.MaxStates <= 0 {
 		return DefaultMaxStates
 	}
-	return min(o.MaxStates, 1<<31-1) // states are numbered in 31 bits
+	return min(o.MaxStates, 1<<31-1) // stored states are numbered in 31 bits
 }
 
 func (o Options) workers() int {

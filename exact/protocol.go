@@ -18,7 +18,9 @@ const maxProtocolError = 1e-9
 // If a rule puts a variable out of its range in a reachable configuration, the error is a [*network.RangeError].
 // If a rule breaks the invariant, the error reports a mistake in the rule file.
 func Protocol(ctx context.Context, setup network.Setup, opts Options) (results.Law, error) {
-	law, err := solveProtocol(ctx, setup, opts, opts.exploration())
+	law, err := eitherWay(setup, opts,
+		func(opts Options) (results.Law, error) { return solveProtocol(ctx, setup, opts, opts.exploration()) },
+		func(opts Options) (results.Law, error) { return solveUnstored(ctx, setup, opts) })
 	if err != nil {
 		return results.Law{}, err
 	}
@@ -84,9 +86,9 @@ func checkPrecision(bound float64) error {
 	return &LimitError{What: "bits of precision", Limit: 53, Why: why}
 }
 
-// methodOn adds a graph's symmetries to the name of a method.
-func methodOn(method string, graph *space.Graph) string {
-	if order := graph.Symmetries(); order.BitLen() > 1 {
+// methodOn adds the symmetries of some states to the name of a method.
+func methodOn(method string, states interface{ Symmetries() *big.Int }) string {
+	if order := states.Symmetries(); order.BitLen() > 1 {
 		return fmt.Sprintf("%s, reduced by %d symmetries", method, order)
 	}
 	return method

@@ -24,10 +24,11 @@ import (
 // Every kind of convergence and class of daemon but the strongest comes with a run that rules out the next stronger.
 func Verify(ctx context.Context, system *network.System, daemon network.Daemon, home network.Config, opts Options) (results.Verification, error) {
 	fromHome := network.Setup{System: system, Daemon: daemon, Measure: network.Steps, Start: home}
-	return verify(ctx, fromHome, opts.exploration(), opts.Part)
+	return verify(ctx, fromHome, opts, opts.exploration())
 }
 
-func verify(ctx context.Context, fromHome network.Setup, exploration space.Options, asked results.Part) (results.Verification, error) {
+func verify(ctx context.Context, fromHome network.Setup, opts Options, exploration space.Options) (results.Verification, error) {
+	asked := opts.Part
 	properties, err := fromHome.System.Properties()
 	if err != nil {
 		return results.Verification{}, err
@@ -35,7 +36,7 @@ func verify(ctx context.Context, fromHome network.Setup, exploration space.Optio
 	exploration.AnyRule = true
 	everywhere := fromHome
 	everywhere.Start = nil
-	c := checker{Verification: results.Verification{Asked: asked}, setup: everywhere, exploration: exploration}
+	c := checker{Verification: results.Verification{Asked: asked}, setup: everywhere, opts: opts, exploration: exploration}
 	if asked.Includes(results.ConvergencePart) {
 		c.checkWhole(ctx)
 	}
@@ -58,6 +59,7 @@ func verify(ctx context.Context, fromHome network.Setup, exploration space.Optio
 type checker struct {
 	results.Verification
 	setup       network.Setup
+	opts        Options
 	exploration space.Options
 	refusal     error // the first limit that was passed
 	err         error // any other failure, which ends the work
@@ -78,7 +80,16 @@ func (c *checker) try(skipped string, check func() error) {
 // checkWhole answers all that the whole space tells, in the place of any earlier answers.
 func (c *checker) checkWhole(ctx context.Context) {
 	c.try("the whole space was not explored, as it is", func() error {
-		v, err := checkAll(ctx, c.setup, c.exploration)
+		stored := func(opts Options) (results.Verification, error) {
+			exploration := c.exploration
+			exploration.MaxStates, exploration.MaxTransitions = opts.maxStates(), opts.maxTransitions()
+			return checkAll(ctx, c.setup, exploration)
+		}
+		unstored := func(opts Options) (results.Verification, error) { return checkUnstored(ctx, c.setup, opts) }
+		if !c.Asked.Includes(results.ConvergencePart) { // which is all that it answers
+			unstored = stored
+		}
+		v, err := eitherWay(c.setup, c.opts, stored, unstored)
 		if v.Asked = c.Asked; err == nil {
 			c.Verification = v
 		}

@@ -111,7 +111,7 @@ func crossVerify(t *testing.T, setup network.Setup) {
 	setup.Start = nil
 	whole := Options{MaxStates: 20_000}.exploration()
 	whole.Unreduced = true
-	want, err := verify(t.Context(), setup, whole, results.AllParts)
+	want, err := verify(t.Context(), setup, Options{MaxStates: 20_000}, whole)
 	if _, outside := errors.AsType[*network.RangeError](err); outside || pastLimit(err) {
 		t.Skip(err)
 	}

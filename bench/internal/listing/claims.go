@@ -14,6 +14,7 @@ import (
 	"example.org/settle/bench/internal/study"
 	"example.org/settle/bench/internal/sweep"
 	"example.org/settle/bench/internal/verdict"
+	"example.org/settle/exact"
 	"example.org/settle/results"
 )
 
@@ -112,6 +113,9 @@ func verifiable(points []*model.Point) error {
 
 // addEvidence adds points of which a claim needs one quantity: exactly if it can be, and else by simulation.
 func (l *Listing) addEvidence(points []*model.Point, s study.Sweep, of results.Quantity) []int {
+	if of == results.WorstCase && s.MaxStates > exact.DefaultMaxStates {
+		return l.add(points, s, ToWorst, CannotHelp)
+	}
 	if of == results.MaxMean || of == results.WorstCase {
 		return l.add(points, s, ToBound, CannotHelp)
 	}

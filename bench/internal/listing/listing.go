@@ -53,6 +53,7 @@ const (
 	ToList    Purpose = "list"    // the same, and to show its fraction or worst case in a table or figure
 	ToCheck   Purpose = "check"   // to check a claimed mean or variance
 	ToBound   Purpose = "bound"   // to check a claimed largest mean or worst case
+	ToWorst   Purpose = "worst"   // to check a claimed worst case under a raised limit, which may leave out the moments
 	ToShow    Purpose = "whole"   // to show with no simulation
 	ToDraw    Purpose = "draw"    // the same, and to draw its distribution
 )

@@ -32,7 +32,7 @@ func Mark(err error) error {
 func Is(err error) bool {
 	return Has[refusal](err) || Has[*input.Error](err) || Has[*network.RangeError](err) || Has[*exact.LimitError](err) ||
 		Has[*plots.GlyphError](err) || Has[*store.ConflictError](err) || Has[*store.VersionError](err) ||
-		errors.Is(err, store.ErrEmpty) || errors.Is(err, network.ErrRareStart)
+		Has[*exact.MemoryError](err) || errors.Is(err, store.ErrEmpty) || errors.Is(err, network.ErrRareStart)
 }
 
 // Has reports whether an error is or wraps one of type E.

@@ -22,6 +22,7 @@ var options = map[listing.Purpose]exact.Options{
 	listing.ToList:    {MaxStates: runStates, Fraction: true, WorstCase: true, Tail: tailChance},
 	listing.ToCheck:   {MaxStates: checkStates, Fraction: true},
 	listing.ToBound:   {MaxStates: exact.DefaultMaxStates, WorstCase: true},
+	listing.ToWorst:   {MaxStates: exact.DefaultMaxStates, WorstCase: true, WorstCaseOnly: true},
 	listing.ToShow:    {MaxStates: exact.DefaultMaxStates, Fraction: true, WorstCase: true},
 	listing.ToDraw:    {MaxStates: exact.DefaultMaxStates, Fraction: true, WorstCase: true, Tail: tailChance},
 }
@@ -48,6 +49,17 @@ func budget(t listing.Task) int64 {
 // mostStates bounds the share of the memory that solving a task takes.
 func mostStates(t listing.Task) int64 {
 	return int64(min(cmp.Or(t.Traits.States, checkStates), float64(budget(t)), exact.DefaultMaxStates))
+}
+
+// counting returns a function that counts the share of one task that is done, however often it is told.
+func counting(advance func(amount float64)) func(share float64) {
+	counted := 0.0
+	return func(share float64) {
+		if share > counted {
+			advance(share - counted)
+			counted = share
+		}
+	}
 }
 
 // fullBudget returns the options for work that no simulation can take over.

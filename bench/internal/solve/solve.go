@@ -33,6 +33,8 @@ type Solver struct {
 	Folder *folder.Folder
 	// Horizon, if above 0, asks for P(time = t) up to that time, in place of what the tasks' purposes ask for.
 	Horizon int
+	// WorstCaseOnly lets a large protocol do without its moments, whatever the purposes.
+	WorstCaseOnly bool
 }
 
 // Laws returns the solution of each task. It refuses a task that can be neither solved nor simulated.
@@ -64,23 +66,29 @@ func (s Solver) Laws(ctx context.Context, tasks []listing.Task) ([]Solution, err
 
 	// Chains that may fill the memory are solved one at a time, each on all cores.
 	memory := semaphore.NewWeighted(exact.DefaultMaxStates)
-	return solutions, s.Team.Each(ctx, "solving", len(batches), func(ctx context.Context, i int) error {
+	advance := s.Team.Begin("solving", float64(len(batches)))
+	return solutions, s.Team.Each(ctx, "", len(batches), func(ctx context.Context, i int) error {
+		progress := counting(advance)
+		defer progress(1)
 		states := mostStates(tasks[batches[i][0]])
 		if err := memory.Acquire(ctx, states); err != nil {
 			return err
 		}
 		defer memory.Release(states)
-		return s.solveBatch(ctx, tasks, batches[i], solutions)
+		return s.solveBatch(ctx, tasks, batches[i], solutions, progress)
 	})
 }
 
 // solveBatch fills in the solutions of some tasks that are solved together.
-func (s Solver) solveBatch(ctx context.Context, tasks []listing.Task, batch []int, solutions []Solution) error {
+func (s Solver) solveBatch(
+	ctx context.Context, tasks []listing.Task, batch []int, solutions []Solution, progress func(share float64),
+) error {
 	first, opts := tasks[batch[0]], options[tasks[batch[0]].Purpose]
 	if s.Horizon > 0 {
 		opts = exact.Options{Horizon: s.Horizon}
 	}
-	opts.MaxStates, opts.Workers = budget(first), s.Team.Workers
+	opts.WorstCaseOnly = opts.WorstCaseOnly || s.WorstCaseOnly
+	opts.MaxStates, opts.Workers, opts.Progress = budget(first), s.Team.Workers, progress
 	var points []*model.Point
 	for _, task := range batch {
 		points = append(points, tasks[task].Point)
@@ -91,7 +99,7 @@ func (s Solver) solveBatch(ctx context.Context, tasks []listing.Task, batch []in
 	}
 	for i, task := range batch {
 		t, solution := tasks[task], Solution{Law: &laws[i]}
-		if !laws[i].Mean.Exists() {
+		if !laws[i].Mean.Exists() && (err != nil || !laws[i].WorstCase.Exists()) {
 			solution = Solution{Refusal: cmp.Or(err, model.ErrNoLaw).Error()}
 		}
 		if err := required(t, solution); err != nil {

@@ -22,10 +22,11 @@ func (s Solver) Verifications(ctx context.Context, claims []listing.Claim) ([][]
 	}
 	advance := s.Team.Begin("verifying", float64(total))
 	return eachVerified(claims, func(p *model.Point, claim listing.Claim, keys []string) (results.Verification, error) {
-		defer advance(1)
+		progress := counting(advance)
+		defer progress(1)
 		return folder.Remember(s.Folder, keys[0], func() (results.Verification, error) {
 			opts := s.fullBudget(claim.Sweep.MaxStates)
-			opts.Part = claim.Part
+			opts.Part, opts.Progress = claim.Part, progress
 			v, err := p.Network.Verify(ctx, opts)
 			if refusal.Has[*exact.LimitError](err) {
 				err = fmt.Errorf("%w; Sweep.MaxStates raises the limit", err)

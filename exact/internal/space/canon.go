@@ -115,15 +115,20 @@ func (c *canonizer) of(k key) key {
 
 // leastWord returns the canonical form of a key of one word.
 func (c *canonizer) leastWord(word uint64) uint64 {
-	least, size := c.leastWordRotation(word), 1<<c.group.pieceBits
+	least := c.leastWordRotation(word)
 	for _, table := range c.group.tables {
-		var image uint64
-		for at, rest := 0, word; at < len(table); at, rest = at+size, rest>>(c.group.pieceBits&63) {
-			image |= table[at+int(rest)&(size-1)]
-		}
-		least = min(least, c.leastWordRotation(image))
+		least = min(least, c.leastWordRotation(c.wordImage(table, word)))
 	}
 	return least
+}
+
+// wordImage returns the image of a key of one word under the map that has the given tables.
+func (s *space) wordImage(table []uint64, word uint64) (image uint64) {
+	bits := s.group.pieceBits & 63
+	for at, size := 0, 1<<bits; at < len(table); at, word = at+size, word>>bits {
+		image |= table[at+int(word)&(size-1)]
+	}
+	return image
 }
 
 // leastWordRotation is leastRotation for a key of one word.

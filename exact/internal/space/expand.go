@@ -29,11 +29,13 @@ const (
 	minChance = 1e-280
 )
 
+var errTinyChance = limit.Passed("leading zeros in the chance of a step", 280)
+
 // expand builds the rows of some more states. Workers only read the numbering;
 // the states that they find are numbered afterwards, in the order of the chunks.
 func (g *Graph) expand(ctx context.Context) error {
 	var chunks []chunk
-	for state, total := len(g.Rows), 0; state < g.states.count && total < batchChunks*chunkWork; {
+	for state, total := g.expanded, 0; state < g.states.count && total < batchChunks*chunkWork; {
 		c, work := chunk{first: state}, 0
 		for ; state < g.states.count && work < chunkWork; state++ {
 			work += int(g.fanOuts[state]+1) * g.words
@@ -52,6 +54,10 @@ func (g *Graph) expand(ctx context.Context) error {
 		for i := range numbers {
 			numbers[i], _ = g.states.add(c.fresh.key(uint32(i)))
 		}
+		if g.expanded = c.end; g.rowlessBytes > 0 {
+			continue
+		}
+		g.edges += uint64(len(c.edges))
 		for i := 0; len(numbers) > 0 && i < len(c.edges); i++ {
 			if to := &c.edges[i].To; *to&freshBit != 0 {
 				*to = numbers[*to&^freshBit]
@@ -85,7 +91,7 @@ func (g *Graph) build(ctx context.Context, s *stepLister, c *chunk) (err error) 
 			2*min(len(s.picks), s.random)+s.roundings+rows.add(markov.Edge{To: to, Cost: s.cost, Chance: s.chance}))
 		switch steps++; {
 		case s.chance < minChance && !g.AnyRule:
-			err = limit.Passed("leading zeros in the chance of a step", 280)
+			err = errTinyChance
 		case int64(c.fresh.count) > g.stateLimit:
 			err = g.tooManyStates(nil)
 		case steps%chunkWork == 0:

@@ -11,6 +11,7 @@ import (
 	"example.org/settle/exact/internal/limit"
 	"example.org/settle/exact/internal/markov"
 	"example.org/settle/exact/internal/mdp"
+	"example.org/settle/exact/internal/memory"
 	"example.org/settle/exact/internal/parallel"
 	"example.org/settle/sim/input"
 	"example.org/settle/sim/network"
@@ -36,25 +37,53 @@ type Graph struct {
 	transitions int64       // their sum
 	privileges  int         // at the start, under SamePrivileges
 	scouted     bool
+	expanded    int    // the states whose rows have been built
+	edges       uint64 // in Rows
+
+	unstored *Unstored // numbers the states instead, in a graph that is only walked
 }
 
 // Explore builds the graph of a setup.
 func Explore(ctx context.Context, setup network.Setup, opts Options) (*Graph, error) {
+	s, starts, err := prepare(setup, opts)
+	if err != nil {
+		return nil, err
+	}
+	return s.explore(ctx, starts)
+}
+
+// prepare returns the space of a setup with its symmetries, and its starts, unless those are too many.
+func prepare(setup network.Setup, opts Options) (*space, starts, error) {
 	s := newSpace(setup, opts)
 	s.findSymmetries()
 	starts, err := s.starts()
 	if err != nil {
-		return nil, err
+		return nil, starts, err
 	}
 	if least := s.fewestStates(starts); least.Cmp(big.NewInt(s.stateLimit)) > 0 {
-		return nil, s.tooManyStates(least)
+		return nil, starts, s.tooManyStates(least)
 	}
-	g := &Graph{space: s, starts: starts, scouted: opts.Inside != nil, states: s.newStateSet(starts.count),
-		stepListers: make([]*stepLister, opts.Workers)}
+	return s, starts, nil
+}
+
+// checkMemory refuses so many states and stored edges if they cannot fit.
+func (s *space) checkMemory(states, edges uint64) error {
+	const stateBytes, edgeBytes = 150, 16 // at least, with what the solver needs
+	return memory.Check(states*(cmp.Or(s.rowlessBytes, stateBytes)+8*uint64(s.words)) + edges*edgeBytes)
+}
+
+func (s *space) explore(ctx context.Context, starts starts) (*Graph, error) {
+	if s.unconditional() { // else many of the starts may only be tried
+		if err := s.checkMemory(s.fewestStates(starts).Uint64(), 0); err != nil {
+			return nil, err
+		}
+	}
+	g := &Graph{space: s, starts: starts, scouted: s.Inside != nil, states: s.newStateSet(starts.count),
+		stepListers: make([]*stepLister, s.Workers)}
 	if err := g.addStarts(ctx); err != nil {
 		return nil, err
 	}
-	for len(g.Rows) < g.states.count {
+	for g.expanded < g.states.count {
 		if err := g.scoutOnce(ctx); err != nil {
 			return nil, err
 		}
@@ -81,7 +110,11 @@ func (g *Graph) stepLister(worker int) *stepLister {
 
 // number returns the number of the state that stands for k, which must be reachable.
 func (g *Graph) number(k key) uint32 {
-	id, _ := g.states.find(g.stepLister(0).canonizer.of(k))
+	find := g.states.find
+	if g.unstored != nil {
+		find = g.unstored.find
+	}
+	id, _ := find(g.stepLister(0).canonizer.of(k))
 	return id
 }
 
@@ -193,6 +226,8 @@ func (g *Graph) addStartBatch(ctx context.Context, keys []uint64, chances []floa
 func (g *Graph) checkNewStates(ctx context.Context) error {
 	if int64(g.states.count) > g.stateLimit {
 		return g.tooManyStates(nil)
+	} else if err := g.checkMemory(uint64(g.states.count), g.edges); err != nil {
+		return err
 	}
 	if err := g.scoutOnce(ctx); err != nil {
 		return err

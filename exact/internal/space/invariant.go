@@ -1,12 +1,12 @@
 package space
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"math/big"
 	"slices"
 
-	"example.org/settle/exact/internal/markov"
 	"example.org/settle/sim/network"
 )
 
@@ -35,27 +35,27 @@ func (invariantError) Error() string { return "a state breaks the invariant" }
 // breach returns the error for a state that was reached and does not keep the invariant.
 // It takes the step there from the first state that has one.
 func (g *Graph) breach(state uint32) error {
-	from := slices.IndexFunc(g.Rows, func(row []markov.Edge) bool {
-		return slices.ContainsFunc(row, func(e markov.Edge) bool { return e.To == state })
-	})
-	err := errors.New("the start breaks the invariant")
-	if from < 0 {
-		return err
-	}
+	var err error
 	s := g.stepLister(0)
-	s.load(g.states.key(uint32(from)))
-	s.each(func() bool {
-		if g.number(s.to) != state {
-			return true
-		}
-		var rules []int
-		for _, p := range s.picks {
-			rules = append(rules, p.rule)
-		}
-		err = g.System.Breach(rules, g.config(s.from), g.config(s.to))
-		return false
-	})
-	return err
+	for from := 0; from < g.expanded && err == nil; from++ {
+		s.load(g.states.key(uint32(from)))
+		s.each(func() bool {
+			if g.number(s.to) == state {
+				err = s.breach()
+			}
+			return err == nil
+		})
+	}
+	return cmp.Or(err, errors.New("the start breaks the invariant"))
+}
+
+// breach returns the error for the step that is being visited, which breaks the invariant.
+func (s *stepLister) breach() error {
+	var rules []int
+	for _, p := range s.picks {
+		rules = append(rules, p.rule)
+	}
+	return s.System.Breach(rules, s.config(s.from), s.config(s.to))
 }
 
 // maxCountingSteps bounds the counting, and with it the time to a refusal.

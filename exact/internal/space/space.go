@@ -53,6 +53,7 @@ type space struct {
 	stateLimit            int64            // MaxStates, lowered for long states
 	legitimate, invariant []network.NodeID // the terms whose totals each condition reads
 	terms                 []network.NodeID // of legitimate, of invariant, and of the observable
+	rowlessBytes          uint64           // if above 0, a graph keeps no rows, and a state takes this much beside its key
 	window                window
 	group                 group
 }
