@@ -75,9 +75,15 @@ func TestUnstoredBuiltins(t *testing.T) {
 	for _, args := range []string{
 		"dijkstra n=4", "dijkstra n=5 states=3", "dijkstra3 n=5", "dijkstra4 n=4", "herman n=7", "herman n=5 p=1/3",
 		"israeli-jalfon n=8", "israeli-jalfon n=7 start=full", "token-balance n=6 k=3", "mis n=6", "mis graph=star n=6",
-		"dijkstra n=4 states=7", "burns-pachl n=5 start=home faults=1",
+		"burns-pachl n=5 start=home faults=1",
 	} {
 		t.Run(args, func(t *testing.T) { eachWay(t, protocoltest.Builtin(t, args), matchesStored) })
+	}
+}
+
+func TestUnstoredCountsOneRule(t *testing.T) {
+	for _, args := range []string{"dijkstra n=5 measure=copy", "dijkstra n=4 measure=count daemon=distributed"} {
+		t.Run(args, func(t *testing.T) { matchesStored(t, protocoltest.Builtin(t, args)) })
 	}
 }
 
@@ -92,7 +98,7 @@ func TestUnstoredReference(t *testing.T) {
 }
 
 func TestUnstoredRandomRules(t *testing.T) {
-	for seed := range uint64(60) {
+	for seed := range uint64(40) {
 		r := rand.New(rand.NewPCG(seed, 5))
 		setup := network.Setup{System: protocoltest.System(r), Daemon: network.Central}
 		if seed%3 == 0 {

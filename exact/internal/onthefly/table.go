@@ -109,12 +109,12 @@ func (t *table) set(state uint32, c cell) {
 //
 //go:norace
 func (t *table) setBounded(state uint32, row []Edge) bool {
-	worsts, least, most := t.worsts, uint32(math.MaxUint32), uint32(0)
+	worsts, least, most := t.worsts, uint64(math.MaxUint64), uint64(0)
 	for i := range row {
-		to := uint32(worsts[row[i].To])
-		least, most = min(least, to), max(most, max(to, uint32(zero))+row[i].Cost)
+		to := uint64(worsts[row[i].To])
+		least, most = min(least, to), max(most, max(to, uint64(zero))+uint64(row[i].Cost))
 	}
-	if least < uint32(Settled) || most == 0 || most >= uint32(Unbounded) || worsts[state] != unsolved {
+	if least < uint64(Settled) || most == 0 || most >= uint64(Unbounded) || worsts[state] != unsolved {
 		return false
 	}
 	worsts[state] = Worst(most)
@@ -183,13 +183,13 @@ func doomed(w Worst) cell { return cell{mean: math.Inf(1), square: 1, worst: uin
 
 // longest gathers the worst case of a component from its steps.
 type longest struct {
-	most      uint32
+	most      uint64
 	open      bool // some step leaves the component
 	unbounded bool
 }
 
 func (l *longest) exit(cost uint32, to Worst) {
-	l.most, l.open, l.unbounded = max(l.most, cost+uint32(max(to, zero))), true, l.unbounded || to >= Unbounded
+	l.most, l.open, l.unbounded = max(l.most, uint64(cost)+uint64(max(to, zero))), true, l.unbounded || to >= Unbounded
 }
 
 func (l *longest) loop(cost uint32) { l.unbounded = l.unbounded || cost > 0 }
@@ -200,7 +200,7 @@ func (l *longest) worst() (Worst, error) {
 		return Trapped, nil
 	case l.unbounded:
 		return Unbounded, nil
-	case l.most >= uint32(Unbounded):
+	case l.most >= uint64(Unbounded):
 		return 0, errTooLong
 	}
 	return Worst(l.most), nil

@@ -64,9 +64,9 @@ const (
 	maxTermBits   = 22
 )
 
-// newCentralSteps returns nil for another daemon, or if the tables would be too large.
+// newCentralSteps returns nil for another daemon or measure, or if the tables would be too large.
 func (r *reader) newCentralSteps() *centralSteps {
-	if r.Daemon != network.Central {
+	if r.Daemon != network.Central || r.Measure != network.Steps && r.Measure != network.Moves {
 		return nil
 	}
 	c, width := &centralSteps{processes: make([]tabulated, r.n), flips: new([256]uint64)}, 0
