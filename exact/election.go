@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"example.org/settle/exact/internal/election"
@@ -13,7 +14,7 @@ import (
 	"example.org/settle/sim/janken"
 )
 
-// Election returns the law of the number of rounds until only one of the players is left.
+// Election returns the law of the time that an election among the players takes, under the game's rules.
 func Election(ctx context.Context, game *janken.Game, players int, opts Options) (results.Law, error) {
 	laws, err := Elections(ctx, game, []int{players}, opts)
 	if err != nil {
@@ -42,6 +43,8 @@ func Elections(ctx context.Context, game *janken.Game, players []int, opts Optio
 	for _, n := range players {
 		if n < 1 {
 			return nil, fmt.Errorf("an election needs at least 1 player, not %d", n)
+		} else if n < game.Seats() {
+			return nil, fmt.Errorf("%d players cannot fill %d seats", n, game.Seats())
 		}
 	}
 	plan := election.NewPlan(game)
@@ -54,16 +57,19 @@ func Elections(ctx context.Context, game *janken.Game, players []int, opts Optio
 		return nil, err
 	}
 	allowed = within(allowed, func(n int) error {
-		err := cmp.Or(outcomes.CheckMoments(n, opts.maxWork(), opts.maxTransitions()), opts.checkHorizon(roundEntries(n)))
+		err := cmp.Or(outcomes.CheckMoments(n, opts.maxWork(), opts.maxTransitions()), opts.checkHorizon(roundEntries(game, n)))
 		if opts.Horizon > 0 {
-			err = cmp.Or(err, opts.checkMatrix(n))
+			err = cmp.Or(err, opts.checkMatrix(game, n))
 		}
 		return err
 	})
 	if refusal != nil && !pastLimit(refusal) {
 		return nil, refusal
 	}
-	solved, err := solveElections(ctx, outcomes, allowed, opts)
+	if allowed == nil {
+		return laws, refusal
+	}
+	solved, err := solveElections(ctx, game, outcomes, allowed, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -73,20 +79,28 @@ func Elections(ctx context.Context, game *janken.Game, players []int, opts Optio
 	return laws, refusal
 }
 
-// roundEntries is the number of chances P(n → m) for up to the given players.
-func roundEntries(players int) float64 { return float64(players) * float64(players) / 2 }
+// roundEntries is the number of chances P(n → m) for up to the given players, times the seats.
+func roundEntries(game *janken.Game, players int) float64 {
+	return float64(players) * float64(players) / 2 * float64(game.Seats())
+}
 
 // checkMatrix refuses a number of players whose chances P(n → m) cannot all be stored.
-func (o Options) checkMatrix(players int) error {
-	return limit.Estimate("transitions", roundEntries(players), o.maxTransitions())
+// Where throws are measured, each state's last n chances are stored too.
+func (o Options) checkMatrix(game *janken.Game, players int) error {
+	stored := roundEntries(game, players) / float64(game.Seats())
+	if game.Measure == janken.Throws {
+		stored += 2 * roundEntries(game, players)
+	}
+	return limit.Estimate("transitions", stored, o.maxTransitions())
 }
 
 // solveElections solves every number of players from one run of the recurrences, up to the largest.
-func solveElections(ctx context.Context, o *election.Outcomes, players []int, opts Options) (map[int]results.Law, error) {
+func solveElections(ctx context.Context, game *janken.Game, o *election.Outcomes, players []int,
+	opts Options) (map[int]results.Law, error) {
 	most, mostTabled, mostFraction := 1, 0, 0
 	for _, n := range players {
 		most = max(most, n)
-		if (opts.Horizon > 0 || opts.Tail > 0 || opts.Survival > 0) && opts.checkMatrix(n) == nil {
+		if (opts.Horizon > 0 || opts.Tail > 0 || opts.Survival > 0) && opts.checkMatrix(game, n) == nil {
 			mostTabled = max(mostTabled, n)
 		}
 		if opts.Fraction && n <= election.MaxFractionPlayers && o.FractionWork(n) <= float64(opts.maxWork()) {
@@ -100,14 +114,16 @@ func solveElections(ctx context.Context, o *election.Outcomes, players []int, op
 	laws, tables := map[int]results.Law{}, map[int]*pmf.Table{}
 	for _, n := range players {
 		law := electionLaw(moments, n, opts)
+		law.States = uint64(n * game.Seats())
 		// Players only leave, so half the matrix is zero.
-		if enough, doublings := opts.survivalReach(law, n, 0.5); doublings > 0 {
+		enough, doublings := opts.survivalReach(law, n*game.Seats(), 0.5)
+		if doublings > 0 && game.Measure != janken.Throws {
 			if law.Survival, err = moments.Chain(n).Survival(ctx, enough, doublings); err != nil {
 				return nil, err
 			}
 		}
 		laws[n] = law
-		if table := opts.table(law, roundEntries(n)); table != nil && n <= mostTabled {
+		if table := opts.table(law, roundEntries(game, n)); table != nil && n <= mostTabled {
 			tables[n] = table
 		}
 	}
@@ -128,26 +144,28 @@ func solveElections(ctx context.Context, o *election.Outcomes, players []int, op
 	}
 	for n, law := range laws {
 		if n <= mostFraction && law.Mean.IsFinite() && ctx.Err() == nil {
-			law.Fraction = fraction(n).RatString()
-			laws[n] = law
+			if mean := fraction(n); mean != nil {
+				law.Fraction = mean.RatString()
+				laws[n] = law
+			}
 		}
 	}
 	return laws, ctx.Err()
 }
 
 func electionLaw(moments *election.Moments, players int, opts Options) (law results.Law) {
-	if never := moments.Never(players); never.IsZero() {
+	least, most := moments.Range(players)
+	switch never := moments.Never(players); {
+	case !never.IsZero():
+		law, most = endless(never.Float64()), math.Inf(1)
+	case least == most:
+		law = results.Law{Mean: results.Float(most), Variance: results.Float(0)}
+	default:
 		law = fromMoments(moments.Raw(players))
-		law.MaxMean = law.Mean
-	} else {
-		law = endless(never.Float64())
 	}
-	law.Method, law.States = "recurrence", uint64(players)
+	law.MaxMean, law.Method = law.Mean, "recurrence"
 	if opts.WorstCase {
-		law.WorstCase = results.Inf() // all may throw the same hand for ever
-		if players == 1 {
-			law.WorstCase = results.Float(0)
-		}
+		law.WorstCase = results.Float(most)
 	}
 	return law
 }

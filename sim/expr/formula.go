@@ -33,6 +33,9 @@ type Formula struct {
 	powers   map[[2]int64]Number
 }
 
+// Uses lists the parameters that the formula reads. The caller must not change the list.
+func (f *Formula) Uses() []string { return f.uses }
+
 // clause is one equation of a definition. Each argument of its head is a Literal or a Name.
 type clause struct{ head, body *Node }
 

@@ -15,12 +15,15 @@ import (
 
 // Game is a square score table with the chance of each hand. It is immutable.
 //
-// In a round the hands that nobody threw are struck out, each hand left scores
-// its row's sum over the hands left, and the holders of the top score stay.
+// In a round the hands that nobody threw are struck out, and the Rules say whose hands stay.
 type Game struct {
 	Hands   []string   // 2 to MaxHands names
 	Scores  [][]int64  // Scores[i][j] is what hand i gains when j shows; at least 0, each row's sum under 2^62
-	Chances []*big.Rat // of each hand: above 0, summing to 1
+	Chances []*big.Rat // of each hand: above 0, summing to 1; nil where they vary with the players
+	Rounded bool       // some weight is irrational or very long, so the chances are right to 30 digits only
+	Rules
+
+	varying *weighing // nil unless the chances vary
 }
 
 // ErrNeverEnds is wrapped by the error for an election that may go on for ever.
@@ -84,6 +87,9 @@ func Coin(p *big.Rat) (*Game, error) {
 
 // AppendWinners appends the hands that stay when the given ones show, in the same order.
 func (g *Game) AppendWinners(winners, shown []Hand) []Hand {
+	if g.Stay == Unbeaten {
+		return g.appendUnbeaten(winners, shown)
+	}
 	before, top := len(winners), int64(-1)
 	for _, hand := range shown {
 		row, score := g.Scores[hand], int64(0)
@@ -100,13 +106,55 @@ func (g *Game) AppendWinners(winners, shown []Hand) []Hand {
 	return winners
 }
 
-// DrawsIfAllShow reports whether a round in which every hand shows is a draw.
-func (g *Game) DrawsIfAllShow() bool {
-	all := make([]int, len(g.Hands))
-	for hand := range all {
-		all[hand] = hand
+// Beats reports whether hand a scores more against b than b does against a.
+func (g *Game) Beats(a, b Hand) bool { return g.Scores[a][b] > g.Scores[b][a] }
+
+func (g *Game) appendUnbeaten(winners, shown []Hand) []Hand {
+	before := len(winners)
+	for _, hand := range shown {
+		if !slices.ContainsFunc(shown, func(other Hand) bool { return g.Beats(other, hand) }) {
+			winners = append(winners, hand)
+		}
 	}
-	return len(g.Round(all)) == len(all)
+	if len(winners) == before {
+		return append(winners, shown...)
+	}
+	return winners
+}
+
+// thrown lists the hands whose chance is not 0.
+func (g *Game) thrown() (hands []Hand) {
+	for hand := range g.Hands {
+		if g.Varies() || g.Chances[hand].Sign() > 0 {
+			hands = append(hands, Hand(hand))
+		}
+	}
+	return hands
+}
+
+// decides reports whether a round that shows just these hands is no draw.
+func (g *Game) decides(shown []Hand) bool { return len(g.AppendWinners(nil, shown)) < len(shown) }
+
+// DrawsIfAllShow reports whether a round in which every hand shows is a draw.
+func (g *Game) DrawsIfAllShow() bool { return !g.decides(g.thrown()) }
+
+// FewestToDecide returns the fewest players whose round can be decisive: 2, 3, or 0 if all rounds are draws.
+//
+// Under Top, let all pairs draw. Up to a term that all hands share, hand i then scores the sum of u(i,j) = s(i,j) - s(j,j),
+// which is symmetric. All triples draw only if u is the same for all pairs, and then every set draws.
+func (g *Game) FewestToDecide() (fewest int) {
+	hands := g.thrown()
+	for i, a := range hands {
+		for j, b := range hands[:i] {
+			if g.decides([]Hand{a, b}) {
+				return 2
+			}
+			if fewest == 0 && slices.ContainsFunc(hands[:j], func(c Hand) bool { return g.decides([]Hand{a, b, c}) }) {
+				fewest = 3
+			}
+		}
+	}
+	return fewest
 }
 
 // SomeHandMissing returns Σ (1-p)^players over the hands. That is the expected number of hands that nobody
@@ -114,6 +162,9 @@ func (g *Game) DrawsIfAllShow() bool {
 // every processor, since the sizes of chunks depend on it.
 func (g *Game) SomeHandMissing(players int) (sum float64) {
 	for _, chance := range g.Chances {
+		if chance.Sign() == 0 {
+			continue
+		}
 		p, _ := chance.Float64()
 		missing := 1.0
 		// Repeated squaring. The conversions keep arm64 from fusing operations.
@@ -161,7 +212,17 @@ func (g *Game) Thrower(random *rand.Rand) func() int {
 	}
 }
 
-// Fingerprint is a hash of what decides the game's trials: its scores and chances, and not its names.
+// Fingerprint is a hash of what decides the game's trials: its scores, chances and rules, and not its names.
 func (g *Game) Fingerprint() string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, "game", g.Scores, g.Chances)))
+	text := fmt.Append(nil, "game", g.Scores, g.Chances)
+	if g.Varies() {
+		text = fmt.Append(text, g.varying)
+	}
+	if g.Stay != Top || g.Seats() > 1 || g.Measure != Rounds {
+		text = fmt.Append(text, StayNames()[g.Stay], g.Seats(), MeasureNames()[g.Measure])
+	}
+	if g.Rounded {
+		text = append(text, "rounded"...)
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(text))
 }

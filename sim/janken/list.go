@@ -2,7 +2,6 @@ package janken
 
 import (
 	"maps"
-	"math/big"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,9 +13,9 @@ import (
 type list struct {
 	file     string
 	matches  []match
-	named    map[string]bool     // the lower-case names in the matches
-	weights  map[string]*big.Rat // by lower-case name; nil if the list gives none
-	subjects []string            // the name that begins each row or sentence
+	named    map[string]bool   // the lower-case names in the matches
+	weights  map[string]Weight // by lower-case name; nil if the list gives none
+	subjects []string          // the name that begins each row or sentence
 }
 
 func newList(file string) *list { return &list{file: file, named: map[string]bool{}} }

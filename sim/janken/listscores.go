@@ -17,18 +17,19 @@ func indexFold(names []string, name string) int {
 }
 
 func (l *list) addWeight(hand, cell string) error {
-	weight, err := input.ParseNumber(cell)
+	weight, err := ParseWeight(cell)
 	if err != nil {
 		return err
 	}
-	if old := l.weights[strings.ToLower(hand)]; weight.Value.Sign() < 0 || old != nil && old.Cmp(weight.Value) != 0 {
+	old, found := l.weights[strings.ToLower(hand)]
+	if weight.number != nil && weight.number.Sign() < 0 || found && old.text != weight.text {
 		return fmt.Errorf("the weight of %q is %s; a hand has one weight, of 0 or more", hand, cell)
 	}
 	if l.weights == nil {
-		l.weights = map[string]*big.Rat{}
+		l.weights = map[string]Weight{}
 	}
-	l.weights[strings.ToLower(hand)] = weight.Value
-	return checkBits(weight.Value)
+	l.weights[strings.ToLower(hand)] = weight
+	return nil
 }
 
 // mention is where and how often a list names a hand.
@@ -106,9 +107,9 @@ func (l *list) scores() (t scoreTable, err error) {
 				"%q is named only here; mend its spelling, or say how it fares against %q%s",
 				hand, t.hands[j], input.Suggest(hand, slices.Delete(slices.Clone(t.hands), i, i+1)))
 		}
-		weight := big.NewRat(1, 1)
+		weight := WeightOf(big.NewRat(1, 1))
 		if l.weights != nil {
-			if weight = l.weights[strings.ToLower(hand)]; weight == nil {
+			if weight = l.weights[strings.ToLower(hand)]; weight.text == "" {
 				return t, input.Errorf(l.file, mentions[i].line, "%q has no weight, though other hands have", hand)
 			}
 		}

@@ -131,29 +131,34 @@ func (t *table) match() error {
 	return nil
 }
 
-func (t *table) weights() ([]*big.Rat, error) {
-	weights := make([]*big.Rat, len(t.hands))
+func (t *table) weights() ([]Weight, error) {
+	weights := make([]Weight, len(t.hands))
 	for i, row := range t.hands {
 		column := t.weightColumn
 		if t.weightRow != nil {
 			row, column = *t.weightRow, t.columns[i]
 		}
 		if column == 0 {
-			weights[i] = big.NewRat(1, 1)
+			weights[i] = WeightOf(big.NewRat(1, 1))
 			continue
 		}
 		number, err := t.Number(row, column)
-		if err != nil {
+		if cell := row.Cells[column]; err != nil && !isBlank(cell) && !input.IsFigure(cell) {
+			if weights[i], err = parseFormula(cell); err != nil {
+				return nil, t.CellErrorf(row, column, "the weight %q is not a number or a formula: %w", cell, err)
+			}
+			continue
+		} else if err != nil {
 			return nil, err
 		}
-		weight := number.Value
-		if err := checkBits(weight); err != nil {
+		if err := checkBits(number.Value); err != nil {
 			return nil, t.CellErrorf(row, column, "%w", err)
 		}
-		if weight.Sign() < 0 {
-			return nil, input.Errorf(t.File, row.Line, "the weight of %q is %s; it must be 0 or more", t.hands[i].Cells[0], row.Cells[column])
+		if number.Value.Sign() < 0 {
+			return nil, input.Errorf(t.File, row.Line, "the weight of %q is %s; it must be 0 or more",
+				t.hands[i].Cells[0], row.Cells[column])
 		}
-		weights[i] = weight
+		weights[i] = WeightOf(number.Value)
 	}
 	return weights, nil
 }

@@ -13,7 +13,7 @@ import (
 type scoreTable struct {
 	hands   []string
 	scores  [][]*big.Rat
-	weights []*big.Rat
+	weights []Weight
 }
 
 // read reads a file as a list of who beats whom if its header says so, or if it looks like
@@ -54,36 +54,6 @@ func read(file, text string) (scoreTable, error) {
 	return l.scores()
 }
 
-// Parse reads a game in one of the forms of docs/games.md: a table of what each row's hand scores
-// against each column's, or a list of who beats whom. A column or a row named "weight" gives
-// the hands' relative chances; hands of weight 0 are left out.
-// An election that may never end gives ErrNeverEnds. The file's name is for messages.
-func Parse(file, text string) (*Game, error) {
-	t, err := read(file, text)
-	if err != nil {
-		return nil, err
-	}
-	g, total := &Game{}, new(big.Rat)
-	var thrown []int
-	for i, weight := range t.weights {
-		if weight.Sign() > 0 {
-			thrown = append(thrown, i)
-			total.Add(total, weight)
-		}
-	}
-	for _, i := range thrown {
-		g.Hands = append(g.Hands, t.hands[i])
-		g.Chances = append(g.Chances, new(big.Rat).Quo(t.weights[i], total))
-	}
-	if g.Scores, err = wholeScores(t.scores, thrown); err == nil {
-		err = g.checkEnds()
-	}
-	if err != nil {
-		return nil, &input.Error{File: file, Err: err}
-	}
-	return g, nil
-}
-
 // wholeScores returns the scores among the given hands as the smallest whole
 // numbers from 0 up. Every row sums the same columns, so a shift and a positive
 // scale change no round.
@@ -91,11 +61,8 @@ func wholeScores(scores [][]*big.Rat, hands []int) ([][]int64, error) {
 	var cells []*big.Rat
 	for _, i := range hands {
 		for _, j := range hands {
-			cells = append(cells, scores[i][j])
+			cells = append(cells, new(big.Rat).Set(scores[i][j]))
 		}
-	}
-	if cells == nil {
-		return nil, fmt.Errorf("no hand has a weight above 0")
 	}
 	lowest := new(big.Rat).Set(slices.MinFunc(cells, (*big.Rat).Cmp))
 	top, bottom := new(big.Int), big.NewInt(1) // the cells' greatest common divisor
@@ -123,22 +90,16 @@ func wholeScores(scores [][]*big.Rat, hands []int) ([][]int64, error) {
 	return whole, nil
 }
 
-// checkEnds refuses a game in which two players always draw.
+// CheckEnds refuses a game in which two players always draw.
 //
-// That is the only way for an election of two or more not to end. If hand a beats
-// hand b when only those show, then any number of players may throw one a and the
-// rest b, which ends it. If no two hands decide, then s(i,i) + s(i,j) = s(j,i) + s(j,j)
-// for all i and j, and two players, once left, draw for ever.
-func (g *Game) checkEnds() error {
+// With chances that do not vary, that is the only way for an election of two or more not to end. If hand a
+// beats hand b when only those show, then any number of players may throw one a and the rest b, which fills a seat.
+func (g *Game) CheckEnds() error {
 	if len(g.Hands) == 1 {
 		return fmt.Errorf("%w: all players throw %q, so every round is a draw", ErrNeverEnds, g.Hands[0])
 	}
-	for i := range g.Hands {
-		for j := range i {
-			if len(g.AppendWinners(nil, []Hand{Hand(i), Hand(j)})) == 1 {
-				return nil
-			}
-		}
+	if g.FewestToDecide() == 2 {
+		return nil
 	}
 	return fmt.Errorf("%w: no hand beats another when only those two show, so every round between two players is a draw", ErrNeverEnds)
 }

@@ -3,6 +3,8 @@ package election
 import (
 	"math/big"
 	"slices"
+
+	"example.org/settle/sim/janken"
 )
 
 // A class stands for all sets of hands that hold the same number of hands of each weight. Such sets
@@ -13,6 +15,7 @@ type class = int32
 type group struct {
 	weight *big.Int // the chance of each, times weighting.total
 	size   int
+	first  int // one of the hands
 }
 
 // weighting is a game's hands grouped by their chance.
@@ -22,21 +25,29 @@ type weighting struct {
 	groupOf []uint8 // by hand
 }
 
-// weigh scales the chances to whole numbers, and groups the hands that have the same one.
-func weigh(chances []*big.Rat) weighting {
-	w := weighting{total: big.NewInt(1)}
-	for _, p := range chances {
-		w.total.Mul(w.total, new(big.Rat).SetFrac(w.total, p.Denom()).Denom()) // the least common multiple
-	}
-	for _, p := range chances {
-		weight := new(big.Int).Mul(p.Num(), w.total)
-		weight.Quo(weight, p.Denom())
-		g := slices.IndexFunc(w.groups, func(g group) bool { return g.weight.Cmp(weight) == 0 })
+// groupHands groups the hands that are equally likely. It leaves their weights open.
+func groupHands(game *janken.Game) (w weighting) {
+	for hand := range game.Hands {
+		g := slices.IndexFunc(w.groups, func(g group) bool { return game.SameChance(g.first, hand) })
 		if g < 0 {
-			g, w.groups = len(w.groups), append(w.groups, group{weight: weight})
+			g, w.groups = len(w.groups), append(w.groups, group{first: hand})
 		}
 		w.groups[g].size++
 		w.groupOf = append(w.groupOf, uint8(g))
+	}
+	return w
+}
+
+// weighed returns the same groups with the chances, scaled to whole numbers, as their weights.
+func (w weighting) weighed(chances []*big.Rat) weighting {
+	w.total, w.groups = big.NewInt(1), slices.Clone(w.groups)
+	for _, p := range chances {
+		w.total.Mul(w.total, new(big.Rat).SetFrac(w.total, p.Denom()).Denom()) // the least common multiple
+	}
+	for g, group := range w.groups {
+		p := chances[group.first]
+		weight := new(big.Int).Mul(p.Num(), w.total)
+		w.groups[g].weight = weight.Quo(weight, p.Denom())
 	}
 	return w
 }

@@ -28,6 +28,7 @@ type split struct {
 // Outcomes counts the sets of hands that a round can show, by their split.
 type Outcomes struct {
 	*classes
+	game    *janken.Game
 	splits  []split // rising
 	counts  map[split]uint64
 	winners []class // those that leave a loser, rising
@@ -37,7 +38,7 @@ type Outcomes struct {
 
 // Analyse derives the outcomes of a round among up to the given players. Call CheckSets first.
 func (p *Plan) Analyse(ctx context.Context, players int) (*Outcomes, error) {
-	o := &Outcomes{classes: p.classes(players), counts: map[split]uint64{}}
+	o := &Outcomes{classes: p.classes(players), game: p.game, counts: map[split]uint64{}}
 	if hands := class(len(p.game.Hands)); p.oneWinner {
 		o.counts[split{1, 0, 1, 1}], o.counts[split{hands, 0, hands, hands}] = uint64(hands), 1
 		for shown := class(2); shown < hands; shown++ {
@@ -67,6 +68,17 @@ func (p *Plan) Analyse(ctx context.Context, players int) (*Outcomes, error) {
 		}
 	}
 	return o, nil
+}
+
+// among returns the outcomes with the weights of a round among the players, and whether those were rounded.
+func (o *Outcomes) among(players int) (weighed *Outcomes, rounded bool, err error) {
+	game, err := o.game.Among(players)
+	if err != nil {
+		return nil, false, err
+	}
+	outcomes, classes := *o, *o.classes
+	outcomes.classes, classes.weighting = &classes, o.weighed(game.Chances)
+	return &outcomes, game.Rounded, nil
 }
 
 // isCyclic reports whether each row is the first one rotated.

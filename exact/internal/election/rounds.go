@@ -33,18 +33,43 @@ func newRounds(o *Outcomes) *rounds {
 	return r
 }
 
-func (r *rounds) next() round {
-	o, l := r.covers.Outcomes, r.covers.next()
-	r.stay = append(r.stay, wide.Float{})
-	stay, n := r.stay, len(r.stay)
-	r.factorial = r.factorial.Mul(wide.Of(float64(n)))
-	r.power = r.power.Mul(wide.OfInt(o.total))
-	scale := r.factorial.Div(r.power)
+// roundSource returns the function that gives the round among some players. Their number must rise from call to call.
+// Where the weights vary, each round needs covers of its own.
+func (o *Outcomes) roundSource() func(players int) (round, error) {
+	var r *rounds
+	return func(players int) (round, error) {
+		if r == nil || o.game.Varies() {
+			weighed, _, err := o.among(players)
+			if err != nil {
+				return round{}, err
+			}
+			r = newRounds(weighed)
+		}
+		for len(r.stay) < players-1 {
+			r.addPlayer()
+		}
+		return r.round(r.addPlayer()), nil
+	}
+}
 
-	clear(stay)
-	for w := range o.winners {
+func (r *rounds) addPlayer() level[wide.Float] {
+	l := r.covers.next()
+	r.stay = append(r.stay, wide.Float{})
+	r.factorial = r.factorial.Mul(wide.Of(float64(len(r.stay))))
+	r.power = r.power.Mul(wide.OfInt(r.covers.total))
+	for w := range r.winners {
 		r.winners[w] = append(r.winners[w], l.winners[w].Div(r.factorial))
 		r.losers[w] = append(r.losers[w], l.losers[w].Div(r.factorial))
+	}
+	return l
+}
+
+// round returns the round among the players so far, whose level is given.
+func (r *rounds) round(l level[wide.Float]) round {
+	o, stay, n := r.covers.Outcomes, r.stay, len(r.stay)
+	scale := r.factorial.Div(r.power)
+	clear(stay)
+	for w := range o.winners {
 		winners, losers := r.winners[w], r.losers[w]
 		for m := 1; m < n; m++ {
 			stay[m] = stay[m].Add(winners[m].Mul(losers[n-m]).Mul(scale))

@@ -3,6 +3,7 @@ package election
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"example.org/settle/exact/internal/limit"
@@ -22,9 +23,12 @@ type Plan struct {
 
 // NewPlan looks for properties of the game that shorten the counting. It is quick.
 func NewPlan(game *janken.Game) *Plan {
-	p := &Plan{weighting: weigh(game.Chances), game: game}
+	p := &Plan{weighting: groupHands(game), game: game}
+	if !game.Varies() {
+		p.weighting = p.weighed(game.Chances)
+	}
 	p.cyclic = len(p.groups) == 1 && isCyclic(game)
-	p.oneWinner = p.cyclic && hasOneWinner(game.Scores[0])
+	p.oneWinner = p.cyclic && game.Stay == janken.Top && hasOneWinner(game.Scores[0])
 	return p
 }
 
@@ -66,7 +70,10 @@ func (p *Plan) CheckSets(players int, work, numbers int64) error {
 // list counts the sets of up to o.most hands. In a cyclic game it lists only the sets that
 // hold the first hand. By symmetry those are a share size/hands of every split.
 func (p *Plan) list(ctx context.Context, o *Outcomes) error {
-	l := lister{Outcomes: o, scores: p.game.Scores}
+	l := lister{Outcomes: o, scores: p.game.Scores, lowestTop: math.MinInt64}
+	if p.game.Stay == janken.Unbeaten {
+		l.scores, l.lowestTop = defeats(p.game), 0
+	}
 	for hand := range p.game.Hands {
 		l.order = append(l.order, hand)
 	}
@@ -87,15 +94,31 @@ func (p *Plan) list(ctx context.Context, o *Outcomes) error {
 	return ctx.Err()
 }
 
+// defeats returns the table in which a hand scores -1 against each hand that beats it.
+// The unbeaten hands are then the top scorers, provided that the top score is 0.
+func defeats(game *janken.Game) [][]int64 {
+	scores := make([][]int64, len(game.Hands))
+	for hand := range scores {
+		scores[hand] = make([]int64, len(scores))
+		for other := range scores {
+			if game.Beats(janken.Hand(other), janken.Hand(hand)) {
+				scores[hand][other] = -1
+			}
+		}
+	}
+	return scores
+}
+
 // lister walks the sets of hands depth first.
 type lister struct {
 	*Outcomes
-	scores [][]int64
-	order  []int     // the hands, with their groups falling
-	shown  []int     // the set so far
-	sums   [][]int64 // sums[k][i] is the score of shown[i] among the first k
-	listed uint64
-	ended  bool // the context has ended
+	scores    [][]int64
+	lowestTop int64     // under a lower top score, all stay
+	order     []int     // the hands, with their groups falling
+	shown     []int     // the set so far
+	sums      [][]int64 // sums[k][i] is the score of shown[i] among the first k
+	listed    uint64
+	ended     bool // the context has ended
 }
 
 // add puts order[next] into the set so far, whose class is given, and counts the new set.
@@ -113,7 +136,7 @@ func (l *lister) add(ctx context.Context, next int, shown class) {
 	s := split{shown: shown + l.steps[l.groupOf[hand]][size], size: int32(size + 1)}
 	top, winners := slices.Max(sums), 0
 	for i, other := range l.shown {
-		if steps := l.steps[l.groupOf[other]]; sums[i] == top {
+		if steps := l.steps[l.groupOf[other]]; sums[i] == top || top < l.lowestTop {
 			s.winners += steps[winners]
 			winners++
 		} else {

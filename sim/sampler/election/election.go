@@ -1,9 +1,10 @@
-// Package election samples the number of rounds that an election by a game takes.
+// Package election samples the time that an election by a game takes.
 package election
 
 import (
 	"context"
 	"fmt"
+	"math"
 	"math/big"
 	"math/bits"
 	"slices"
@@ -18,7 +19,9 @@ import (
 var Engine = sim.Engine{Name: "elections", Version: 1}
 
 const (
-	maxPlayers = 100_000
+	// Rounds are played in the lanes for up to maxInLanes players under the default rules, whose
+	// seeded trials are frozen. Under other rules they are for up to fewPlayers, where that is the faster way.
+	maxInLanes, fewPlayers = 100_000, 1000
 	// cohortTrials elections go through the rounds together; their times fit the second-level cache.
 	cohortTrials = 1 << 15
 	// reusedQueues are used again by the next cohort. To keep all would take memory in proportion to the players.
@@ -32,8 +35,11 @@ const (
 // hold rounds and not trials: no lane waits for a long trial. Each round is
 // played from its own throws and goes to one trial.
 func New(game *janken.Game, players int, maxSteps uint64) (sim.Source, error) {
-	if players < 1 || players > maxPlayers {
-		return nil, fmt.Errorf("n=%d cannot be simulated: an election takes 1 to %d players", players, maxPlayers)
+	if players < 1 || players > math.MaxInt32 {
+		return nil, fmt.Errorf("n=%d cannot be simulated: an election takes 1 to %d players", players, math.MaxInt32)
+	}
+	if ByCounts(game, players) {
+		return byCounts{game, players, sampling.StepLimit(maxSteps)}, nil
 	}
 	e := &election{round: compileRound(game, players), players: players, limit: sampling.StepLimit(maxSteps)}
 	if err := sampling.CheckSize(e.round.layout, 0); err != nil {
@@ -42,6 +48,18 @@ func New(game *janken.Game, players int, maxSteps uint64) (sim.Source, error) {
 	e.chunkTrials = e.sizeChunks(min(estimateRounds(game, players), float64(e.limit)))
 	return e, nil
 }
+
+// ByCounts reports whether an election's rounds are played by drawing counts, and not in the lanes.
+func ByCounts(game *janken.Game, players int) bool {
+	most := fewPlayers
+	if game.Stay == janken.Top && countsRounds(game) {
+		most = maxInLanes
+	}
+	return players > most || game.Varies() || game.FewestToDecide() != 2
+}
+
+// countsRounds reports whether a waiting trial is known by its number of rounds alone.
+func countsRounds(game *janken.Game) bool { return game.Measure == janken.Rounds && game.Seats() == 1 }
 
 // sizeChunks returns the trials in a chunk, a power of two. They take some hundredths of a second, unless more are
 // needed to fill the lanes at each number of players that an election passes through.
@@ -74,8 +92,11 @@ type election struct {
 func (e *election) ChunkTrials() uint64 { return e.chunkTrials }
 
 func (e *election) NewSampler() sim.Sampler {
-	return &electionSampler{election: e, machine: lanes.NewMachine(e.round.layout, sampling.InstructionSet),
-		waiting: make([][]uint64, e.players+1)}
+	machine := lanes.NewMachine(e.round.layout, sampling.InstructionSet)
+	if !countsRounds(e.round.game) {
+		return &stateSampler{election: e, machine: machine, waiting: make([][]janken.State, e.players+1)}
+	}
+	return &electionSampler{election: e, machine: machine, waiting: make([][]uint64, e.players+1)}
 }
 
 type electionSampler struct {

@@ -48,8 +48,11 @@ func compileRound(game *janken.Game, players int) *roundPlayer {
 	r.throw = c.Compile()
 
 	c = layout.NewCircuit()
-	someoneLeaves := lanes.False
-	for h, top := range topScorers(c, game, shown) {
+	someoneLeaves, staying := lanes.False, topScorers
+	if game.Stay == janken.Unbeaten {
+		staying = unbeaten
+	}
+	for h, top := range staying(c, game, shown) {
 		someoneLeaves = c.Or(someoneLeaves, c.And(c.Load(shown[h]), top.Not()))
 		c.Store(wins[h], top)
 		c.Store(shown[h], lanes.False)
@@ -105,6 +108,24 @@ func topScorers(c *lanes.Circuit, game *janken.Game, shown []lanes.Plane) []lane
 		}
 	}
 	return leads
+}
+
+// unbeaten returns, for each hand, whether it shows and either no shown hand beats it or all are beaten.
+func unbeaten(c *lanes.Circuit, game *janken.Game, shown []lanes.Plane) []lanes.Bit {
+	stays, some := make([]lanes.Bit, len(shown)), lanes.False
+	for h := range shown {
+		stays[h] = c.Load(shown[h])
+		for other := range shown {
+			if game.Beats(janken.Hand(other), janken.Hand(h)) {
+				stays[h] = c.And(stays[h], c.Load(shown[other]).Not())
+			}
+		}
+		some = c.Or(some, stays[h])
+	}
+	for h := range shown {
+		stays[h] = c.If(some, stays[h], c.Load(shown[h]))
+	}
+	return stays
 }
 
 // lookUp returns the entry of the table whose index the columns spell.
