@@ -58,6 +58,8 @@ var functions = map[string]function{
 	"abs":   unary(func(c *calculator, x Number) Number { return c.greater(x, c.negate(x)) }),
 	"min":   folding((*calculator).lesser), "max": folding((*calculator).greater),
 	"sqrt": unary((*calculator).sqrt), "exp": unary((*calculator).exp),
+	"sin": unary((*calculator).sin), "cos": unary((*calculator).cos),
+	"gamma": unary((*calculator).gamma), "zeta": unary((*calculator).zeta),
 	"ln": unary((*calculator).log), "log2": logTo(2), "log10": logTo(10),
 	"log": {1, 2, func(c *calculator, args []Number) Number {
 		if len(args) == 1 {
