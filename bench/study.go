@@ -33,6 +33,10 @@ type (
 	Selection = study.Selection
 	// Curve is a Formula to draw under a Label, for each series of a figure or for those that Only selects.
 	Curve = study.Curve
+	// Series is a [results.SeriesStyle] for the series of a figure that hold the points of a [Selection].
+	Series = study.Series
+	// Panel is one of the parts (a), (b), ... of a figure: a Title and a [Selection].
+	Panel = study.Panel
 
 	// Relation is how the true value is claimed to stand to the claimed one.
 	Relation = study.Relation

@@ -2,6 +2,7 @@ package plots
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -51,6 +52,15 @@ func textsOf(f results.Figure) []string {
 	for _, curve := range f.Curves {
 		texts = append(texts, curve.Label)
 	}
+	for _, overlay := range f.Overlays {
+		texts = append(texts, overlay.Label)
+	}
+	for _, style := range f.Series {
+		texts = append(texts, style.Label)
+	}
+	for _, panel := range f.Panels {
+		texts = append(texts, panel.Title)
+	}
 	for _, param := range series.SweptParams(f.Points) {
 		texts = append(append(texts, typeset.Literal(param)), series.WordLabels(series.Values(f.Points, param))...)
 	}
@@ -76,6 +86,8 @@ func asksForResiduals(f results.Figure) bool { return f.Residuals != nil && *f.R
 func fieldErrorsIn(f results.Figure) (m fieldErrors) {
 	const growth, heatMap, lines, spaceTime = results.Growth, results.HeatMap, results.Lines, results.SpaceTime
 	kind := kindOf(f)
+	curves := []results.FigureKind{growth, results.Histogram, results.Survival, results.Cumulative}
+	both := append(slices.Clip(curves), results.Distribution)
 	// A value that asks for nothing, such as fit = "none", suits every kind.
 	for _, key := range []struct {
 		name  string
@@ -89,6 +101,11 @@ func fieldErrorsIn(f results.Figure) (m fieldErrors) {
 		{"fit", asksForFit(f), []results.FigureKind{growth}},
 		{"residuals", asksForResiduals(f), []results.FigureKind{growth}},
 		{"curve", len(f.Curves) > 0, []results.FigureKind{growth, lines}},
+		{"series", len(f.Series) > 0, both},
+		{"panel", len(f.Panels) > 0, panelKinds},
+		{"x_range", len(f.XRange) > 0, append(slices.Clip(both), lines)},
+		{"y_range", len(f.YRange) > 0, append(slices.Clip(curves), lines, heatMap)},
+		{"height", f.Height != 0, append(slices.Clip(both), lines, heatMap, spaceTime)},
 	} {
 		m.addIf(key.given && !slices.Contains(key.kinds, kind), key.name,
 			"means nothing for the kind %s, only for %v", kind, key.kinds)
@@ -96,6 +113,13 @@ func fieldErrorsIn(f results.Figure) (m fieldErrors) {
 	for _, label := range [][2]string{{"title", f.Title}, {"x_label", f.XLabel}, {"y_label", f.YLabel}} {
 		cause := typeset.CheckMarkup(label[1])
 		m.addIf(cause != "", label[0], "%s", cause)
+	}
+	m.addIf(f.Legend.IsInside() && (kind == heatMap || kind.IsTrace()), "legend",
+		"is %s, but the kind %s has no room inside; it can be above or none", f.Legend, kind)
+	m.addIf(len(f.Panels) > results.MaxPanels, "panel", "lists %d panels, and there is room for %d",
+		len(f.Panels), results.MaxPanels)
+	if kind.IsDistribution() && f.XFormula != nil {
+		m.checkTimeAxis(f)
 	}
 	switch kind {
 	case growth:
@@ -130,18 +154,45 @@ func (m *fieldErrors) checkX(f results.Figure) string {
 		*m = append(*m, err)
 		return ""
 	}
-	if !series.IsNumeric(f.Points, x) {
+	if f.XFormula == nil && !series.IsNumeric(f.Points, x) {
 		const cause = "needs a number along x at every point, which %s is not"
 		m.addIf(len(f.Curves) > 0, "curve", cause, x)
 		m.addIf(asksForFit(f), "fit", cause, x)
 		m.addIf(f.XScale == results.Log, "x_scale", cause, x)
+		m.addIf(len(f.XRange) > 0, "x_range", cause, x)
 		return ""
 	}
 	offScale := series.Filter(f.Points, func(p results.Point) bool {
-		return f.XScale == results.Log && p.Params.Number(x).Sign() <= 0
+		value := p.Params.Number(x)
+		if f.XFormula != nil {
+			var err error
+			value, err = evaluate(*f.XFormula, p, nil)
+			m.addIf(err != nil && len(f.XFormula.Reads)+len(*m) == 0, "x", "has no value at %v: %v", p, err)
+		}
+		return f.XScale == results.Log && value.Exists() && value.Sign() <= 0
 	})
 	m.addIf(len(offScale) > 0, "x_scale", "is log, which has no place for %s", listPoints(offScale))
 	return x
+}
+
+// checkTimeAxis checks that a distribution's x shifts or rescales the time. Any number stands in for a quantity.
+func (m *fieldErrors) checkTimeAxis(f results.Figure) {
+	for _, p := range f.Points {
+		values := map[string]results.Number{}
+		for i, q := range quantitiesIn(*f.XFormula) {
+			values[string(q)] = results.Float(math.Pi * float64(i+1))
+		}
+		sure := len(values) == 0
+		a, err := timeAxisOf(f.XFormula, p, values)
+		if err != nil && (sure || errors.Is(err, errNotAffine)) {
+			m.addIf(true, "x", "cannot place the times of %v: %v", p, err)
+			return
+		}
+		if f.XScale == results.Log && a.shift != 0 {
+			m.addIf(true, "x_scale", "is log, which has no place for a shifted time")
+			return
+		}
+	}
 }
 
 func (m *fieldErrors) checkGrowth(f results.Figure) {
@@ -199,6 +250,9 @@ func CheckData(figure results.Figure) error {
 	const cure = "; leave such points out with only, or raise max_states"
 	absent, partial := gapsIn(figure)
 	var m fieldErrors
+	for _, u := range formulasIn(figure) {
+		m.checkReads(u, figure.Points, cure)
+	}
 	switch {
 	case figure.Kind.IsDistribution():
 		m.addIf(len(absent)+len(partial) > 0, "kind",
@@ -218,6 +272,66 @@ func CheckData(figure results.Figure) error {
 	return nil
 }
 
+// keyedFormula is a formula with the key that gave it, and the points that it is for if not for all.
+type keyedFormula struct {
+	results.Formula
+	key  string
+	only results.PointSet
+}
+
+func formulasIn(f results.Figure) (all []keyedFormula) {
+	points := series.Merge(f.Points)
+	if f.XFormula != nil {
+		all = append(all, keyedFormula{*f.XFormula, "x", nil})
+	}
+	for _, y := range f.YFormulas {
+		// Of several, each may stop short of the others, as the worst case does of the mean.
+		var only results.PointSet
+		can := func(y results.Formula, p results.Point) bool {
+			return !slices.ContainsFunc(quantitiesIn(y), func(q results.Quantity) bool { return !mayHave(p, q) })
+		}
+		for _, p := range points {
+			if can(y, p) || !slices.ContainsFunc(f.YFormulas, func(other results.Formula) bool { return can(other, p) }) {
+				only = append(only, p.String())
+			}
+		}
+		all = append(all, keyedFormula{y, "y", only})
+	}
+	for _, overlay := range f.Overlays {
+		all = append(all, keyedFormula{overlay.Formula, "curve", overlay.Points})
+	}
+	return all
+}
+
+// checkReads checks that each point will have the quantities that a formula reads, and that the formula has a value
+// where those are known already.
+func (m *fieldErrors) checkReads(f keyedFormula, points []results.Point, cure string) {
+	points = series.Filter(series.Merge(points), func(p results.Point) bool { return f.only == nil || f.only.Has(p) })
+	for _, q := range quantitiesIn(f.Formula) {
+		absent := series.Filter(points, func(p results.Point) bool { return !mayHave(p, q) })
+		m.addIf(len(absent) > 0, f.key, "reads %s, which only an exact law gives, and there is none for %s%s",
+			q, listPoints(absent), cure)
+	}
+	for _, p := range points {
+		values := bestValues(f.Formula, p)
+		if f.At == nil || len(values) != len(f.Reads) || slices.ContainsFunc(f.Reads, func(name string) bool {
+			return !values[name].IsFinite()
+		}) {
+			continue
+		}
+		if _, err := evaluate(f.Formula, p, values); err != nil {
+			m.addIf(true, f.key, "has no value at %v: %v", p, err)
+			return
+		}
+	}
+}
+
+// mayHave reports whether a point has a value or a bound for a quantity, or will have after its trials.
+func mayHave(p results.Point, q results.Quantity) bool {
+	return q.Of(p.Law).Exists() || estimateOf(p, q).longest.Exists() ||
+		(p.Tally != nil || p.Comparison != nil) && cmp.Or(q, results.Mean) == results.Mean
+}
+
 // NeedsSurvival reports whether a figure reaches further into the tail of an exact distribution than has been
 // computed, so that the solver should fill [results.Law.Survival].
 func NeedsSurvival(figure results.Figure, law *results.Law) bool {
@@ -225,7 +339,7 @@ func NeedsSurvival(figure results.Figure, law *results.Law) bool {
 		return false
 	}
 	unseen := numeric.MinTail
-	if figure.Kind == results.Histogram {
+	if figure.Kind == results.Histogram || figure.Kind == results.Cumulative {
 		unseen = numeric.TailCutoff
 	}
 	return len(law.Survival) == 0 && (len(law.PMF) == 0 || law.Tail-law.Never > unseen)
@@ -237,10 +351,9 @@ func gapsIn(f results.Figure) (absent, partial []results.Point) {
 		return nil, nil
 	}
 	for _, p := range series.Merge(f.Points) {
-		simulated := p.Tally != nil || p.Comparison != nil
 		switch {
 		case !f.Kind.IsDistribution():
-			if !f.Of.Of(p.Law).Exists() && !estimateOf(p, f.Of).longest.Exists() && (!simulated || cmp.Or(f.Of, results.Mean) != results.Mean) {
+			if len(f.YFormulas) == 0 && !mayHave(p, f.Of) { // the chart itself names a point where a formula has no value
 				absent = append(absent, p)
 			}
 		case p.Tally != nil:
@@ -260,8 +373,8 @@ func mayHaveResiduals(f results.Figure) bool {
 		return true
 	}
 	x, _ := series.AxisParam(f.Points, "x", f.X)
-	fitted := x == series.SizeParam && f.Fit == "" && len(series.Values(f.Points, x)) >= fit.MinPoints
-	return cmp.Or(f.Of, results.Mean) == results.Mean &&
+	fitted := x == series.SizeParam && f.Fit == "" && !hasFormulas(f) && len(series.Values(f.Points, x)) >= fit.MinPoints
+	return slices.Contains(quantitiesIn(shownIn(f)...), results.Mean) &&
 		slices.ContainsFunc(f.Points, func(p results.Point) bool { return p.Tally != nil && (p.Law != nil || fitted) })
 }
 

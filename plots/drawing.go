@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"gonum.org/v1/plot/vg"
 
 	"example.org/settle/plots/internal/layout"
 	"example.org/settle/plots/internal/outdir"
@@ -89,7 +92,9 @@ func (c chart) empty(t layout.Theme, xLabel, yLabel, message string) chart {
 
 // addNote adds a sentence to the figure's caption.
 func (c *chart) addNote(format string, args ...any) {
-	c.note = strings.TrimSpace(c.note + " " + fmt.Sprintf(format, args...))
+	if note := strings.TrimSpace(fmt.Sprintf(format, args...)); note != "" && !slices.Contains(c.notes, note) {
+		c.notes = append(c.notes, note)
+	}
 }
 
 // noteScale adds a note to the caption if an axis could not have the scale that was asked for.
@@ -107,7 +112,35 @@ type chart struct {
 	layout.Chart
 	data  results.Table
 	trace *results.Trace // if set, the data is its table, which is large and so is made only when asked for
-	note  string
+	notes []string
+	// seriesLabels names the series, in the order of their pens.
+	seriesLabels []string
+}
+
+// withRangeScales makes an axis linear if its range holds 0, which a log scale has no place for.
+func withRangeScales(f results.Figure) results.Figure {
+	if len(f.XRange) > 0 && f.XRange[0].Sign() <= 0 {
+		f.XScale = results.Linear
+	}
+	if len(f.YRange) > 0 && f.YRange[0].Sign() <= 0 {
+		f.YScale = results.Linear
+	}
+	return f
+}
+
+// fixRanges gives a panel the ranges that a figure asks for, and counts in the caption the values that they cut off.
+func (c *chart) fixRanges(p *layout.Panel, f results.Figure, values []results.XY) {
+	p.X.Fix(f.XRange)
+	p.Y.Fix(f.YRange)
+	outside := 0
+	for _, v := range values {
+		if p.X.IsOutside(p.X.PlaceFloat(v.X)) || p.Y.IsOutside(p.Y.Place(v.Y)) {
+			outside++
+		}
+	}
+	if outside > 0 {
+		c.addNote("The ranges of the axes leave out %d of %d values.", outside, len(values))
+	}
 }
 
 // drawFigure builds the chart for the figure's kind and lays it out. A character with no glyph is drawn as its code
@@ -116,10 +149,11 @@ func drawFigure(t layout.Theme, figure results.Figure) (*Drawing, error) {
 	if err := figure.Validate(); err != nil {
 		return nil, figureError(figure, err)
 	}
-	t.Columns = cmp.Or(figure.Columns, t.Columns)
-	build := growthChart
+	t.Columns, t.Height = cmp.Or(figure.Width(), t.Columns), vg.Length(figure.Height)*vg.Millimeter
+	figure = withRangeScales(figure)
+	var build builder = growthChart
 	switch figure.Kind {
-	case results.Distribution, results.Histogram, results.Survival:
+	case results.Distribution, results.Histogram, results.Survival, results.Cumulative:
 		build = distributionChart
 	case results.HeatMap:
 		build = heatMapChart
@@ -130,13 +164,21 @@ func drawFigure(t layout.Theme, figure results.Figure) (*Drawing, error) {
 	case results.Lines:
 		build = linesChart
 	}
+	if one := build; len(figure.Panels) > 0 && slices.Contains(panelKinds, kindOf(figure)) {
+		build = func(t layout.Theme, f results.Figure) (chart, error) { return panelledChart(t, f, one) }
+	}
 	chart, err := build(t, figure)
 	if err != nil {
 		return nil, figureError(figure, err)
 	}
 	chart.noteOmissions(figure)
-	drawing := &Drawing{data: chart.data, trace: chart.trace, note: chart.note}
-	drawing.picture, drawing.missing = t.LayOut(figure.Title, chart.Chart)
+	drawing := &Drawing{data: chart.data, trace: chart.trace}
+	chart.Place = cmp.Or(figure.Legend, chart.Place)
+	drawing.picture, drawing.missing = t.LayOut(figure.Title, &chart.Chart)
+	if figure.Legend.IsInside() && chart.Place != figure.Legend {
+		chart.addNote("The legend is too large for a corner, and stands above.")
+	}
+	drawing.note = strings.Join(chart.notes, " ")
 	if figure.Unasked && drawing.missing != nil {
 		drawing.note += " A character that the fonts lack is drawn as its code point; " +
 			"the style's fallback_font can supply it."

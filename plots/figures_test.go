@@ -51,11 +51,11 @@ func TestFiguresSayWhatTheyShow(t *testing.T) {
 		want   []string
 	}{
 		"sweep": {results.Figure{Points: sweep()},
-			[]string{"hands = 4", "simulated, 95% CI, normal", "exact", "95% normal band", "mean time (rounds)", "n"}},
+			[]string{"hands = 4", "simulated", "exact", "mean time (rounds)", "n"}},
 		"past float64": {results.Figure{YScale: results.Linear,
 			Points: points{exactOnly("n=2", results.Float(2)), exactOnly("n=10000", huge)}}, []string{"10^(1000)"}},
 		"fit": {results.Figure{Points: quadratic},
-			[]string{"n^(2.00000 ± 0.00020)", "fit, ± 95% CI, allowing for lower-order terms"}},
+			[]string{"n^(2.00000 ± 0.00020)", "fit"}},
 		"0 on a log scale": {
 			results.Figure{YScale: results.Log,
 				Points: points{exactOnly("n=1", results.Float(0)), exactOnly("n=2", results.Float(1))}},
@@ -66,7 +66,7 @@ func TestFiguresSayWhatTheyShow(t *testing.T) {
 		"none finished": {results.Figure{Kind: results.Distribution, Points: points{onlyUnfinished()}},
 			[]string{"no trial finished", "100% unfinished"}},
 		"band": {results.Figure{Kind: results.Survival, Points: sweep()[:1]},
-			[]string{"95% pointwise Wilson band"}},
+			[]string{"simulated", "P(time > t)"}},
 		"one trial": {results.Figure{Points: points{{Comparison: &results.Comparison{Trials: 1,
 			Mean: results.Float(3)}}}}, []string{"simulated, no interval"}},
 		"heat map of two models": {

@@ -2,6 +2,7 @@ package plots
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -28,12 +29,20 @@ func growthChart(t layout.Theme, figure results.Figure) (chart, error) {
 	if asked {
 		g.findResiduals()
 	}
-	c := chart{data: g.table(), note: series.SharedNote(figure.Points)}
+	c := chart{data: g.table()}
+	c.addNote("%s", series.SharedNote(figure.Points))
+	g.noteMissingValues(&c)
 	main := &layout.XYPanel{Panel: &layout.Panel{Height: t.PanelHeight()}}
 	if !g.setAxes(main.Panel) {
 		return c.empty(t, main.X.Label, main.Y.Label, "no values to draw"), nil
 	}
 
+	var values []results.XY
+	for _, s := range g.series {
+		c.seriesLabels = append(c.seriesLabels, s.Label())
+		values = append(values, s.values(func(e estimate) results.Number { return cmp.Or(e.best(), e.atLeast, e.longest) })...)
+	}
+	c.fixRanges(main.Panel, figure, values)
 	var names layout.Legend
 	for _, s := range g.series {
 		g.drawLines(main, s)
@@ -47,25 +56,33 @@ func growthChart(t layout.Theme, figure results.Figure) (chart, error) {
 	if residuals > 0 && (asked || figure.Residuals == nil && 5*residuals >= means) {
 		main.SharesX = true
 		c.Stacks[0] = append(c.Stacks[0], g.residualPanel(main, max(0.3*main.Height, 5*t.Em())))
+		if !g.relative {
+			c.addNote("The lower panel gives residuals in standard errors, over the band that should hold %s of them.",
+				numeric.LevelText)
+		}
 	}
-	if slices.ContainsFunc(g.series, growthSeries.hasInterval) {
-		c.addNote("A marker hides an interval smaller than itself.")
-	}
+	g.noteMethods(&c)
 	if g.relative && residuals > 0 {
 		c.addNote("The lower panel gives each value over its formula or fit, less 1.")
 	}
-	if asked && residuals < len(figure.Points) {
-		c.addNote("%d of %d points have no residual.", len(figure.Points)-residuals, len(figure.Points))
+	if asked && residuals < len(values) {
+		c.addNote("%d of %d points have no residual.", len(values)-residuals, len(values))
 	}
 	g.noteMissingFits(&c)
 	c.noteScale("y", figure.YScale, main.Y)
 	c.Names, c.Key = names, main.SortedKey()
 	if slices.ContainsFunc(g.series, growthSeries.isSearched) {
 		c.addNote("The longest run found is a lower bound on the worst case.")
-		main.Y.Label = cmp.Or(g.YLabel, strings.TrimPrefix(main.Y.Label, "mean "))
-	} else if len(names) > 0 && figure.YLabel == "" && !slices.ContainsFunc(g.series, growthSeries.isSimulated) {
+		if !hasFormulas(figure) {
+			main.Y.Label = cmp.Or(g.YLabel, strings.TrimPrefix(main.Y.Label, "mean "))
+		}
+	} else if len(names) > 0 && !slices.ContainsFunc(g.series, growthSeries.isSimulated) {
 		// Beside the names, an entry for exact values would read as one more series.
-		main.Y.Label = "exact " + main.Y.Label
+		if figure.YLabel == "" && !hasFormulas(figure) {
+			main.Y.Label = "exact " + main.Y.Label
+		} else {
+			c.addNote("The values are exact.")
+		}
 		c.Key = slices.DeleteFunc(c.Key, func(e layout.Entry) bool { return e.Label == "exact" })
 	}
 	return c, nil
@@ -89,10 +106,65 @@ func (g *growth) setAxes(p *layout.Panel) bool {
 	if len(g.series) == 0 {
 		values = extremes
 	}
-	p.Y = layout.VerticalAxis(cmp.Or(g.YLabel, series.QuantityLabel(g.Of, g.Points)),
+	p.Y = layout.VerticalAxis(cmp.Or(g.YLabel, g.yLabel()),
 		g.YScale, values, extremes, slices.ContainsFunc(g.series, growthSeries.hasLowerBound))
 	p.X = g.xAxis(p.Y.Log)
 	return slices.ContainsFunc(slices.Concat(values, extremes), results.Number.Exists)
+}
+
+// yLabel names what the y axis shows. Where that is several things, the legend names each.
+func (g *growth) yLabel() string {
+	switch ys := shownIn(g.Figure); {
+	case len(ys) == 1 && ys[0].At == nil:
+		return series.QuantityLabel(results.Quantity(ys[0].Text), g.Points)
+	case len(ys) == 1:
+		return series.FormulaLabel(ys[0])
+	case slices.ContainsFunc(ys, func(y results.Formula) bool { return y.At != nil || y.Text == string(results.Variance) }):
+		return "value"
+	}
+	return series.TimeLabel("time", g.Points)
+}
+
+// variable names what lies along x, in a fit's formula.
+func (g *growth) variable() string {
+	if g.XFormula != nil {
+		return "$x$"
+	}
+	return series.ParamLabel(g.param)
+}
+
+// noteMethods says in the caption how the intervals and the fits were made.
+func (g *growth) noteMethods(c *chart) {
+	var methods []string
+	for _, s := range g.series {
+		methods = append(methods, series.Distinct(s.estimates, estimate.intervalText)...)
+	}
+	methods = slices.DeleteFunc(series.Distinct(methods, strings.TrimSpace), func(m string) bool { return m == "" })
+	if len(methods) > 0 {
+		c.addNote("Error bars: %s. A marker hides an interval smaller than itself.", strings.Join(methods, "; "))
+	}
+	if slices.ContainsFunc(g.series, func(s growthSeries) bool { return s.fit != nil }) {
+		c.addNote("The ± of a fit is its %s.", fit.Method)
+	}
+}
+
+// noteMissingValues names the points at which a formula along an axis has no value.
+func (g *growth) noteMissingValues(c *chart) {
+	if len(g.unplaced) > 0 {
+		c.addNote("Not shown, since x has no value: %s.", listSome(series.Distinct(g.unplaced, strings.TrimSpace)))
+	}
+	for _, s := range g.series {
+		var places []string
+		var cause error
+		for _, e := range s.estimates {
+			if len(g.YFormulas) > 0 && !cmp.Or(e.best(), e.atLeast, e.longest).Exists() {
+				places, cause = append(places, e.typed), cmp.Or(cause, e.missing, errors.New("it is not known"))
+			}
+		}
+		if len(places) > 0 {
+			c.addNote("%s is not shown at %s = %s: %v.", cmp.Or(s.Name(), s.y.Text), g.param, listSome(places), cause)
+		}
+	}
 }
 
 func (s growthSeries) isSimulated() bool {
@@ -123,6 +195,9 @@ func (s growthSeries) hasLowerBound() bool {
 // too, because a power law is a straight line on log-log axes.
 func (g *growth) xAxis(logY bool) layout.Axis {
 	label := cmp.Or(g.XLabel, series.ParamLabel(g.param))
+	if g.XFormula != nil {
+		label = cmp.Or(g.XLabel, series.FormulaLabel(*g.XFormula))
+	}
 	if g.words != nil {
 		return layout.NominalAxis(label, series.WordLabels(g.words))
 	}
@@ -130,7 +205,9 @@ func (g *growth) xAxis(logY bool) layout.Axis {
 	multiple, powerLaws := float64(layout.LogXMultiple), 0
 	for _, s := range g.series {
 		for _, e := range s.estimates {
-			xs = append(xs, e.x)
+			if xs = append(xs, e.x); e.across.Low.IsFinite() && e.across.High.IsFinite() && e.across.Low.Sign() > 0 {
+				xs = append(xs, e.across.Low.Float64(), e.across.High.Float64())
+			}
 		}
 		if f := cmp.Or(s.fit, fit.Of("", s.observations())); f != nil && f.Form != results.Exponential {
 			powerLaws++
@@ -138,7 +215,7 @@ func (g *growth) xAxis(logY bool) layout.Axis {
 			multiple = math.Inf(1)
 		}
 	}
-	if logY && powerLaws > 0 && numeric.Finite(multiple) && (g.param == series.SizeParam || g.Fit != "") {
+	if logY && powerLaws > 0 && numeric.Finite(multiple) && (g.param == series.SizeParam && g.XFormula == nil || g.Fit != "") {
 		multiple = 3
 	}
 	for _, curve := range g.Curves {
@@ -154,7 +231,7 @@ func (g *growth) seriesLabel(s growthSeries) string {
 	if s.fit == nil {
 		return s.Label()
 	}
-	return strings.TrimPrefix(s.Label()+": "+fitFormula(s.fit, series.ParamLabel(g.param)), ": ")
+	return strings.TrimPrefix(s.Label()+": "+fitFormula(s.fit, g.variable()), ": ")
 }
 
 // noteMissingFits names the series that lack the fit that was asked for.
@@ -172,7 +249,7 @@ func (g *growth) noteMissingFits(c *chart) {
 
 // keyPen returns the pen for legend entries that apply to every series: grey, unless there is only one series.
 func (g *growth) keyPen() layout.Pen {
-	if len(g.series) == 1 {
+	if len(g.series) == 1 && !g.hasPeers {
 		return g.series[0].Pen
 	}
 	return layout.Pen{Colour: layout.KeyGrey}
@@ -230,17 +307,17 @@ func (g *growth) drawLines(c *layout.XYPanel, s growthSeries) {
 	c.Line(s.Pen, s.values(func(e estimate) results.Number { return e.exact }), layout.DataLine)
 }
 
-// fitLabel gives the range of the fits, where they leave out small sizes, and the method of their intervals.
+// fitLabel gives the range of the fits, where they leave out small sizes.
 func (g *growth) fitLabel() string {
 	fitted := slices.DeleteFunc(slices.Clone(g.series), func(s growthSeries) bool { return s.fit == nil })
 	starts := series.Distinct(fitted, func(s growthSeries) float64 { return s.fit.From })
 	switch {
 	case !slices.ContainsFunc(fitted, func(s growthSeries) bool { return s.fit.From > s.estimates[0].x }):
-		return "fit, ± " + fit.Method
+		return "fit"
 	case len(starts) == 1:
-		return fmt.Sprintf("fit for %s ≥ %.15g, ± %s", series.ParamLabel(g.param), starts[0], fit.Method)
+		return fmt.Sprintf("fit for %s ≥ %.15g", g.variable(), starts[0])
 	}
-	return fmt.Sprintf("fit for larger %s, ± %s", series.ParamLabel(g.param), fit.Method)
+	return "fit for larger " + g.variable()
 }
 
 // drawCurves draws the user's formulas as dashed lines, each in the colour of the series that it belongs to.
@@ -277,6 +354,14 @@ func (g *growth) drawValues(c *layout.XYPanel, s growthSeries) plot.Thumbnailer 
 	if s.isSearched() {
 		g.drawLongest(c, s)
 	}
+	across := layout.ErrorBars{Pen: s.Pen}
+	for _, e := range s.estimates {
+		if y := c.Y.Place(e.best()); e.across.Low.Exists() && e.across.High.Exists() && numeric.Finite(y) {
+			across.Across = append(across.Across,
+				layout.ErrorBar{X: y, Low: c.X.Place(e.across.Low), High: c.X.Place(e.across.High)})
+		}
+	}
+	c.Marks = slices.Insert(c.Marks, 0, plot.Plotter(across))
 	joined := g.drawExact(c, s)
 	switch {
 	case s.fit != nil:
@@ -293,11 +378,10 @@ func (g *growth) drawSimulated(c *layout.XYPanel, s growthSeries) {
 	key, bars := g.keyPen(), layout.ErrorBars{Pen: s.Pen}
 	var unbounded []results.XY
 	for _, e := range s.estimates {
-		if text, x := e.intervalText(), c.X.PlaceFloat(e.x); text != "" && numeric.Finite(x) {
+		if x := c.X.PlaceFloat(e.x); e.intervalText() != "" && numeric.Finite(x) {
 			bars.Bars = append(bars.Bars,
 				layout.ErrorBar{X: x, Low: c.Y.Place(e.interval.Low), High: c.Y.Place(e.interval.High)})
-			c.AddKey(layout.SimulatedRank, "simulated, "+typeset.Literal(text),
-				layout.ErrorBars{Pen: key}, key.Hollow(nil))
+			c.AddKey(layout.SimulatedRank, "simulated", layout.ErrorBars{Pen: key}, key.Hollow(nil))
 		} else if e.mean.Exists() {
 			unbounded = append(unbounded, results.XY{X: e.x, Y: e.mean})
 			c.AddKey(layout.SimulatedRank, "simulated, no interval", key.Hollow(nil), key.Crosses(nil))
@@ -338,8 +422,4 @@ func (g *growth) drawExact(c *layout.XYPanel, s growthSeries) (joined bool) {
 	}
 	c.OffScale(s.Pen, key, exact)
 	return joined
-}
-
-func (s growthSeries) hasInterval() bool {
-	return slices.ContainsFunc(s.estimates, func(e estimate) bool { return e.intervalText() != "" })
 }

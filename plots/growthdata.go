@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.org/settle/plots/internal/layout"
+	"example.org/settle/plots/internal/numeric"
 	"example.org/settle/plots/internal/series"
 	"example.org/settle/plots/internal/typeset"
 	"example.org/settle/results"
@@ -22,6 +23,9 @@ type estimate struct {
 	stderr   results.Number
 	interval results.Interval
 	residual results.Number // in standard errors, unless the figure's are relative
+	// across is the interval of x, where that is a formula in a simulated value.
+	across  results.Interval
+	missing error // why nothing is known
 }
 
 // estimateOf reads a quantity from a point. Trials estimate only the mean, and only bound it from below if some are
@@ -46,8 +50,7 @@ func (e estimate) best() results.Number { return cmp.Or(e.exact, e.mean) }
 
 // growthSeries is one curve of a growth figure.
 type growthSeries struct {
-	series.Series
-	layout.Pen
+	styledSeries
 	estimates []estimate // by rising x
 	fit       *fit.Fit   // may be nil
 }
@@ -60,6 +63,8 @@ type growth struct {
 	series []growthSeries
 	// relative says that the residuals are value/reference − 1.
 	relative bool
+	hasPeers bool     // other panels have other series
+	unplaced []string // the points where the formula for x has no value
 }
 
 // newGrowth splits a figure's points into series, sorts each along x and fits it.
@@ -71,29 +76,53 @@ func newGrowth(t layout.Theme, figure results.Figure) (*growth, error) {
 	if slices.ContainsFunc(figure.Points, func(p results.Point) bool { return p.Search != nil }) {
 		figure.Points = series.Merge(figure.Points) // one sweep may have searched what another simulated
 	}
-	g := &growth{Figure: figure, param: param}
-	if !series.IsNumeric(figure.Points, param) {
+	g := &growth{Figure: figure, param: param, hasPeers: len(t.SeriesLabels) > 1}
+	if figure.XFormula == nil && !series.IsNumeric(figure.Points, param) {
 		g.words = series.Values(figure.Points, param)
 	}
-	all := series.Split(figure.Points, param)
-	for i := range all {
-		s := growthSeries{Series: all[i], Pen: t.Pen(i, len(all))}
+	all := seriesOf(figure, figure.Points, param, shownIn(figure)...)
+	givePens(t, figure, all)
+	for _, styled := range all {
+		s := growthSeries{styledSeries: styled}
 		for _, p := range s.Points {
-			e := estimateOf(p, figure.Of)
-			e.typed, e.x = series.Value(p, param), p.Params.Number(param).Float64()
-			if g.words != nil {
-				e.x = float64(slices.Index(g.words, e.typed))
+			if e := g.estimateAt(p, s.y); numeric.Finite(e.x) {
+				s.estimates = append(s.estimates, e)
+			} else {
+				g.unplaced = append(g.unplaced, p.String())
 			}
-			s.estimates = append(s.estimates, e)
 		}
 		slices.SortStableFunc(s.estimates, func(a, b estimate) int { return cmp.Compare(a.x, b.x) })
 		// By default, fit only growth with n, and only where some size has no exact value.
-		if g.words == nil && (figure.Fit != "" || param == series.SizeParam && s.isUnsolved()) {
+		if g.words == nil && (figure.Fit != "" || param == series.SizeParam && !hasFormulas(figure) && s.isUnsolved()) {
 			s.fit = fit.Of(figure.Fit, s.observations())
 		}
 		g.series = append(g.series, s)
 	}
 	return g, nil
+}
+
+// hasFormulas reports whether an axis shows more than the name of a parameter or a quantity.
+func hasFormulas(f results.Figure) bool {
+	return f.XFormula != nil || slices.ContainsFunc(f.YFormulas, func(y results.Formula) bool { return y.At != nil })
+}
+
+// estimateAt returns what is known of y at a point, with its place along x.
+func (g *growth) estimateAt(p results.Point, y results.Formula) estimate {
+	e, err := estimateThrough(y, p)
+	if worst := results.WorstCase; !slices.Contains(quantitiesIn(y), worst) &&
+		slices.Contains(quantitiesIn(g.YFormulas...), worst) {
+		e.longest = results.Number{} // it is drawn with the worst case
+	}
+	e.typed, e.x, e.missing = series.Value(p, g.param), p.Params.Number(g.param).Float64(), err
+	if g.words != nil {
+		e.x = float64(slices.Index(g.words, e.typed))
+	} else if g.XFormula != nil {
+		x, _ := estimateThrough(*g.XFormula, p)
+		if e.x = x.best().Float64(); !x.exact.Exists() {
+			e.across = x.interval
+		}
+	}
+	return e
 }
 
 // isUnsolved reports whether some simulated mean has no exact value.
@@ -135,7 +164,16 @@ func (g *growth) table() results.Table {
 	if searched {
 		t.Columns = append(t.Columns, results.Column{Name: "longest"})
 	}
+	longest := len(t.Columns) - 1
+	if g.XFormula != nil {
+		t.Columns = append(t.Columns, results.Columns("axis_x", "axis_x_low", "axis_x_high")...)
+	}
 	text, number := results.TextCell, results.NumberCell
+	placed := func(cells ...results.Cell) {
+		if g.XFormula != nil {
+			copy(t.Rows[len(t.Rows)-1][longest+1:], cells)
+		}
+	}
 	add := func(row ...results.Cell) {
 		t.Rows = append(t.Rows, append(row, make([]results.Cell, len(t.Columns)-len(row))...))
 	}
@@ -152,8 +190,9 @@ func (g *growth) table() results.Table {
 					floatCell(f.Rate-f.Margin), floatCell(f.Rate+f.Margin))
 			}
 			if add(row...); searched {
-				t.Rows[len(t.Rows)-1][len(t.Columns)-1] = number(e.longest)
+				t.Rows[len(t.Rows)-1][longest] = number(e.longest)
 			}
+			placed(floatCell(e.x), number(e.across.Low), number(e.across.High))
 		}
 	}
 	formula := slices.Index(t.Columns, results.Column{Name: "formula"})
@@ -163,7 +202,10 @@ func (g *growth) table() results.Table {
 			name = s.Name() + ": " + name
 		}
 		for _, v := range curve.Values {
-			add(floatCell(v.X), text(name))
+			if add(floatCell(v.X), text(name)); g.XFormula != nil {
+				t.Rows[len(t.Rows)-1][0] = results.Cell{}
+			}
+			placed(floatCell(v.X))
 			t.Rows[len(t.Rows)-1][formula] = number(v.Y)
 		}
 	}

@@ -24,8 +24,8 @@ func heatMapChart(t layout.Theme, figure results.Figure) (chart, error) {
 		return chart{}, mistake
 	}
 	figure.Points = series.Merge(figure.Points)
-	c := chart{data: results.Table{Columns: series.DataColumns([]string{x, y}, "value", "source", "stderr")},
-		note: series.SharedNote(figure.Points)}
+	c := chart{data: results.Table{Columns: series.DataColumns([]string{x, y}, "value", "source", "stderr")}}
+	c.addNote("%s", series.SharedNote(figure.Points))
 	columns, columnOf := series.Values(series.Sorted(figure.Points, x), x), map[string]int{}
 	for i, value := range columns {
 		columnOf[value] = i
@@ -51,6 +51,12 @@ func heatMapChart(t layout.Theme, figure results.Figure) (chart, error) {
 		g.Scale.Include(g.Scale.Place(v))
 	}
 	g.Scale.Pad(0, 0)
+	g.Scale.Fix(figure.YRange)
+	if slices.ContainsFunc(values, func(v results.Number) bool {
+		return len(figure.YRange) > 0 && g.Scale.IsOutside(g.Scale.Place(v))
+	}) {
+		c.addNote("A value beyond the colour bar has the colour of its end.")
+	}
 
 	var bounds plotter.XYs
 	for j, row := range rows {
@@ -83,7 +89,7 @@ func heatMapChart(t layout.Theme, figure results.Figure) (chart, error) {
 	}
 	g.Signs = []plot.Plotter{layout.Pen{Colour: layout.White}.Filled(bounds),
 		layout.Pen{Colour: layout.Black}.Hollow(bounds)}
-	height := numeric.Clamp(vg.Length(len(rows))*1.35*t.Em(), t.PanelHeight(), 1.6*t.PanelHeight())
+	height := t.HeightOr(numeric.Clamp(vg.Length(len(rows))*1.35*t.Em(), t.PanelHeight(), 1.6*t.PanelHeight()))
 	c.Stacks = [][]*layout.Panel{{{X: layout.NominalAxis(xLabel, series.WordLabels(columns)),
 		Y: layout.NominalAxis(yLabel, rowNames), Height: height, Grid: g}}}
 	c.addNote("Each cell is exact where a law is known, and else simulated.")

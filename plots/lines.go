@@ -35,6 +35,11 @@ func linesChart(t layout.Theme, figure results.Figure) (chart, error) {
 		Y:      layout.VerticalAxis(figure.YLabel, figure.YScale, ys, nil, false),
 		Height: t.PanelHeight(),
 	}}
+	var values []results.XY
+	for _, curve := range figure.Curves {
+		values = append(values, curve.Values...)
+	}
+	c.fixRanges(p.Panel, figure, values)
 	var names layout.Legend
 	for i, curve := range figure.Curves {
 		pen := t.Pen(i, len(figure.Curves))

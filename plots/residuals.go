@@ -94,7 +94,6 @@ func (g *growth) residualPanel(main *layout.XYPanel, height vg.Length) *layout.P
 		band := shade.Area(plotter.XYs{{X: c.X.Min, Y: -z}, {X: c.X.Max, Y: -z},
 			{X: c.X.Max, Y: z}, {X: c.X.Min, Y: z}})
 		c.Marks = []plot.Plotter{band}
-		main.AddKey(layout.BandRank, numeric.LevelText+" normal band", band)
 	}
 	c.Marks = append(c.Marks,
 		layout.Pen{Colour: layout.KeyGrey}.Line(plotter.XYs{{X: c.X.Min}, {X: c.X.Max}}, layout.Hairline))

@@ -98,8 +98,8 @@ func spaceTimeChart(t layout.Theme, figure results.Figure) (chart, error) {
 	}
 
 	steps, actors := series.Spaced(indices(h.steps), maxSteps), series.Spaced(indices(h.actors), maxProcesses)
-	height := numeric.Clamp(vg.Length(len(actors))*1.15*t.Em(), 5*t.Em(),
-		max(5*t.Em(), 1.4*t.PanelHeight()/vg.Length(len(shown))))
+	height := t.HeightOr(numeric.Clamp(vg.Length(len(actors))*1.15*t.Em(), 5*t.Em(),
+		max(5*t.Em(), 1.4*t.PanelHeight()/vg.Length(len(shown)))))
 	cell := min(0.75*t.Width()/vg.Length(len(steps)), height/vg.Length(len(actors)))
 	marks, key := h.marks(steps, actors, numeric.Clamp(0.3*cell, 0.35, layout.MarkerRadius))
 	var stack []*layout.Panel
@@ -109,7 +109,7 @@ func spaceTimeChart(t layout.Theme, figure results.Figure) (chart, error) {
 			Height: height, SharesX: true, Marks: marks, Grid: h.grid(steps, actors, variable, t.StateRamp()),
 		})
 	}
-	stack[len(stack)-1].SharesX = false
+	stack[len(stack)-1].SharesX, stack[0].Grid.Categories = false, t.Categories(len(h.hands))
 	if slices.ContainsFunc(shown, func(v int) bool { return slices.Contains(h.pointers, h.variables[v]) }) {
 		key.Add("blank: points to none")
 	}
@@ -128,11 +128,11 @@ func spaceTimeChart(t layout.Theme, figure results.Figure) (chart, error) {
 
 // traceChart begins the chart of a trace, with its data and its caption.
 func traceChart(trace *results.Trace) chart {
-	c := chart{trace: trace, note: results.Point{Model: trace.Model, Params: trace.Params}.String()}
-	if c.note != "" {
-		c.note += ". "
+	c := chart{trace: trace}
+	if point := (results.Point{Model: trace.Model, Params: trace.Params}).String(); point != "" {
+		c.addNote("%s.", point)
 	}
-	c.note += trace.Summary()
+	c.addNote("%s", trace.Summary())
 	return c
 }
 

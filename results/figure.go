@@ -11,6 +11,7 @@ const (
 	Distribution FigureKind = "distribution" // the histogram and the survival curve together
 	Histogram    FigureKind = "histogram"
 	Survival     FigureKind = "survival"
+	Cumulative   FigureKind = "cumulative"
 	HeatMap      FigureKind = "heatmap"   // a quantity over two parameters
 	SpaceTime    FigureKind = "spacetime" // a trace, with time along x
 	OnGraph      FigureKind = "graph"     // a trace on its graph, with a panel for each step
@@ -19,7 +20,7 @@ const (
 
 // IsDistribution reports whether the kind shows the distribution of the time.
 func (k FigureKind) IsDistribution() bool {
-	return k == Distribution || k == Histogram || k == Survival
+	return k == Distribution || k == Histogram || k == Survival || k == Cumulative
 }
 
 // IsTrace reports whether the kind shows one trial.
@@ -59,8 +60,13 @@ type Figure struct {
 	Title   string     `toml:"title" json:"title,omitzero"`     // drawn above it; papers seldom want one
 	Caption string     `toml:"caption" json:"caption,omitzero"` // for the report and LaTeX
 
-	X string `toml:"x" json:"x,omitzero"` // the parameter along the x axis; by default the one that varies most
-	// Y is a heat map's second parameter, or the variable that a trace is coloured by.
+	// Main puts it at the head of the report.
+	Main bool `toml:"main" json:"main,omitzero"`
+
+	// X is the parameter along the x axis; by default the one that varies most. In a study it may be a formula.
+	X string `toml:"x" json:"x,omitzero"`
+	// Y is a heat map's second parameter, or the variable that a trace is coloured by. In a study's growth figure it
+	// is a formula.
 	Y  string   `toml:"y" json:"y,omitzero"`
 	Of Quantity `toml:"of" json:"of,omitzero"` // what a growth curve or heat map shows
 
@@ -71,6 +77,11 @@ type Figure struct {
 	YLabel string `toml:"y_label" json:"y_label,omitzero"`
 	XScale Scale  `toml:"x_scale" json:"x_scale,omitzero"`
 	YScale Scale  `toml:"y_scale" json:"y_scale,omitzero"` // of the colours, in a heat map
+	XRange Range  `toml:"x_range" json:"x_range,omitempty"`
+	YRange Range  `toml:"y_range" json:"y_range,omitempty"` // of the colours, in a heat map
+
+	Height float64     `toml:"height" json:"height,omitzero"` // of a panel's frame, in mm
+	Legend LegendPlace `toml:"legend" json:"legend,omitzero"`
 
 	Fit       Fit   `toml:"fit" json:"fit,omitzero"`
 	Residuals *bool `toml:"residuals" json:"residuals,omitempty"` // by default, where a fifth of the means have one
@@ -83,6 +94,23 @@ type Figure struct {
 	Points []Point `toml:"-" json:"points,omitempty"`
 	Curves []Curve `toml:"-" json:"curves,omitempty"` // formulas over a growth curve, or the series of Lines
 	Trace  *Trace  `toml:"-" json:"trace,omitempty"`
+
+	Series []SeriesStyle `toml:"-" json:"series,omitempty"` // in the order of the legend
+	Panels []Panel       `toml:"-" json:"panels,omitempty"` // these have their own Curves
+
+	// XFormula gives the place along x: of a point, while X still says along which parameter a series runs; or of a
+	// time, in a distribution. YFormulas stand in for Of. A study makes all three from its formulas.
+	XFormula  *Formula  `toml:"-" json:"-"`
+	YFormulas []Formula `toml:"-" json:"-"`
+	Overlays  []Overlay `toml:"-" json:"-"`
+}
+
+// Width returns the columns that the figure spans, or 0 if the style decides. Panels span two by default.
+func (f Figure) Width() int {
+	if f.Columns == 0 && len(f.Panels) > 1 {
+		return 2
+	}
+	return f.Columns
 }
 
 // Curve is a formula already evaluated, or any series of values.
@@ -104,11 +132,15 @@ type XY struct {
 // Validate checks the description, and not the data.
 func (f Figure) Validate() error {
 	return errors.Join(
-		oneOf("kind", f.Kind, Growth, Distribution, Histogram, Survival, HeatMap, SpaceTime, OnGraph, Lines),
+		oneOf("kind", f.Kind, Growth, Distribution, Histogram, Survival, Cumulative, HeatMap, SpaceTime, OnGraph, Lines),
 		oneOf("of", f.Of, Mean, Variance, MaxMean, WorstCase),
 		oneOf("x_scale", f.XScale, Linear, Log),
 		oneOf("y_scale", f.YScale, Linear, Log),
 		oneOf("fit", f.Fit, NoFit, PowerLaw, Exponential, Logarithmic, NLogN, BestFit),
 		oneOf("columns", f.Columns, 1, 2),
+		f.XRange.validate("x_range", f.XScale),
+		f.YRange.validate("y_range", f.YScale),
+		within("height", f.Height, 15, 250, "mm"),
+		oneOf("legend", f.Legend, TopLeft, TopRight, BottomLeft, BottomRight, Above, NoLegend),
 	)
 }

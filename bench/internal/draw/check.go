@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"errors"
 	"slices"
 
 	"example.org/settle/bench/internal/listing"
@@ -31,6 +32,12 @@ func checkKeys(f listing.Figure, points []results.Point, style results.Style) er
 		return f.Place.Wrap("only", refusal.Errorf(traceOnly, "only"))
 	case f.Trial != nil && len(f.Formulas) > 0:
 		return f.Place.Wrap("curve", refusal.Errorf(traceOnly, "curve"))
+	case f.Trial != nil && len(f.Styles) > 0:
+		return f.Place.Wrap("series", refusal.Errorf(traceOnly, "series"))
+	case f.Trial != nil && len(f.Parts) > 0:
+		return f.Place.Wrap("panel", refusal.Errorf(traceOnly, "panel"))
+	case f.Trial != nil && len(f.Shown) > 0:
+		return f.Place.Wrap("y", refusal.Errorf(traceOnly, "a list for y or of"))
 	case f.Trial == nil && f.Place.Table != nil && f.Place.Table.Get("max_steps") != nil:
 		return f.Place.Wrap("max_steps",
 			refusal.Errorf("max_steps caps the trial of a spacetime or graph figure; for any other, give it to the sweep"))
@@ -40,9 +47,26 @@ func checkKeys(f listing.Figure, points []results.Point, style results.Style) er
 			return c.Place.WrapField(err)
 		}
 	}
+	for _, s := range f.Styles {
+		if err := plots.CheckLabel("label", s.Label); err != nil {
+			return s.Place.WrapField(err)
+		}
+	}
+	for _, p := range f.Parts {
+		if err := plots.CheckLabel("title", p.Title); err != nil {
+			return p.Place.WrapField(err)
+		}
+	}
 	figure := f.Figure.Figure
 	figure.Points = points
-	return f.Place.WrapField(plots.CheckDescription(figure, style))
+	if err := plots.CheckDescription(figure, style); err != nil {
+		return f.Place.WrapField(err)
+	}
+	if i := plots.UnusedStyle(figure) - (len(f.Series) - len(f.Styles)); i >= 0 {
+		return f.Styles[i].Place.Wrap("", refusal.Errorf(
+			"this entry of series fits no series of the figure, or only those that an earlier entry has taken"))
+	}
+	return nil
 }
 
 // CheckData comes between solving and the first trial. It refuses a figure that would lack some of its points.
@@ -53,6 +77,10 @@ func CheckData(l *listing.Listing, records []results.Point, e Extras) error {
 		err := plots.CheckData(figure)
 		if figure.Trace != nil { // the names in a trace, which the font must have, are known only now
 			_, err = plots.Draw(figure, l.Study.Style)
+		}
+		if field, found := errors.AsType[*results.FieldError](err); found && field.Key == "y" &&
+			f.Place.Table.Get("y") == nil {
+			field.Key = "of" // a list of quantities stands for one of formulas
 		}
 		if err != nil {
 			return f.Place.WrapField(err)

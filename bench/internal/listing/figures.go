@@ -59,14 +59,35 @@ func (l *Listing) figure(ctx context.Context, f study.Figure) (listed Figure, er
 		traits, _ := listed.Traced.Bind() // OnePoint has shown that it succeeds
 		return listed, f.Place.Wrap("y", refusal.OneOf("the variable shown", f.Y, traits.Variables...))
 	}
-	if listed.Tasks, err = l.selected(ctx, f.Selection, f.Place); err != nil {
+	panels, err := l.panelTasks(ctx, f)
+	if err != nil {
+		return listed, err
+	}
+	listed.Tasks, listed.Panels = slices.Concat(panels...), slices.Clone(f.Panels)
+	for i, part := range f.Parts {
+		listed.Panels = append(listed.Panels, results.Panel{Title: part.Title, Points: l.pointSet(panels[i])})
+	}
+	if len(panels) > 1 { // panels may share points
+		seen := map[int]bool{}
+		listed.Tasks = slices.DeleteFunc(listed.Tasks, func(task int) (again bool) {
+			again, seen[task] = seen[task], true
+			return again
+		})
+	}
+	if err := cmp.Or(l.addAxes(ctx, &listed), l.addStyles(ctx, &listed)); err != nil {
 		return listed, err
 	}
 	for _, curve := range f.Formulas {
-		if cmp.Or(f.Kind, results.Growth) != results.Growth && f.Kind != results.Lines {
-			return listed, curve.Place.Wrap("", refusal.Errorf("a curve goes on a growth or lines figure"))
+		switch {
+		case f.Kind == results.HeatMap || f.Kind == results.Distribution:
+			err = curve.Place.Wrap("",
+				refusal.Errorf("a curve goes on a growth, lines, histogram, survival or cumulative figure"))
+		case f.Kind.IsDistribution():
+			err = l.addOverlay(ctx, &listed, curve)
+		default:
+			err = l.addCurves(ctx, &listed, curve, panels)
 		}
-		if err := l.addCurves(ctx, &listed, curve); err != nil {
+		if err != nil {
 			return listed, err
 		}
 	}
@@ -127,37 +148,65 @@ func (l *Listing) only(ctx context.Context, values string, tasks []int) (kept []
 	return kept, nil
 }
 
-// addCurves evaluates a formula along each series of a figure. If the figure names no x, it chooses one.
-func (l *Listing) addCurves(ctx context.Context, f *Figure, c study.Curve) error {
+// addCurves evaluates a formula along each series of each panel. If the figure names no x, it chooses one.
+func (l *Listing) addCurves(ctx context.Context, f *Figure, c study.Curve, panels [][]int) error {
 	tasks, err := l.only(ctx, c.Only, f.Tasks)
 	if err != nil {
 		return c.Place.Wrap("only", err)
 	}
-	points := l.Points(tasks)
+	if f.XFormula != nil && len(f.XFormula.Reads) > 0 {
+		return c.Place.Wrap("", refusal.Errorf("a curve needs an x that reads parameters alone, and %s does not",
+			f.XFormula.Text))
+	}
 	if f.X == "" {
-		if f.X, err = sweep.Growing(points, ""); err != nil {
+		if f.X, err = sweep.Growing(l.Points(tasks), ""); err != nil {
 			return c.Place.Wrap("", refusal.Errorf("a curve needs a parameter that varies"))
 		}
 	}
+	kept := map[int]bool{}
+	for _, task := range tasks {
+		kept[task] = true
+	}
+	for i, panel := range panels {
+		points := l.Points(slices.DeleteFunc(slices.Clone(panel), func(task int) bool { return !kept[task] }))
+		curves, err := curvesOf(ctx, f, c, points)
+		if err != nil {
+			return err
+		}
+		if f.Curves = append(f.Curves, curves...); len(f.Parts) > 0 {
+			own := &f.Panels[len(f.Panels)-len(panels)+i]
+			own.Curves = append(own.Curves, curves...)
+		}
+	}
+	return nil
+}
+
+// curvesOf evaluates a formula along each series of some points.
+func curvesOf(ctx context.Context, f *Figure, c study.Curve, points []*model.Point) (curves []results.Curve, err error) {
 	values, err := sweep.Evaluate(ctx, c.Formula, points)
 	if err != nil {
-		return c.Place.Wrap("formula", err)
+		return nil, c.Place.Wrap("formula", err)
 	}
-	var drawn [][]results.XY
 	all := sweep.SeriesAlong(f.X, points)
 	for _, series := range all {
 		curve := results.Curve{Label: cmp.Or(c.Label, c.Formula), Model: series.Model, Params: series.Params}
 		for _, i := range series.Members {
-			x := points[i].Params.Number(f.X).Float64()
-			curve.Values = append(curve.Values, results.XY{X: x, Y: results.BigFloat(values[i].Float)})
+			x := points[i].Params.Number(f.X)
+			if f.XFormula != nil {
+				if x, err = f.XFormula.At(points[i].Record(), nil); err != nil {
+					return nil, f.Place.Wrap("x", refusal.Errorf("x has no value at %v: %w", points[i], err))
+				}
+			}
+			curve.Values = append(curve.Values, results.XY{X: x.Float64(), Y: results.BigFloat(values[i].Float)})
 		}
+		slices.SortStableFunc(curve.Values, func(a, b results.XY) int { return cmp.Compare(a.X, b.X) })
 		// A formula that is the same for several series is drawn once.
-		if !slices.ContainsFunc(drawn, func(values []results.XY) bool { return slices.Equal(values, curve.Values) }) {
-			drawn, f.Curves = append(drawn, curve.Values), append(f.Curves, curve)
+		if !slices.ContainsFunc(curves, func(drawn results.Curve) bool { return slices.Equal(drawn.Values, curve.Values) }) {
+			curves = append(curves, curve)
 		}
 	}
-	if shared := &f.Curves[len(f.Curves)-1]; len(drawn) == 1 && len(all) > 1 {
-		shared.Model, shared.Params = "", nil // it takes no series' colour
+	if len(curves) == 1 && len(all) > 1 {
+		curves[0].Model, curves[0].Params = "", nil // it takes no series' colour
 	}
-	return nil
+	return curves, nil
 }

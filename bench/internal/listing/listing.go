@@ -195,9 +195,9 @@ func purposeOf(s *study.Study, sw study.Sweep) Purpose {
 	shows := func(s study.Selection) bool { return len(s.Sweeps) == 0 || slices.Contains(s.Sweeps, sw.Name) }
 	var distribution, costly bool
 	for _, f := range s.Figures {
-		if shows(f.Selection) {
+		if f.DrawsOn(sw.Name) {
 			distribution = distribution || f.Kind.IsDistribution()
-			costly = costly || f.Of == results.WorstCase
+			costly = costly || f.Mentions(results.WorstCase)
 		}
 	}
 	for _, t := range s.Tables {

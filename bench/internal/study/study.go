@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"strings"
 
 	"example.org/settle/bench/internal/graphs"
 	"example.org/settle/bench/internal/refusal"
@@ -160,10 +161,49 @@ func Validate(s *Study) error {
 type Figure struct {
 	results.Figure
 	Selection
-	// Formulas are drawn over a growth curve.
+	// Formulas are drawn over a growth curve or a distribution.
 	Formulas []Curve `json:"formulas,omitempty"`
+	// Shown lists the quantities or formulas along y, where a growth figure shows several.
+	Shown []string `json:"shown,omitempty"`
+	// Styles name and colour its series, and Parts are its panels.
+	Styles []Series `json:"styles,omitempty"`
+	Parts  []Panel  `json:"parts,omitempty"`
 	// Trial is the point of which a space-time diagram shows one trial.
 	Trial *Sweep `json:"trial,omitempty"`
+
+	Place Place `json:"-"`
+}
+
+// DrawsOn reports whether the figure may show points of a sweep.
+func (f Figure) DrawsOn(sweep string) bool {
+	sweeps := slices.Clone(f.Sweeps)
+	for _, part := range f.Parts {
+		sweeps = append(sweeps, part.Sweeps...)
+	}
+	return len(sweeps) == 0 || slices.Contains(sweeps, sweep)
+}
+
+// Mentions reports whether the figure shows a quantity, or has its name in a formula.
+func (f Figure) Mentions(q results.Quantity) bool {
+	texts := append([]string{string(f.Of), f.X, f.Y}, f.Shown...)
+	for _, curve := range f.Formulas {
+		texts = append(texts, curve.Formula)
+	}
+	return strings.Contains(strings.Join(texts, " "), string(q))
+}
+
+// Series names and colours the series of a figure that hold some points.
+type Series struct {
+	results.SeriesStyle
+	Selection
+
+	Place Place `json:"-"`
+}
+
+// Panel is one of the parts (a), (b), ... of a figure. If it names no sweep, it takes the figure's.
+type Panel struct {
+	Title string `toml:"title" json:"title,omitzero"`
+	Selection
 
 	Place Place `json:"-"`
 }

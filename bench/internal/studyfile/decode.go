@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"example.org/settle/bench/internal/refusal"
+	"example.org/settle/results"
 	"example.org/settle/sim/input"
 )
 
 // decode fills the fields that have a toml tag, in the structs that the targets point to,
 // from a table. It refuses any other key. A field of type *input.Value takes its value as it is.
+// Of two fields with one key, the later gets it.
 func decode(table *input.Value, targets ...any) error {
 	fields := map[string]reflect.Value{}
 	var keys []string
@@ -39,6 +41,16 @@ func decodeField(v *input.Value, field reflect.Value) error {
 	switch {
 	case field.Type() == reflect.TypeOf(v):
 		field.Set(reflect.ValueOf(v))
+	case field.Type() == reflect.TypeFor[results.Number]():
+		text, err := v.Scalar()
+		if err != nil {
+			return err
+		}
+		number, err := input.ParseNumber(text)
+		if err != nil {
+			return v.Errorf("%s: %w", v.Key, err)
+		}
+		field.Set(reflect.ValueOf(results.Rat(number.Value)))
 	case field.Kind() == reflect.Pointer:
 		field.Set(reflect.New(field.Type().Elem()))
 		return decodeField(v, field.Elem())

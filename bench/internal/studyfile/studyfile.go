@@ -10,6 +10,7 @@ import (
 
 	"example.org/settle/bench/internal/refusal"
 	"example.org/settle/bench/internal/study"
+	"example.org/settle/results"
 	"example.org/settle/sim/input"
 )
 
@@ -238,9 +239,16 @@ func (r *studyReader) figure(entry *input.Value) error {
 	var own struct {
 		Curves   *input.Value `toml:"curve"`
 		MaxSteps *input.Value `toml:"max_steps"`
+		Series   *input.Value `toml:"series"`
+		Panels   *input.Value `toml:"panel"`
+		Ys       []string     `toml:"y"`
+		Ofs      []string     `toml:"of"`
 	}
 	var keys pointKeys
 	if err := decode(entry, &f.Figure, &f.Selection, &own, &keys); err != nil {
+		return err
+	}
+	if err := cmp.Or(readShown(&f, own.Ys, own.Ofs), readParts(&f, own.Series, own.Panels)); err != nil {
 		return err
 	}
 	f.Caption = paragraph(f.Caption)
@@ -260,6 +268,40 @@ func (r *studyReader) figure(entry *input.Value) error {
 		f.Formulas = append(f.Formulas, c)
 	}
 	r.study.Figures = append(r.study.Figures, f)
+	return nil
+}
+
+// readShown gives a figure the values of y and of, either of which may be a list.
+func readShown(f *study.Figure, ys, ofs []string) error {
+	if len(ys) > 0 && len(ofs) > 1 {
+		return f.Place.Wrap("of", refusal.Errorf("give either y or a list for of"))
+	}
+	if len(ofs) == 1 {
+		f.Of, ofs = results.Quantity(ofs[0]), nil
+	}
+	if len(ys) == 1 {
+		f.Y, ys = ys[0], nil
+	}
+	f.Shown = append(ys, ofs...)
+	return nil
+}
+
+// readParts reads a figure's series and panels.
+func readParts(f *study.Figure, series, panels *input.Value) error {
+	for _, entry := range series.Each() {
+		s := study.Series{Place: study.Place{Table: entry}}
+		if err := decode(entry, &s.SeriesStyle, &s.Selection); err != nil {
+			return err
+		}
+		f.Styles = append(f.Styles, s)
+	}
+	for _, entry := range panels.Each() {
+		p := study.Panel{Place: study.Place{Table: entry}}
+		if err := decode(entry, &p, &p.Selection); err != nil {
+			return err
+		}
+		f.Parts = append(f.Parts, p)
+	}
 	return nil
 }
 

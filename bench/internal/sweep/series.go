@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -73,7 +74,7 @@ func Evaluate(ctx context.Context, text string, points []*model.Point) (values [
 				return nil, refusal.Errorf("in the formula: %w", err)
 			}
 		}
-		if values[i], err = formulas[p.Model].at(ctx, p); err != nil {
+		if values[i], err = formulas[p.Model].at(ctx, p, maps.Clone(p.Values)); err != nil {
 			return nil, cmp.Or(ctx.Err(), refusal.Errorf("the formula at %v: %w", p, err))
 		}
 	}
@@ -86,8 +87,8 @@ type formula struct {
 	facts []string
 }
 
-func parseFormula(text string, p *model.Point) (f formula, err error) {
-	names := p.Model.Describe().Numbers()
+func parseFormula(text string, p *model.Point, variables ...string) (f formula, err error) {
+	names := slices.Concat(p.Model.Describe().Numbers(), variables)
 	if f.Formula, err = expr.ParseFormula(text, names); err == nil || p.Network == nil {
 		return f, err
 	}
@@ -102,8 +103,8 @@ func parseFormula(text string, p *model.Point) (f formula, err error) {
 	return f, err
 }
 
-func (f formula) at(ctx context.Context, p *model.Point) (value expr.Value, err error) {
-	values := maps.Clone(p.Values)
+// at adds the facts of a point's graph to some values, and evaluates the formula.
+func (f formula) at(ctx context.Context, p *model.Point, values map[string]*big.Rat) (value expr.Value, err error) {
 	for _, fact := range f.facts {
 		if values[fact], err = p.Fact(fact); err != nil {
 			return value, err

@@ -55,6 +55,8 @@ type FigureView struct {
 	Image                    template.URL
 	Width, Height            int // in pixels
 	Wide                     bool
+	Main                     bool // it stands before the claims
+	Number                   int
 }
 
 // TableView is a table with the path of its files.
@@ -86,11 +88,12 @@ func NewPage(report results.Report) *Page {
 	p := &Page{Report: report}
 	p.Title = cmp.Or(p.Title, "settle report")
 	figureNames, tableNames := fileNames{}, fileNames{}
+	chosen := slices.ContainsFunc(report.Figures, func(f results.Figure) bool { return f.Main })
 	for _, figure := range report.Figures {
 		file := path.Join(figuresDir, figureNames.take(figure.Name, "figure"))
 		p.Figures = append(p.Figures, FigureView{
 			File: file, Caption: figure.Caption, Alt: cmp.Or(figure.Caption, figure.Name),
-			Wide: cmp.Or(figure.Columns, report.Style.Columns) == 2,
+			Wide: cmp.Or(figure.Width(), report.Style.Columns) == 2, Main: figure.Main || !chosen,
 		})
 	}
 	view := func(table results.Table, name, caption string) TableView {
@@ -120,6 +123,31 @@ func NewPage(report results.Report) *Page {
 	}
 	p.sumUp(simulated)
 	return p
+}
+
+// MainFigures returns the figures that open the page: those marked so, or all if none is.
+func (p *Page) MainFigures() []FigureView { return p.numbered(true, 1) }
+
+// OtherFigures returns the rest.
+func (p *Page) OtherFigures() []FigureView { return p.numbered(false, 1+len(p.MainFigures())) }
+
+func (p *Page) numbered(main bool, first int) (views []FigureView) {
+	for _, f := range p.Figures {
+		if f.Main == main {
+			f.Number = first + len(views)
+			views = append(views, f)
+		}
+	}
+	return views
+}
+
+// Notable returns the first few claims that were refuted, left open or decided against expectation.
+func (p *Page) Notable() []results.Claim {
+	const most = 5
+	notable := slices.DeleteFunc(slices.Clone(p.Claims), func(c results.Claim) bool {
+		return c.Outcome != results.Refuted && c.Outcome != results.Undecided && !c.Unexpected()
+	})
+	return notable[:min(len(notable), most)]
 }
 
 // sumUp counts the outcomes of the claims and the verdicts of the points, and collects the warnings.

@@ -96,6 +96,41 @@ func (a *Axis) Pad(below, above float64) {
 	a.Min, a.Max = a.Min-below*span, a.Max+above*span
 }
 
+// Value is the inverse of Place.
+func (a *Axis) Value(place float64) results.Number {
+	if !a.Log {
+		return results.Float(place)
+	}
+	whole, fraction := math.Modf(place * math.Ln10 / math.Ln2)
+	return results.Ldexp(math.Exp2(fraction), int(whole))
+}
+
+// Fix gives the axis the range that was asked for, if there is one and the scale has a place for it.
+func (a *Axis) Fix(r results.Range) {
+	if len(r) == 2 && a.Names == nil && numeric.Finite(a.Place(r[0])) && numeric.Finite(a.Place(r[1])) {
+		// The slack keeps a value at the very end from being lost to rounding.
+		slack := 1e-10 * (a.Place(r[1]) - a.Place(r[0]))
+		a.Min, a.Max, a.HasRange = a.Place(r[0])-slack, a.Place(r[1])+slack, true
+	}
+}
+
+// IsOutside reports whether a finite place lies outside the range.
+func (a *Axis) IsOutside(place float64) bool {
+	return numeric.Finite(place) && (place < a.Min || place > a.Max)
+}
+
+// SharedRange returns the range that holds those of all the axes.
+func SharedRange(axes []Axis) results.Range {
+	var ends []results.Number
+	for _, a := range axes {
+		ends = append(ends, a.Value(a.Min), a.Value(a.Max))
+	}
+	if len(ends) == 0 {
+		return nil
+	}
+	return results.Range{slices.MinFunc(ends, results.Number.Cmp), slices.MaxFunc(ends, results.Number.Cmp)}
+}
+
 // HorizontalAxis returns an x axis that holds the given values. It is never logarithmic if one is 0 or less.
 func HorizontalAxis(label string, scale results.Scale, xs []float64, multiple float64) Axis {
 	a := Axis{Label: label, Integer: true}

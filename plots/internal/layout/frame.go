@@ -23,6 +23,43 @@ type frame struct {
 	occupied                 *occupancy // nil where no legend may stand
 }
 
+// placeStacks places stacks side by side across the page, with frames of one width.
+func (s *sheet) placeStacks(stacks [][]*Panel, width vg.Length) (frames []*frame, bottom vg.Length) {
+	gap, count := 1.2*s.size, vg.Length(len(stacks))
+	even := (width - 2*edge - gap*(count-1)) / count
+	// A first placing measures what each stack needs beside its frames.
+	var margins []vg.Length
+	var mean vg.Length
+	for _, stack := range stacks {
+		margin := vg.Length(0)
+		if count > 1 {
+			placed, _ := s.placeStack(stack, 0, even)
+			margin = even - placed[0].area.Size().X
+		}
+		margins, mean = append(margins, margin), mean+margin/count
+	}
+	left := vg.Length(edge)
+	for i, stack := range stacks {
+		right := left + even + margins[i] - mean
+		placed, end := s.placeStack(stack, left, right)
+		frames, bottom, left = append(frames, placed...), min(bottom, end), right+gap
+	}
+	return frames, bottom
+}
+
+// drawTitles writes the panels' titles above their frames, and returns the new top of the figure.
+func (s *sheet) drawTitles(frames []*frame, base vg.Length) vg.Length {
+	top := base
+	for _, f := range frames {
+		if f.Title != "" {
+			title := s.Set(f.Title, s.size, f.area.Size().X, 3, 0)
+			s.write(title, vg.Point{X: f.area.Min.X, Y: 0.5*base - title.Bottom})
+			top = max(top, 0.5*base+title.Height()+rowGap*s.small)
+		}
+	}
+	return top
+}
+
 // placeStack places panels one under another from y = 0, between left and right, with their frames aligned. It
 // returns the lowest y that they use.
 func (s *sheet) placeStack(panels []*Panel, left, right vg.Length) (frames []*frame, bottom vg.Length) {
@@ -32,6 +69,8 @@ func (s *sheet) placeStack(panels []*Panel, left, right vg.Length) (frames []*fr
 		labelWidth := 0.3 * (right - left)
 		if p.Grid != nil {
 			labelWidth = 0.18 * (right - left)
+		}
+		if p.Grid != nil && !p.NoBar {
 			f.barRuler = s.verticalRuler(&p.Grid.Scale, p.Height, labelWidth)
 			rightRoom = max(rightRoom, barGap+barWidth+f.barRuler.reach()+f.barRuler.titleRoom())
 		}
@@ -80,7 +119,9 @@ func (s *sheet) drawFrame(f *frame) {
 		if !s.drawCells(f.Grid, f.area) {
 			f.Marks = slices.Concat(f.Marks, f.Grid.Signs)
 		}
-		s.drawColourBar(f)
+		if !f.NoBar {
+			s.drawColourBar(f)
+		}
 	case f.Message == "":
 		s.drawGridLines(f)
 	}

@@ -8,6 +8,8 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"example.org/settle/plots/internal/numeric"
 )
 
 // Grid is rows of coloured cells, the first at the bottom.
@@ -15,7 +17,9 @@ type Grid struct {
 	Scale Axis // of the colour bar
 	Ramp  Ramp
 	Grey  bool
-	Rows  [][]GridCell
+	// Categories, if set, colour the names of a nominal scale in place of the ramp.
+	Categories []color.NRGBA
+	Rows       [][]GridCell
 	// Signs stand in for what the cells' text would say, where that does not fit.
 	Signs []plot.Plotter
 }
@@ -38,6 +42,8 @@ func (g *Grid) colour(place float64) color.NRGBA {
 		return Black
 	case math.IsInf(place, -1):
 		return faintGrey
+	case g.Categories != nil:
+		return g.Categories[numeric.Clamp(int(math.Round(place)), 0, len(g.Categories)-1)]
 	case g.Scale.Names != nil:
 		return g.Ramp.at(place / float64(max(len(g.Scale.Names)-1, 1)))
 	}

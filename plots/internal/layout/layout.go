@@ -14,24 +14,27 @@ import (
 	"example.org/settle/plots/internal/numeric"
 	"example.org/settle/plots/internal/picture"
 	"example.org/settle/plots/internal/typeset"
+	"example.org/settle/results"
 )
 
 // Chart is the panels and legends of a figure, before anything has a place on the page.
 type Chart struct {
-	Stacks     [][]*Panel  // side by side; each from top to bottom
-	Storyboard *Storyboard // in place of Stacks
-	Names      Legend      // names the series
-	Key        Legend      // explains the kinds of mark
-	KeyAbove   bool        // the key serves several panels, so it stands in none
+	Stacks     [][]*Panel          // side by side; each from top to bottom
+	Storyboard *Storyboard         // in place of Stacks
+	Names      Legend              // names the series
+	Key        Legend              // explains the kinds of mark
+	Place      results.LegendPlace // of the two, which stay together
 }
 
 // Panel is a pair of axes with the marks between them.
 type Panel struct {
+	Title    string // markup, above the frame
 	X, Y     Axis
 	Height   vg.Length
 	SharesX  bool // the panel beneath labels the x axis
 	Marks    []plot.Plotter
 	Grid     *Grid  // cells that fill the panel, with a colour bar beside it
+	NoBar    bool   // another panel has the colour bar
 	Message  string // shown instead of marks
 	NoLegend bool
 }
@@ -48,26 +51,18 @@ type sheet struct {
 const edge = 1.5
 
 // LayOut places a chart's panels, legends and title on a page. The second result is the first character that no
-// font could draw, or nil.
-func (t Theme) LayOut(title string, c Chart) (*picture.Picture, *typeset.GlyphError) {
+// font could draw, or nil. If the legend is too large for the corner that was asked for, c.Place becomes Above.
+func (t Theme) LayOut(title string, c *Chart) (*picture.Picture, *typeset.GlyphError) {
 	size := t.Em()
 	s := &sheet{Typesetter: typeset.New(t.Fonts), canvas: new(recorder.Canvas), size: size, small: size * 8 / 9}
 	width := t.Width()
 
 	// The panels hang from y = 0. What stands above them is added last, and then all moves down.
-	var frames []*frame
-	var bottom vg.Length
-	gap := 1.2 * size
-	stackWidth := (width - 2*edge + gap) / vg.Length(max(len(c.Stacks), 1))
-	for i, stack := range c.Stacks {
-		left := edge + vg.Length(i)*stackWidth
-		placed, end := s.placeStack(stack, left, left+stackWidth-gap)
-		frames, bottom = append(frames, placed...), min(bottom, end)
-	}
+	frames, bottom := s.placeStacks(c.Stacks, width)
 	for _, f := range frames {
 		s.drawFrame(f)
 	}
-	top := 0.6 * size // the top label of an axis may stand this far above its frame
+	top := s.drawTitles(frames, 0.6*size) // the top label of an axis may stand this far above its frame
 	span := Rectangle(edge, 0, width-edge, 0)
 	if c.Storyboard != nil {
 		bottom, top = s.drawStoryboard(c.Storyboard), 0.3*size

@@ -11,6 +11,7 @@ import (
 
 	"example.org/settle/plots/internal/picture"
 	"example.org/settle/plots/internal/typeset"
+	"example.org/settle/results"
 )
 
 const (
@@ -44,23 +45,22 @@ type legendBox struct {
 	size    vg.Point
 }
 
-// placeLegends puts each legend where it covers no mark, or else above the frames,
-// whose left side is given. It returns the new top of the figure.
-func (s *sheet) placeLegends(c Chart, frames []*frame, left, width, top vg.Length) vg.Length {
+// placeLegends puts the names and the key together: where they were asked for, or where they cover no mark, or
+// else above the frames, whose left side is given. It returns the new top of the figure.
+func (s *sheet) placeLegends(c *Chart, frames []*frame, left, width, top vg.Length) vg.Length {
 	names, key := c.Names.shortened(), c.Key.shortened()
-	inside := func(l Legend) bool {
-		return len(l) == 0 || slices.ContainsFunc(frames, func(f *frame) bool { return s.placeInside(l, f) })
-	}
-	if !c.KeyAbove && inside(slices.Concat(names, key)) {
+	all := slices.Concat(names, key)
+	inside := func(f *frame) bool { return s.placeInside(all, f, c.Place) }
+	if len(all) == 0 || c.Place == results.NoLegend || c.Place != results.Above && slices.ContainsFunc(frames, inside) {
 		return top
 	}
-	room, namesInside := width-2*edge, inside(names)
-	var boxes []legendBox // from the bottom up
-	if !namesInside {
+	c.Place = results.Above
+	room := width - 2*edge
+	boxes := s.flowLegend(key, room, c.Storyboard != nil) // from the bottom up
+	if row := s.setLegend(all, len(all), room); row.size.X <= room {
+		boxes = []legendBox{row}
+	} else if len(names) > 0 {
 		boxes = append(boxes, s.lowestLegend(names, room))
-	}
-	if len(key) > 0 && (c.KeyAbove || !inside(key)) {
-		boxes = append(boxes, s.flowLegend(key, room, c.Storyboard != nil)...)
 	}
 	for _, box := range boxes {
 		left = min(left, width-edge-box.size.X)
@@ -113,9 +113,9 @@ func (s *sheet) flowLegend(l Legend, width vg.Length, inOrder bool) (rows []lege
 	return rows
 }
 
-// placeInside draws a legend in the first corner or side of a frame that has no marks, and reports whether there
-// was one.
-func (s *sheet) placeInside(l Legend, f *frame) bool {
+// placeInside draws a legend in the first corner or side of a frame that has no marks, or else in the corner that
+// was asked for, whatever it covers. It reports whether there was room.
+func (s *sheet) placeInside(l Legend, f *frame, asked results.LegendPlace) bool {
 	if f.occupied == nil {
 		return false
 	}
@@ -124,15 +124,20 @@ func (s *sheet) placeInside(l Legend, f *frame) bool {
 	// Shares of the slack to the left and below: the corners, then the middles of the sides.
 	corners := []vg.Point{{X: 0, Y: 1}, {X: 1, Y: 1}, {X: 1, Y: 0}, {X: 0, Y: 0}}
 	sides := []vg.Point{{X: 0.5, Y: 1}, {X: 1, Y: 0.5}, {X: 0, Y: 0.5}, {X: 0.5, Y: 0}}
+	most := (len(l) + 4) / 5 // columns
+	if i := slices.Index([]results.LegendPlace{
+		results.TopLeft, results.TopRight, results.BottomRight, results.BottomLeft}, asked); i >= 0 {
+		corners, sides, most = corners[i:i+1], nil, len(l)
+	}
 	for _, anchors := range [][]vg.Point{corners, sides} {
-		for columns := 1; columns <= (len(l)+4)/5; columns++ {
+		for columns := 1; columns <= most; columns++ {
 			box := s.setLegend(l, columns, f.right-f.left)
 			slack := room.Sub(box.size)
 			for _, anchor := range anchors {
 				corner := f.area.Min.Add(vg.Point{X: inset + anchor.X*slack.X, Y: inset + anchor.Y*slack.Y})
 				blank := Rectangle(corner.X-legendMargin, corner.Y-legendMargin,
 					corner.X+box.size.X+legendMargin, corner.Y+box.size.Y+legendMargin)
-				if slack.X >= 0 && slack.Y >= 0 && f.occupied.reserve(blank) {
+				if slack.X >= 0 && slack.Y >= 0 && (asked != "" || f.occupied.isBlank(blank)) {
 					backing := Rectangle(blank.Min.X+1, blank.Min.Y+1, blank.Max.X-1, blank.Max.Y-1)
 					s.fill(White, backing)
 					s.stroke(RGB(0xd0d0d0), backing.Path())
@@ -196,8 +201,7 @@ func newOccupancy(marks []picture.Shape, area vg.Rectangle) *occupancy {
 	return &occupancy{picture.Rasterize(marks, area, int(vg.Inch)), area}
 }
 
-// reserve reports whether a rectangle is blank, and if so marks it as taken.
-func (k *occupancy) reserve(r vg.Rectangle) bool {
+func (k *occupancy) isBlank(r vg.Rectangle) bool {
 	pixels := image.Rect(
 		int(r.Min.X-k.area.Min.X), int(k.area.Max.Y-r.Max.Y),
 		int(math.Ceil(float64(r.Max.X-k.area.Min.X))), int(math.Ceil(float64(k.area.Max.Y-r.Min.Y))),
@@ -209,9 +213,6 @@ func (k *occupancy) reserve(r vg.Rectangle) bool {
 		if slices.Min(row(y)) < 255 {
 			return false
 		}
-	}
-	for y := pixels.Min.Y; y < pixels.Max.Y; y++ {
-		clear(row(y))
 	}
 	return true
 }

@@ -72,6 +72,8 @@ func (pen Pen) Area(outline plotter.XYs) *plotter.Polygon {
 type ErrorBars struct {
 	Pen
 	Bars []ErrorBar
+	// Across holds intervals along x, whose X is then their place on the y axis.
+	Across []ErrorBar
 }
 
 // ErrorBar is one interval, as places on the axes.
@@ -82,8 +84,14 @@ func (e ErrorBars) Plot(c draw.Canvas, p *plot.Plot) {
 	x, y := p.Transforms(&c)
 	for _, bar := range e.Bars {
 		low, high := numeric.Clamp(bar.Low, p.Y.Min, p.Y.Max), numeric.Clamp(bar.High, p.Y.Min, p.Y.Max)
-		if y(high)-y(low) > 1.5*MarkerRadius {
+		if y(high)-y(low) > 1.5*MarkerRadius && c.ContainsX(x(bar.X)) {
 			e.stroke(c, x(bar.X), y(low), y(high))
+		}
+	}
+	for _, bar := range e.Across {
+		low, high := numeric.Clamp(bar.Low, p.X.Min, p.X.Max), numeric.Clamp(bar.High, p.X.Min, p.X.Max)
+		if x(high)-x(low) > 1.5*MarkerRadius && c.ContainsY(y(bar.X)) {
+			c.StrokeLine2(draw.LineStyle{Color: e.Colour, Width: ThinLine}, x(low), y(bar.X), x(high), y(bar.X))
 		}
 	}
 }

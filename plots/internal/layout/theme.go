@@ -1,8 +1,12 @@
 package layout
 
 import (
+	"cmp"
 	"image/color"
 	"math"
+	"slices"
+	"strconv"
+	"strings"
 
 	"gonum.org/v1/plot/palette"
 	"gonum.org/v1/plot/palette/moreland"
@@ -31,6 +35,10 @@ func RGB(hex uint32) color.NRGBA {
 type Theme struct {
 	results.Style
 	Fonts typeset.Fonts
+	// Height is that of a main panel's frame, if the figure asks for one.
+	Height vg.Length
+	// SeriesLabels lists the series of all the panels of a figure, so that each keeps one pen.
+	SeriesLabels []string
 }
 
 // NewTheme checks a style and loads its fonts.
@@ -39,7 +47,7 @@ func NewTheme(style results.Style) (Theme, error) {
 		return Theme{}, err
 	}
 	fonts, err := typeset.LoadFonts(style)
-	return Theme{style.WithDefaults(), fonts}, err
+	return Theme{Style: style.WithDefaults(), Fonts: fonts}, err
 }
 
 // Width is the width of the figure: one column of the paper, or both.
@@ -53,10 +61,13 @@ func (t Theme) Width() vg.Length {
 // PanelHeight is the height of a main panel's frame.
 func (t Theme) PanelHeight() vg.Length {
 	if t.Columns == 2 {
-		return max(0.34*t.Width(), 8*t.Em())
+		return t.HeightOr(max(0.34*t.Width(), 8*t.Em()))
 	}
-	return 0.58 * t.Width()
+	return t.HeightOr(0.58 * t.Width())
 }
+
+// HeightOr returns the height that the figure asks for, or else the given one.
+func (t Theme) HeightOr(usual vg.Length) vg.Length { return cmp.Or(t.Height, usual) }
 
 // Em is the size of the type, the unit for lengths that should grow with the text.
 func (t Theme) Em() vg.Length { return vg.Length(t.FontSize) }
@@ -64,18 +75,43 @@ func (t Theme) Em() vg.Length { return vg.Length(t.FontSize) }
 // IsGrey reports whether the figure is drawn in shades of grey.
 func (t Theme) IsGrey() bool { return t.Palette == "grey" || t.Palette == "gray" }
 
-// Pen returns the pen of the i-th of count series. Neighbouring colours differ in lightness as well as hue, so they
-// stay distinct in grey print, and the marker alone tells twelve series apart.
-func (t Theme) Pen(i, count int) Pen {
-	colours := []uint32{0x004488, 0xd55e00, 0x56b4e9, 0x000000, 0x009e73, 0xe69f00, 0xaa3377, 0x888888}
-	if t.IsGrey() {
-		colours = []uint32{0x000000, 0x666666, 0x999999}
+// seriesColours holds the colours of [results.ColourNames].
+var seriesColours = []uint32{0x004488, 0xd55e00, 0x56b4e9, 0x000000, 0x009e73, 0xe69f00, 0xaa3377, 0x888888}
+
+// ColourOf returns a colour that has passed [results.SeriesStyle.Validate].
+func ColourOf(c results.Colour) color.NRGBA {
+	if i := slices.Index(results.ColourNames(), c); i >= 0 {
+		return RGB(seriesColours[i])
 	}
-	pen := Pen{Colour: RGB(colours[i%len(colours)]), Symbol: Symbol(i % symbolCount)}
-	if count > len(colours) && !t.IsGrey() {
-		pen.Colour = t.HeatRamp().at(0.85 * float64(i) / float64(count-1))
+	hex, _ := strconv.ParseUint(strings.TrimPrefix(string(c), "#"), 16, 24)
+	return RGB(uint32(hex))
+}
+
+// Pen returns the pen of the i-th of count series, in a colour that is not taken if one is left. Neighbouring colours
+// differ in lightness as well as hue, so they stay distinct in grey print, and the marker alone tells twelve series
+// apart.
+func (t Theme) Pen(i, count int, taken ...results.Colour) Pen {
+	free := slices.DeleteFunc(results.ColourNames(), func(c results.Colour) bool { return slices.Contains(taken, c) })
+	pen := Pen{Symbol: Symbol(i % symbolCount)}
+	switch {
+	case t.IsGrey():
+		pen.Colour = RGB([]uint32{0x000000, 0x666666, 0x999999}[i%3])
+	case count > len(seriesColours) || len(free) == 0:
+		pen.Colour = t.HeatRamp().at(0.85 * float64(i) / float64(max(count-1, 1)))
+	default:
+		pen.Colour = ColourOf(free[i%len(free)])
 	}
 	return pen
+}
+
+// Categories returns colours of different hues for count things that have no order, light enough for black marks to
+// show on them. They are Paul Tol's light scheme. It returns nil for more than that has, and in grey.
+func (t Theme) Categories(count int) (colours []color.NRGBA) {
+	light := []uint32{0x77aadd, 0xee8866, 0xeedd88, 0x44bb99, 0xffaabb, 0x99ddff, 0xbbcc33, 0xdddddd, 0xaaaa00}
+	for i := 0; i < count && count <= len(light) && !t.IsGrey(); i++ {
+		colours = append(colours, RGB(light[i]))
+	}
+	return colours
 }
 
 // Ramp is a scale of colours whose lightness rises or falls steadily, so that it reads in grey too.

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"math"
 	"reflect"
 	"slices"
@@ -32,7 +33,6 @@ const (
 	FormulaRank
 	FitRank
 	BoundRank
-	BandRank
 )
 
 // AddKey adds an entry to the key. If the label is there already, only swatches of a new type are added to it.
@@ -75,17 +75,23 @@ func (p *XYPanel) Points(values []results.XY) (points plotter.XYs) {
 }
 
 // Thin returns the places of some of the values, at least the fraction gap of the panel apart. It suits markers
-// whose only job is to tell one curve from another.
+// whose only job is to tell one curve from another. The highest value is kept, and so is each peak that stands more
+// than gap above its neighbours.
 func (p *XYPanel) Thin(values []results.XY, gap float64) (kept plotter.XYs) {
-	for _, at := range p.Points(values) {
-		if len(kept) > 0 {
-			last := kept[len(kept)-1]
-			dx, dy := p.X.fraction(at.X)-p.X.fraction(last.X), p.Y.fraction(at.Y)-p.Y.fraction(last.Y)
-			if math.Hypot(dx, 0.6*dy) < gap {
-				continue
-			}
+	points := p.Points(values)
+	if len(points) == 0 {
+		return nil
+	}
+	top := slices.MaxFunc(points, func(a, b plotter.XY) int { return cmp.Compare(a.Y, b.Y) })
+	near := func(a, b plotter.XY) bool {
+		return math.Hypot(p.X.fraction(a.X)-p.X.fraction(b.X), 0.6*(p.Y.fraction(a.Y)-p.Y.fraction(b.Y))) < gap
+	}
+	for i, at := range points {
+		peak := at == top || i > 0 && i+1 < len(points) &&
+			p.Y.fraction(at.Y)-p.Y.fraction(max(points[i-1].Y, points[i+1].Y)) > gap
+		if peak || !near(at, top) && (len(kept) == 0 || !near(at, kept[len(kept)-1])) {
+			kept = append(kept, at)
 		}
-		kept = append(kept, at)
 	}
 	return kept
 }

@@ -5,8 +5,10 @@ package series
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -117,6 +119,7 @@ func AxisParam(points []results.Point, key, named string) (string, *results.Fiel
 type Series struct {
 	Points         []results.Point
 	Distinguishing results.Params // the parameters in which it differs from the other series
+	Title          string         // markup; if set, it is the name
 }
 
 // Split groups points into series: those that differ only in the parameter x, or in parameters that follow it. If x
@@ -157,7 +160,7 @@ func Split(points []results.Point, x string) []Series {
 	}
 	all := make([]Series, len(groups))
 	for i, group := range groups {
-		all[i] = Series{group, slices.DeleteFunc(identity(group[0]), func(param results.Param) bool {
+		all[i] = Series{Points: group, Distinguishing: slices.DeleteFunc(identity(group[0]), func(param results.Param) bool {
 			common := holders[param] == len(groups) || param.Name != ModelParam && 2*holders[param] > len(groups)
 			return common && !varies[place{group[0].Model, param.Name}]
 		})}
@@ -197,11 +200,17 @@ func followers(points []results.Point, x string) (found []string) {
 
 // Name returns the series as a table of data names it: "hands=3".
 func (s Series) Name() string {
+	if s.Title != "" {
+		return strings.ReplaceAll(typeset.PlainText(typeset.ParseMarkup(s.Title)), "\u00a0", " ")
+	}
 	return strings.TrimPrefix(s.Distinguishing.String(), ModelParam+"=")
 }
 
 // Label returns the series as a legend names it, in markup: "hands = 3".
 func (s Series) Label() string {
+	if s.Title != "" {
+		return s.Title
+	}
 	var words []string
 	for _, trait := range s.Distinguishing {
 		value := typeset.Literal(trait.Value)
@@ -244,6 +253,25 @@ func QuantityLabel(of results.Quantity, points []results.Point) string {
 		return TimeLabel("worst-case time", points)
 	}
 	return TimeLabel("mean time", points)
+}
+
+// formulaParts matches what FormulaLabel sets apart: a name, or a number as an exponent.
+var formulaParts = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\^[0-9.]+|[\pL][\pL0-9_]*|.`)
+})
+
+// FormulaLabel returns a formula as markup, with names of one letter in italics and numbers as exponents raised.
+func FormulaLabel(f results.Formula) string {
+	spelled := map[string]string{
+		"log2": "log_{2}", "log10": "log_{10}", "pi": `π`, "-": "−", "*": "·", "%": "mod",
+		string(results.WorstCase): "worst case", string(results.MaxMean): "largest mean",
+	}
+	return formulaParts().ReplaceAllStringFunc(strings.Join(strings.Fields(f.Text), " "), func(part string) string {
+		if exponent, raised := strings.CutPrefix(part, "^"); raised && exponent != "" {
+			return "^{" + exponent + "}"
+		}
+		return cmp.Or(spelled[part], ParamLabel(part))
+	})
 }
 
 // SharedNote says what all the points have in common, and how many trials each had.
