@@ -68,7 +68,7 @@ func TestStoredReportGivesTheSameBytes(t *testing.T) {
 		t.Errorf("want %d files, got %v", want, slices.Sorted(maps.Keys(files)))
 	}
 	rest := files["out/report.html"]
-	for _, part := range []string{"1 confirmed", "24 agree", "It grows.", "data:image/svg",
+	for _, part := range []string{"1 confirmed", "24 agree", "data:image/svg", "It grows.",
 		"Every simulated point", "v1", ">7<", "settle study"} {
 		var found bool
 		if _, rest, found = strings.Cut(rest, part); !found {
