@@ -66,7 +66,7 @@ const (
 
 // newCentralSteps returns nil for another daemon or measure, or if the tables would be too large.
 func (r *reader) newCentralSteps() *centralSteps {
-	if r.Daemon != network.Central || r.Measure != network.Steps && r.Measure != network.Moves {
+	if r.Daemon != network.Central || !slices.Contains([]network.Measure{"", network.Steps, network.Moves}, r.Measure) {
 		return nil
 	}
 	c, width := &centralSteps{processes: make([]tabulated, r.n), flips: new([256]uint64)}, 0

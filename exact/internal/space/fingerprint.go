@@ -14,6 +14,7 @@ import (
 type fingerprint struct {
 	*space
 	prime   uint64
+	inverse uint64      // of the prime, modulo 2^64
 	weights [2][]uint64 // of each process in the two sums
 	sums    [][2]uint64 // of the state, and then of its image under each map
 }
@@ -25,6 +26,7 @@ func (s *space) newFingerprint() *fingerprint {
 	for !new(big.Int).SetUint64(f.prime).ProbablyPrime(0) {
 		f.prime += n
 	}
+	f.inverse = new(big.Int).ModInverse(new(big.Int).SetUint64(f.prime), new(big.Int).Lsh(big.NewInt(1), 64)).Uint64()
 	powers := f.rootPowers()
 	for j := range n {
 		up, down := powers[j], powers[2*(n-j)%n]
@@ -55,33 +57,64 @@ func (f *fingerprint) times(x, y uint64) uint64 {
 	return remainder
 }
 
-// count adds process j's slot in k to the sums, or takes it out.
-func (f *fingerprint) count(k key, j int, out bool) {
-	var own uint64
-	for at := 0; at < f.slot; at += 64 {
+// scaled returns x·y/2^64 modulo the prime, by Montgomery's method, which needs no division.
+// The constant factor does no harm to a hash.
+func (f *fingerprint) scaled(x, y uint64) uint64 {
+	hi, lo := bits.Mul64(x, y)
+	multiple, _ := bits.Mul64(lo*f.inverse, f.prime)
+	return f.minus(hi, multiple)
+}
+
+// minus returns x - y modulo the prime.
+func (f *fingerprint) minus(x, y uint64) uint64 { return min(x-y, x-y+f.prime) }
+
+// slotOf returns the bits of process j's slot in k, or a hash of them if they are many.
+func (f *fingerprint) slotOf(k key, j int) uint64 {
+	own := get(k, j*f.slot, min(64, f.slot))
+	for at := 64; at < f.slot; at += 64 {
 		own = mix(own) ^ get(k, j*f.slot+at, min(64, f.slot-at))
 	}
+	return own
+}
+
+// reset works out the sums of a state.
+func (f *fingerprint) reset(k key) {
+	clear(f.sums)
+	for j := range f.n {
+		for i := range f.sums {
+			hash, place := f.hashed(i, j, f.slotOf(k, j))
+			f.subtract(i, place, f.minus(0, hash))
+		}
+	}
+}
+
+// hashed returns the hash and the place of process j's slot in the image that sums[i] is for.
+func (f *fingerprint) hashed(i, j int, slot uint64) (hash uint64, place int) {
+	if i > 0 {
+		m := &f.group.maps[i-1]
+		slot, j = uint64(m.slots[slot]), f.place(m, j)
+	}
+	return mix(slot) >> 4, j
+}
+
+func (f *fingerprint) subtract(i, place int, hash uint64) {
+	sums := &f.sums[i]
+	sums[0] = f.minus(sums[0], f.scaled(hash, f.weights[0][place]))
+	sums[1] = f.minus(sums[1], f.scaled(hash, f.weights[1][place]))
+}
+
+// change brings the sums up to date for a new slot at process j.
+func (f *fingerprint) change(j int, old, now uint64) {
 	for i := range f.sums {
-		slot, place := own, j
-		if i > 0 {
-			m := &f.group.maps[i-1]
-			slot, place = mix(0)^uint64(m.slots[get(k, j*f.slot, f.slot)]), f.place(m, j)
-		}
-		for side, weights := range f.weights {
-			term := f.times(mix(slot)>>4, weights[place])
-			if out {
-				term = f.prime - term
-			}
-			if f.sums[i][side] += term; f.sums[i][side] >= f.prime {
-				f.sums[i][side] -= f.prime
-			}
-		}
+		from, place := f.hashed(i, j, old)
+		to, _ := f.hashed(i, j, now)
+		f.subtract(i, place, f.minus(from, to))
 	}
 }
 
 func (f *fingerprint) value() (hash uint64) {
 	for _, sums := range f.sums {
-		hash += mix(f.times(f.times(sums[0], sums[0]), sums[1]))
+		hash += mix(f.scaled(f.scaled(sums[0], sums[0]), sums[1]))
 	}
 	return hash
 }

@@ -29,6 +29,14 @@ func (g *Graph) scoutOnce(ctx context.Context) error {
 	}
 	g.scouted = true
 	s := g.newScout()
+	// Where nearly every step leads to a new state, short runs from the states found so far are quickest.
+	for run := 0; s.choosesOne() && s.goesOn() && s.misses < int64(2*s.seen.count+8*g.n*g.n) && ctx.Err() == nil; run++ {
+		s.dash(g.states.key(uint32(mix(uint64(run)) % uint64(g.states.count))))
+	}
+	if int64(s.seen.count) > g.stateLimit {
+		return g.tooManyStates(nil)
+	}
+	s = g.newScout()
 	for root := g.states.count - 1; root >= 0 && s.goesOn() && ctx.Err() == nil; root-- {
 		s.search(ctx, g.states.key(uint32(root)))
 	}
@@ -46,7 +54,8 @@ type scout struct {
 	random    *rand.Rand
 	seen      *keyset
 	visits    int64
-	failed    bool // a rule left its range, which is for the search proper to report
+	misses    int64 // steps to states that it had seen
+	failed    bool  // a rule left its range, which is for the search proper to report
 
 	k       key // with no process pending, which only joins states
 	print   *fingerprint
@@ -94,6 +103,11 @@ func (s *space) newScout() *scout {
 	return scout
 }
 
+// choosesOne reports whether the daemon can choose any one privileged process.
+func (s *scout) choosesOne() bool {
+	return s.Daemon != network.RoundRobin && s.Daemon != network.Synchronous
+}
+
 // goesOn is false once the scout is past the limit, or finds too little that is new.
 func (s *scout) goesOn() bool {
 	allowed := int64(min(scoutVisits, s.n/4)) * int64(s.seen.count+s.n)
@@ -116,14 +130,36 @@ func (s *scout) search(ctx context.Context, root key) {
 	}
 }
 
+// dash takes a random run from a state, and counts a step of each process from every state on the way.
+// It ends once a third of those lead to known states.
+func (s *scout) dash(root key) {
+	s.enter(root)
+	known, misses := s.seen.count, s.misses
+	for s.goesOn() && (s.AnyRule || !s.evaluator.Holds(s.System.Legitimate, s.totals)) &&
+		2*(s.misses-misses) <= int64(s.seen.count-known+16*s.n) {
+		for i := len(s.awake) - 1; i >= 0; i-- {
+			if s.fireAwake(i) >= 0 {
+				s.arrive(0)
+				s.undo(0)
+			}
+		}
+		if len(s.awake) == 0 {
+			break
+		}
+		s.fireAwake(s.random.IntN(len(s.awake)))
+		s.makeEdits(0)
+		s.refreshAround(s.trail)
+		s.trail = s.trail[:0]
+	}
+}
+
 // enter moves the scout to a state, and works out its fingerprint and totals from scratch.
 func (s *scout) enter(root key) {
 	s.now, s.trail, s.holder = s.config(root), s.trail[:0], 0
 	s.k = s.encode(s.now)
 	s.visits += int64(s.n)
-	clear(s.print.sums)
+	s.print.reset(s.k)
 	for j := range s.n {
-		s.print.count(s.k, j, false)
 		s.refresh(j)
 	}
 	if s.turn != noMark {
@@ -135,7 +171,7 @@ func (s *scout) enter(root key) {
 // advance takes a step of the daemon to a new state, if it finds one in about so many tries.
 func (s *scout) advance(tries int) bool {
 	depth := len(s.trail)
-	if s.Daemon != network.RoundRobin && s.Daemon != network.Synchronous { // which can choose one process too
+	if s.choosesOne() {
 		return s.advanceOne(tries)
 	}
 	for range tries {
@@ -179,20 +215,30 @@ func (s *scout) advanceOne(tries int) bool {
 
 // commit makes the edits that are on the trail from depth on, if they give a new state, and else drops them.
 func (s *scout) commit(depth int) (isNew bool) {
+	if isNew = s.arrive(depth); isNew {
+		s.refreshAround(s.trail[depth:])
+	} else {
+		s.undo(depth)
+	}
+	return isNew
+}
+
+// arrive makes the edits from depth on, and counts the state that they give.
+func (s *scout) arrive(depth int) (isNew bool) {
+	if s.makeEdits(depth); !s.failed {
+		_, isNew = s.seen.add(key{s.print.value()})
+	}
+	s.misses += network.Truth(!isNew)
+	return isNew
+}
+
+// makeEdits leaves on the trail the edits that undo them.
+func (s *scout) makeEdits(depth int) {
 	edits := s.trail[depth:]
 	for i, e := range edits {
 		edits[i] = s.set(e)
 		edits[i].first = i == 0
 	}
-	if !s.failed {
-		_, isNew = s.seen.add(key{s.print.value()})
-	}
-	if isNew {
-		s.refreshAround(edits)
-	} else {
-		s.undo(depth)
-	}
-	return isNew
 }
 
 // fireInTurn fires the round-robin daemon's choice, and passes the turn on.
@@ -277,9 +323,9 @@ func (s *scout) set(e edit) edit {
 }
 
 func (s *scout) flipSlot(j, shift int, mask uint64) {
-	s.print.count(s.k, j, true)
+	old := s.print.slotOf(s.k, j)
 	flip(s.k, j*s.slot+shift, mask)
-	s.print.count(s.k, j, false)
+	s.print.change(j, old, s.print.slotOf(s.k, j))
 }
 
 // refreshAround refreshes the processes that read what was edited.
