@@ -53,7 +53,7 @@ func NewFinder(system *network.System, steps int64) *Finder {
 	if tracks[len(tracks)-1] > 0 {
 		byTrack := slices.Clone(byProcess)
 		slices.SortStableFunc(byTrack, func(a, b int) int { return tracks[a%len(tracks)] - tracks[b%len(tracks)] })
-		f.layouts = append(f.layouts, &layout{system: system, cells: byTrack})
+		f.layouts = append(f.layouts, &layout{system: system, cells: byTrack, byTrack: true})
 	}
 	f.layouts = append(f.layouts, &layout{system: system, cells: byProcess})
 	return f
@@ -76,6 +76,7 @@ func (f *Finder) Find(ctx context.Context, conditions ...Condition) (set *Set, e
 type layout struct {
 	*table
 	system      *network.System
+	byTrack     bool
 	cells       []int   // by level: the place in a configuration
 	levels      []int32 // by cell
 	processes   []int   // in the order in which their terms are joined

@@ -171,11 +171,17 @@ func (c clause) at(j int) ref {
 
 // narrow returns the configurations of a set that meet some clauses.
 func (l *layout) narrow(set ref, clauses []clause) ref {
-	// Counts go first. They tie the tracks down, which keeps small what the other clauses add.
-	for _, c := range clauses {
-		if !c.everywhere && !c.somewhere && set != no {
-			set = l.do(network.OpAnd, c.at(0), set)
+	meetCounts := func() {
+		for _, c := range clauses {
+			if !c.everywhere && !c.somewhere && set != no {
+				set = l.do(network.OpAnd, c.at(0), set)
+			}
 		}
+	}
+	// Counts tie the tracks down, which keeps small what the other clauses add. In the other
+	// order they come after those, since each process's clause would go through all of their diagram.
+	if l.byTrack {
+		meetCounts()
 	}
 	for _, j := range l.processes {
 		for _, c := range clauses {
@@ -183,6 +189,9 @@ func (l *layout) narrow(set ref, clauses []clause) ref {
 				set = l.do(network.OpAnd, c.at(j), set)
 			}
 		}
+	}
+	if !l.byTrack {
+		meetCounts()
 	}
 	for _, c := range clauses {
 		if c.somewhere {
