@@ -233,12 +233,13 @@ func (d *distribution) bins(s pointTimes) (simulated, exact []bar) {
 		first = max(first, 1)
 	}
 	last = max(first, last)
-	count := float64(maxAtoms)
+	const trialsPerAtom = 50
+	count := 60.0
 	if len(s.Bins) > 0 {
 		count = numeric.Clamp(2*math.Cbrt(float64(s.Trials)), 5, count) // Rice's rule
 	}
-	if last-first >= count {
-		count = min(count, 60)
+	if atoms := last - first + 1; atoms <= maxAtoms && (s.Trials == 0 || float64(s.Trials) >= trialsPerAtom*atoms) {
+		count = max(count, atoms)
 	}
 	cuts := s.BinEdges(first, last, count, d.logTime)
 	for j, to := range cuts[1:] {
@@ -277,28 +278,28 @@ func (d *distribution) histogram() *layout.Panel {
 		p.X.Names = []string{}
 	}
 	p.X.Pad(0.02, 0.02)
+	p.X.Fix(d.XRange)
+	overlays := d.overlays(p)
+	for _, o := range overlays {
+		for i := 0; i < len(o.values) && !logChance; i++ { // a log scale would follow its tail too far
+			p.Y.Include(p.Y.Place(o.values[i].Y))
+		}
+	}
 	if p.Y.Pad(0.06, 0.08); !logChance {
 		p.Y.Min = 0
 	}
 	if p.Message != "" {
 		return p.Panel
 	}
-	d.fixRanges(p)
+	p.Y.Fix(d.YRange)
 	for i, s := range d.series {
 		d.drawBars(p, s, simulated[i])
 	}
 	for i, s := range d.series {
 		d.drawLaw(p, s, simulated[i], exact[i])
 	}
-	d.drawOverlays(p, "histogram", d.overlays(p))
+	d.drawOverlays(p, "histogram", overlays)
 	return p.Panel
-}
-
-// fixRanges gives a panel the ranges that the figure asks for.
-func (d *distribution) fixRanges(p *layout.XYPanel) {
-	if p.X.Fix(d.XRange); d.Kind != results.Distribution {
-		p.Y.Fix(d.YRange)
-	}
 }
 
 // bar is a bin of a histogram. Its height is NaN if that is unknown.
@@ -404,7 +405,8 @@ func (d *distribution) survival() *layout.Panel {
 	}
 	p.X.Pad(0.03, 0.03)
 	p.Y.Pad(0.03, 0.05)
-	d.fixRanges(p)
+	p.X.Fix(d.XRange)
+	p.Y.Fix(d.YRange)
 	for i, s := range d.series {
 		d.drawBand(p, s, curves[i])
 	}

@@ -73,9 +73,17 @@ func growthChart(t layout.Theme, figure results.Figure) (chart, error) {
 	c.Names, c.Key = names, main.SortedKey()
 	if slices.ContainsFunc(g.series, growthSeries.isSearched) {
 		c.addNote("The longest run found is a lower bound on the worst case.")
-		if !hasFormulas(figure) {
-			main.Y.Label = cmp.Or(g.YLabel, strings.TrimPrefix(main.Y.Label, "mean "))
+		if time, isMean := strings.CutPrefix(g.yLabel(), "mean time"); isMean {
+			main.Y.Label = cmp.Or(g.YLabel, "time"+time)
+			for i, e := range c.Key {
+				if e.Label == "simulated" || e.Label == "exact" {
+					c.Key[i].Label += " mean"
+				}
+			}
 		}
+	} else if len(names) > 0 && len(c.Key) == 1 && c.Key[0].Label == "simulated" {
+		c.Key = nil // beside the names, it would read as one more series
+		c.addNote("The values are simulated.")
 	} else if len(names) > 0 && !slices.ContainsFunc(g.series, growthSeries.isSimulated) {
 		// Beside the names, an entry for exact values would read as one more series.
 		if figure.YLabel == "" && !hasFormulas(figure) {
