@@ -301,6 +301,3 @@ func (c *calculator) finish(x Number) Value {
 	}
 	return Value{Float: new(big.Float).SetPrec(basePrecision).Set(x.approx)}
 }
-
-// Uses returns the parameters that the formula reads.
-func (f *Formula) Uses() []string { return slices.Clone(f.uses) }
