@@ -15,13 +15,14 @@ import (
 )
 
 // Trace plays one trial of a sweep's only point, step by step.
-// It stops after the sweep's MaxSteps, by default 10,000.
+// It stops after the sweep's MaxSteps, by default 10,000. With choice=worst or choice=best it plays
+// the optimal daemon with random draws, from the possible start with the largest mean.
 func (r Runner) Trace(ctx context.Context, sweep Sweep) (results.Trace, error) {
 	p, err := study.OnePoint(ctx, sweep)
 	if err != nil {
 		return results.Trace{}, err
 	}
-	return sample.Trace(ctx, p, r.Seed, sweep.MaxSteps)
+	return sample.Trace(ctx, p, r.Seed, sweep, r.Workers)
 }
 
 // DrawTrace writes a trace's usual picture to a .pdf, .svg or .png file. That is a space-time diagram for a ring, a

@@ -273,10 +273,10 @@ func TestAdversariesWhereSettlingIsRare(t *testing.T) {
 	const rules = `legitimate = "count(x == 2) > 0"
 state = { x = "0..2" }
 [[rule]]
-when = "j == 0"
+when = "j == 0 and x < 2"
 set = [{ x = "if coin(1/10000000000) then 2 else 1 - x" }]
 [[rule]]
-when = "j == 0"
+when = "j == 0 and x < 2"
 set = [{ x = "if coin(2/10000000000) then 2 else 1 - x" }]`
 	for a, want := range map[Adversary]float64{Worst: 1e10, Best: 5e9} {
 		law := must(a.Law(t.Context(), setupOfRules(t, rules, "n=2 start=zero"), Options{}))(t)

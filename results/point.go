@@ -122,7 +122,7 @@ type Comparison struct {
 
 // Law is the exact probability distribution of a trial's time. Values that were not computed are absent.
 type Law struct {
-	Mean     Number `json:"mean"`              // inf where Never > 0
+	Mean     Number `json:"mean"`              // inf where a trial may never settle
 	Variance Number `json:"variance,omitzero"` // inf where Never > 0
 
 	// RelativeError is the proved bound on the relative error of Mean, Variance and MaxMean.
@@ -136,7 +136,7 @@ type Law struct {
 	Tail float64 `json:"tail,omitzero"`
 	// Survival follows P(time > t) far past PMF, at times that grow geometrically. It is empty unless it was asked for.
 	Survival []Survivors `json:"survival,omitempty"`
-	// Never is the chance that a trial never settles.
+	// Never is the chance that a trial never settles. It is not computed for choice=worst or choice=best.
 	Never float64 `json:"never,omitzero"`
 
 	MaxMean   Number `json:"max_mean,omitzero"`   // the largest mean over the possible starts

@@ -24,9 +24,32 @@ type Trace struct {
 	Hands  []string `json:"hands,omitempty"`
 	Rounds []Round  `json:"rounds,omitempty"`
 
+	// Adversary is nil unless an optimal daemon chose the steps.
+	Adversary *Adversary `json:"adversary,omitempty"`
+
 	End Ending `json:"end"`
 	// LoopStart is, where End is Loops, the index of the earlier step that the last one repeats.
 	LoopStart int `json:"loop_start,omitzero"`
+}
+
+// Adversary is the optimal daemon that played a trace.
+type Adversary struct {
+	Choice      string `json:"choice"`                // "worst" or "best"
+	Mean        Number `json:"mean"`                  // of the time from the trace's start
+	PickedStart bool   `json:"picked_start,omitzero"` // of several possible starts, this one has the largest mean
+}
+
+// Note says in words what the trace shows.
+func (a Adversary) Note() string {
+	note := "The " + a.Choice + " daemon chose the steps, and the draws were random."
+	if a.Mean.IsInf() {
+		note = "The " + a.Choice + " daemon chose the steps, and any draws were ones that keep it from settling."
+	}
+	note += " Its mean time from this start is " + a.Mean.Text(defaultDigits)
+	if a.PickedStart {
+		note += ", the largest of any start"
+	}
+	return note + "."
 }
 
 // None is the value of a pointer that points to no neighbour.

@@ -16,6 +16,9 @@ func TraceTable(trace Trace) Table {
 	}
 	t.Notes = []string{trace.Summary()}
 	t.noteIf(trace.Skipped > 0, "The first "+counted(trace.Skipped, "step")+" were played and checked, but are too many to show.")
+	if trace.Adversary != nil {
+		t.Notes = append(t.Notes, trace.Adversary.Note())
+	}
 	if names := trace.NamesNote(); names != "" {
 		t.Notes = append(t.Notes, names)
 	}

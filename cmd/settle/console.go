@@ -38,7 +38,8 @@ var asFlags = strings.NewReplacer(
 	"Sweep.From", "--from", "Sweep.Trials", "--trials", "Sweep.MaxSteps", "--max-steps", "Sweep.MaxStates", "--max-states",
 	"Claim.Formula", "--formula", "Claim.Table", "--table", "Claim.Of", "--of",
 	"Runner.Out", "--out", "Runner.Shard", "--shard", "Runner.MaxTime", "--max-time",
-	"Runner.Run", "settle run", "Runner.Solve", "settle exact", "Runner.Counterexample for", "settle trace --counterexample",
+	"Runner.Run", "settle run", "Runner.Solve", "settle exact", "Runner.Search", "settle search",
+	"Runner.Counterexample for", "settle trace --counterexample",
 	"bench.BuiltinStudy", "settle study --print",
 )
 

@@ -15,6 +15,7 @@ func (c *cli) exactCommand() *cobra.Command {
 		Short: "Compute exact figures, with no trials",
 		Example: `  settle exact janken hands=3,5 n=10,10000
   settle exact burns-pachl n=5
+  settle exact dijkstra n=5 choice=random,worst,best
   settle exact janken n=10 --distribution 50`,
 	}
 	var horizon int

@@ -16,6 +16,7 @@ func (c *cli) traceCommand() *cobra.Command {
 		Example: `  settle trace janken n=5
   settle trace burns-pachl n=5 --seed 7
   settle trace burns-pachl n=5 --worst
+  settle trace herman n=5 daemon=central choice=best
   settle trace burns-pachl n=4 --unchecked --counterexample deadlock
   settle trace dijkstra n=4 --from 'x=0,1,2,3' --schedule '3 2 3'
   settle trace burns-pachl n=13 --figure trace.pdf
@@ -63,7 +64,14 @@ func (c *cli) traceCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return c.print(results.TraceTable(trace))
+		if err := c.print(results.TraceTable(trace)); err != nil || trace.Adversary == nil {
+			return err
+		}
+		fixed, steps, err := sweep.Model.Script(command.Context(), trace)
+		if err != nil {
+			return err
+		}
+		return c.remark("To replay it:\n  " + replayCommand(f.Arg(0), fixed, steps))
 	})
 }
 

@@ -23,7 +23,7 @@ type Extras struct {
 func Prepare(ctx context.Context, solver solve.Solver, l *listing.Listing, records []results.Point) (Extras, error) {
 	return gather(ctx, solver.Team, l, records, func(f listing.Figure, key string) (results.Trace, error) {
 		return folder.Remember(solver.Folder, key, func() (results.Trace, error) {
-			return sample.Trace(ctx, f.Traced, l.Study.Seed, f.Trial.MaxSteps)
+			return sample.Trace(ctx, f.Traced, l.Study.Seed, *f.Trial, solver.Team.Workers)
 		})
 	}, solver.Survival)
 }

@@ -46,6 +46,7 @@ func Study(l *listing.Listing, e Evidence) (j Judgement, err error) {
 				return j, err
 			}
 		}
+		claim.Finding += nameDaemons(l, c)
 		j.Claims, j.Checks = append(j.Claims, Named(claim, c.Claim)), append(j.Checks, checks...)
 	}
 	return j, nil

@@ -121,6 +121,9 @@ func judgeSettling(named []*model.Point, points []results.Point) results.Claim {
 		if p.Law != nil {
 			rows[i].outcome, methods[i] = outcomeOf(decided(true, p.Law.Mean.IsFinite()), true), "exact"
 			rows[i].detail = fmt.Sprintf("a trial never settles with chance %.3g", p.Law.Never)
+			if named[i].Adversary != "" {
+				rows[i].detail = "a trial may never settle"
+			}
 			continue
 		}
 		trials, capped, deadlocked := p.Tally.Trials(), p.Tally.Capped.Count(), p.Tally.Deadlocked.Count()

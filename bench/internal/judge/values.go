@@ -121,6 +121,6 @@ func judgePairs(l *listing.Listing, c listing.Claim, records []results.Point) (r
 func firesFirstRule(l *listing.Listing, of results.Quantity, tasks []int, records []results.Point) bool {
 	return (of == results.WorstCase || of == results.MaxMean) && slices.ContainsFunc(tasks, func(task int) bool {
 		network := l.Tasks[task].Network
-		return network != nil && records[task].Law != nil && network.GuardsMayOverlap()
+		return network != nil && l.Tasks[task].Adversary == "" && records[task].Law != nil && network.GuardsMayOverlap()
 	})
 }

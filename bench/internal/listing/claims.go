@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -239,4 +240,20 @@ func (l *Listing) pointsOfForm(s study.Sweep, form model.ClosedForm, asked []swe
 		}
 	}
 	return points, err
+}
+
+// Evidence yields each quantity that the claim needs, with the tasks that it is needed of.
+func (c Claim) Evidence() iter.Seq2[results.Quantity, []int] {
+	return func(yield func(results.Quantity, []int) bool) {
+		for _, v := range c.Values {
+			if !yield(v.Of, v.Tasks) {
+				return
+			}
+		}
+		others := slices.Clone(c.Settling)
+		for _, pair := range c.Pairs {
+			others = append(others, pair[:]...)
+		}
+		yield(cmp.Or(c.Of, results.Mean), others)
+	}
 }

@@ -94,6 +94,9 @@ func Of(ctx context.Context, s *study.Study) (*Listing, error) {
 	if len(l.Tasks) > sweep.MaxPoints {
 		return nil, refusal.Errorf("the study has more than the limit of %d points", sweep.MaxPoints)
 	}
+	if err := l.checkAdversaries(); err != nil {
+		return nil, err
+	}
 	var points []*model.Point
 	for _, t := range l.Tasks {
 		points = append(points, t.Point)
@@ -141,7 +144,11 @@ func (l *Listing) add(points []*model.Point, s study.Sweep, purpose Purpose, whe
 		when = Never
 	}
 	for _, p := range points {
-		tasks, l.Tasks = append(tasks, len(l.Tasks)), append(l.Tasks, Task{Point: p, Sweep: s, Purpose: purpose, Simulate: when})
+		t := Task{Point: p, Sweep: s, Purpose: purpose, Simulate: when}
+		if p.Adversary != "" {
+			t = withoutTrials(t)
+		}
+		tasks, l.Tasks = append(tasks, len(l.Tasks)), append(l.Tasks, t)
 	}
 	return tasks
 }

@@ -59,6 +59,8 @@ type Network interface {
 	Verify(ctx context.Context, opts exact.Options) (results.Verification, error)
 	// Search looks for the longest run among those that the worst case ranges over.
 	Search(ctx context.Context, opts search.Options) (results.Search, error)
+	// Play is [Instance.Trace] with the limits within which an adversary, if the point has one, is solved for.
+	Play(ctx context.Context, random *rand.Rand, maxSteps uint64, opts exact.Options) (results.Trace, error)
 	// Replay plays a schedule from the point's start, and refuses any step that cannot happen.
 	Replay(ctx context.Context, schedule string) (results.Trace, error)
 	// Script returns the first configuration and the schedule with which Replay plays a trace again.

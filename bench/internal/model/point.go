@@ -8,6 +8,7 @@ import (
 
 	"example.org/settle/bench/internal/graphs"
 	"example.org/settle/bench/internal/refusal"
+	"example.org/settle/exact"
 	"example.org/settle/results"
 	"example.org/settle/sim"
 	"example.org/settle/sim/input"
@@ -60,6 +61,8 @@ type Point struct {
 	// Batch is the same for points that are solved together more cheaply than apart. Empty means the ID.
 	Batch  string
 	Engine sim.Engine
+	// Adversary, if not empty, makes the daemon's choices. Such a point is solved, and has no trials.
+	Adversary exact.Adversary
 	Instance
 	// Network is nil for a point that has no configurations.
 	Network Network
@@ -127,6 +130,12 @@ func (p *Point) Wrap(err error) error {
 		return nil
 	}
 	return fmt.Errorf("%v: %w", p, err)
+}
+
+// NoTrials refuses to simulate a point that has an adversary.
+func (p *Point) NoTrials() error {
+	return refusal.Errorf("choice=%s cannot be simulated, as that daemon must be solved for: "+
+		"Runner.Solve gives its mean, and Runner.Search looks for long runs where that is out of reach", p.Adversary)
 }
 
 // JobID names some trials of the point. Each purpose, such as a pilot's, has a random stream of its own.

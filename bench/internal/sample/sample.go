@@ -13,8 +13,10 @@ import (
 	"example.org/settle/bench/internal/folder"
 	"example.org/settle/bench/internal/model"
 	"example.org/settle/bench/internal/plan"
+	"example.org/settle/bench/internal/refusal"
 	"example.org/settle/bench/internal/study"
 	"example.org/settle/bench/internal/work"
+	"example.org/settle/exact"
 	"example.org/settle/results"
 	"example.org/settle/results/store"
 	"example.org/settle/sim"
@@ -84,10 +86,17 @@ func (r Run) begin() error {
 // Stored returns the tally of each job from the folder.
 func (r Run) Stored() ([]sim.Tally, error) { return r.store.Tallies(r.stored) }
 
-// Trace plays one trial of a point step by step.
-func Trace(ctx context.Context, p *model.Point, seed, maxSteps uint64) (results.Trace, error) {
+// Trace plays one trial of a point step by step, within a sweep's limits. The workers solve for an adversary.
+func Trace(ctx context.Context, p *model.Point, seed uint64, s study.Sweep, workers int) (trace results.Trace, err error) {
 	random := rand.New(rand.NewChaCha8(sim.Job{ID: p.JobID("trace", 0), Seed: seed}.Key(0)))
-	trace, err := p.Trace(ctx, random, maxSteps)
+	if p.Adversary == "" {
+		trace, err = p.Trace(ctx, random, s.MaxSteps)
+	} else {
+		trace, err = p.Network.Play(ctx, random, s.MaxSteps, exact.Options{MaxStates: int64(s.MaxStates), Workers: workers})
+	}
+	if refusal.Has[*exact.LimitError](err) {
+		err = fmt.Errorf("%w; Sweep.MaxStates raises the limit", err)
+	}
 	trace.Model, trace.Params = p.Name(), p.Params
 	return trace, p.Wrap(err)
 }

@@ -137,6 +137,9 @@ func required(t listing.Task, s Solution) error {
 		return nil
 	case s.Refusal == model.ErrNoLaw.Error():
 		return t.Wrap(refusal.Mark(model.ErrNoLaw))
+	case t.Adversary != "":
+		return t.Sweep.Place.Wrap("params",
+			refusal.Errorf("%v: %s; raise Sweep.MaxStates, or look for long runs with Runner.Search", t.Point, s.Refusal))
 	}
 	return t.Sweep.Place.Wrap("params",
 		refusal.Errorf("%v: %s; raise Sweep.MaxStates, or simulate it with Runner.Run", t.Point, s.Refusal))

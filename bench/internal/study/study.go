@@ -37,6 +37,8 @@ type Study struct {
 	Overrides *Sweep `json:"overrides,omitempty"`
 	// ListChecks makes the table of the findings list the check of each point, and not the claims.
 	ListChecks bool `json:"list_checks,omitzero"`
+	// MustSimulate refuses a point with choice=worst or choice=best, which a study otherwise solves and does not simulate.
+	MustSimulate bool `json:"-"`
 	// Graphs gives the digest under which a folder keeps each graph that is no fixed family's. A Runner fills it in.
 	Graphs map[string]string `json:"graphs,omitempty"`
 
@@ -46,7 +48,7 @@ type Study struct {
 // Study returns the study of one sweep.
 func (s Sweep) Study(seed uint64) *Study {
 	s.Name = cmp.Or(s.Name, "run")
-	return &Study{Title: Title(s), Seed: seed, Sweeps: []Sweep{s}}
+	return &Study{Title: Title(s), Seed: seed, Sweeps: []Sweep{s}, MustSimulate: true}
 }
 
 // Title names a sweep by its model and parameters.

@@ -19,7 +19,8 @@ import (
 type instance struct {
 	setup func() (network.Setup, error)
 	// oneSize says that the graph is no family's, so that there is no smaller one to time.
-	oneSize bool
+	oneSize   bool
+	adversary exact.Adversary // empty for the random daemon
 }
 
 func (i instance) Bind() (model.Traits, error) {
@@ -104,7 +105,7 @@ func (i instance) Solve(ctx context.Context, batch []*model.Point, opts exact.Op
 	var law results.Law
 	setup, err := i.setup()
 	if err == nil {
-		law, err = exact.Protocol(ctx, setup, opts)
+		law, err = i.law(ctx, setup, opts)
 		publish(setup.System, law.Witness)
 	}
 	return model.SameLaw(batch, law), err

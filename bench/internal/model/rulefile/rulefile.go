@@ -24,7 +24,7 @@ import (
 type rules struct {
 	*protocol.Protocol
 	about model.Description
-	own   []string // the file's parameters, which hide those of the same name that choose a graph or a chance
+	own   []string // the file's parameters, which hide those of the same name that choose a graph or a daemon
 }
 
 // Parse reads a rule file.
@@ -44,7 +44,7 @@ func Parse(file, text string) (model.Model, error) {
 	}
 	r.about.Usage = strings.Join(usage, " ")
 	r.own = r.about.Names()
-	for _, added := range append(model.GraphParameters(), model.Parameter{Name: "chance", Usual: "0.5"}) {
+	for _, added := range append(model.GraphParameters(), model.Parameter{Name: "chance", Usual: "0.5"}, choiceParameter) {
 		if !slices.Contains(r.own, added.Name) {
 			r.about.Parameters = append(r.about.Parameters, added)
 		}
@@ -76,7 +76,7 @@ func (r *rules) closedForm(c protocol.Claim) model.ClosedForm {
 			fmt.Sprintf("start=%s daemon=%s measure=%s where %s", c.Start, c.Daemon, c.Measure, c.When), " where "),
 		Applies: func(p *model.Point) (bool, error) {
 			request, _, err := r.request(p.Settings)
-			if err != nil {
+			if err != nil || p.Adversary != "" && c.Of != string(results.WorstCase) { // the others are for a random daemon
 				return false, err
 			}
 			return r.Applies(c, request)
@@ -114,7 +114,12 @@ func (r *rules) request(s model.Settings) (request protocol.Request, graph model
 		}
 	}
 	chance := s.Numbers["chance"]
-	if chance != nil && chance.Cmp(half) != 0 && cmp.Or(request.Daemon, r.Daemons[0]) == network.Distributed {
+	adversary, err := adversaryOf(s)
+	if err != nil {
+		return request, graph, err
+	}
+	distributed := cmp.Or(request.Daemon, r.Daemons[0]) == network.Distributed
+	if chance != nil && chance.Cmp(half) != 0 && distributed && adversary == "" {
 		request.Chance = chance
 	}
 	if graph, err = model.ChooseGraph(s); err != nil {
@@ -175,7 +180,8 @@ func (r *rules) At(s model.Settings) (*model.Point, error) {
 	setupOn := func(instance uint64) (network.Setup, error) { return r.bind(request, graph, instance) }
 	at := instance{setup: sync.OnceValues(func() (network.Setup, error) { return setupOn(1) })}
 	at.oneSize = graph.Family.Name == ""
-	p := &model.Point{Unit: string(request.Measure), Engine: protocols.Engine, Instance: at, Network: at}
+	at.adversary, _ = adversaryOf(s) // request has checked it
+	p := &model.Point{Unit: string(request.Measure), Engine: protocols.Engine, Adversary: at.adversary, Instance: at, Network: at}
 	if request.AnyGraph {
 		p.Instance, p.Network = varying{at, setupOn}, varying{at, setupOn}
 	}
@@ -191,23 +197,27 @@ func (r *rules) At(s model.Settings) (*model.Point, error) {
 	r.name(p, request, graph, start)
 	if p.Unused = graph.Unused(s); s.Numbers["chance"] != nil && p.Values["chance"] == nil {
 		p.Unused["chance"] = errors.New("chance needs daemon=distributed")
+		if p.Adversary != "" {
+			p.Unused["chance"] = errors.New("chance needs daemon=distributed and choice=random")
+		}
 	}
 	maps.DeleteFunc(p.Unused, func(name string, _ error) bool { return slices.Contains(r.own, name) })
 	return p, nil
 }
 
-// name fills in a point's parameters, values and ID. The ring and a chance of 1/2 go without saying.
+// name fills in a point's parameters, values and ID. The ring, a random choice and a chance of 1/2 go without saying.
 func (r *rules) name(p *model.Point, request protocol.Request, graph model.GraphChoice, start results.Param) {
 	p.Values = map[string]*big.Rat{"faults": big.NewRat(int64(request.Faults), 1)}
 	maps.Copy(p.Values, graph.Values)
-	if request.Daemon == network.Distributed && !slices.Contains(r.own, "chance") {
+	if request.Daemon == network.Distributed && p.Adversary == "" && !slices.Contains(r.own, "chance") {
 		p.Values["chance"] = cmp.Or(request.Chance, half)
 	}
 	chance := model.NumberParams([]string{"chance"}, p.Values)
 	maps.Copy(p.Values, request.Params)
+	choice := r.choiceParams(p.Adversary)
 	params := func(graph, chance results.Params) results.Params {
 		return slices.Concat(model.NumberParams(r.own, request.Params), graph,
-			results.Params{{Name: "daemon", Value: string(request.Daemon)}}, chance, results.Params{
+			results.Params{{Name: "daemon", Value: string(request.Daemon)}}, choice, chance, results.Params{
 				start,
 				{Name: "measure", Value: string(request.Measure)},
 				{Name: "faults", Value: strconv.Itoa(request.Faults)},
@@ -217,6 +227,9 @@ func (r *rules) name(p *model.Point, request protocol.Request, graph model.Graph
 	p.Implied = params(shown, chance)
 	if request.Chance == nil {
 		chance = nil
+	}
+	if p.Adversary == "" {
+		choice = nil
 	}
 	if graph.Family.Name == model.Ring {
 		shown = nil

@@ -8,18 +8,26 @@ import (
 	"slices"
 
 	"example.org/settle/bench/internal/model"
+	"example.org/settle/exact"
 	"example.org/settle/results"
 	"example.org/settle/sim/network"
 	"example.org/settle/sim/stepper"
 )
 
 func (i instance) Trace(ctx context.Context, random *rand.Rand, maxSteps uint64) (results.Trace, error) {
+	return i.Play(ctx, random, maxSteps, exact.Options{})
+}
+
+func (i instance) Play(ctx context.Context, random *rand.Rand, maxSteps uint64, opts exact.Options) (results.Trace, error) {
 	setup, err := i.setup()
 	if err == nil {
 		maxSteps, err = model.TraceCap(maxSteps, setup.System.N*len(setup.System.Vars))
 	}
 	if err != nil {
 		return results.Trace{}, err
+	}
+	if i.adversary != "" {
+		return i.playAdversary(ctx, setup, random, maxSteps, opts)
 	}
 	trial, err := stepper.New(setup).Begin(ctx, random)
 	if err != nil {

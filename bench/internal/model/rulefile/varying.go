@@ -61,6 +61,10 @@ func (varying) Trace(context.Context, *rand.Rand, uint64) (results.Trace, error)
 	return results.Trace{}, errVaries
 }
 
+func (varying) Play(context.Context, *rand.Rand, uint64, exact.Options) (results.Trace, error) {
+	return results.Trace{}, errVaries
+}
+
 func (varying) Verify(context.Context, exact.Options) (results.Verification, error) {
 	return results.Verification{}, errVaries
 }
