@@ -84,7 +84,7 @@ func ExampleRunner_Check() {
 	fmt.Println(claim.Finding)
 	// Output:
 	// refuted
-	// Fails at 6 of 8 points. The smallest is israeli-jalfon n=4 start=full: claimed 7, exactly 6.
+	// Fails at 6 of 8 points. The smallest is israeli-jalfon n=4 start=full: claimed 7, exactly 6. This is for the random central daemon.
 }
 
 // Points from any runner can be drawn. A runner with Out draws the usual figures by itself.
