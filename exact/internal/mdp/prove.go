@@ -3,6 +3,8 @@ package mdp
 import (
 	"math"
 	"slices"
+
+	"example.org/settle/exact/internal/markov"
 )
 
 // prove bounds how much better than x any policy can do, relative to x. The bound may be infinite.
@@ -15,7 +17,11 @@ func (o *optimizer) prove() (bound float64, err error) {
 	// spare, times a value, is room for the rounding in e itself.
 	const spare = 0x1p-74
 	rival, e := slices.Clone(o.policy), make([]float64, len(o.x))
-	for round, failed := 0, true; failed; round++ {
+	failed, err := o.tryMultiple(e)
+	if err != nil {
+		return 0, err
+	}
+	for round := 0; failed; round++ {
 		chain, err := o.follow(rival)
 		if chain == nil || round == mostRounds {
 			return math.Inf(1), err
@@ -38,6 +44,25 @@ func (o *optimizer) prove() (bound float64, err error) {
 		}
 	}
 	return bound, nil
+}
+
+// tryMultiple sets e to a small multiple of x, and reports whether that fails the inequality. It seldom does
+// where every action has a reward, since x falls by that reward along an action that is as good as the best.
+func (o *optimizer) tryMultiple(e []float64) (failed bool, err error) {
+	share := markov.Unit
+	o.eachAction(func(state, action uint32, _ []markov.Edge) {
+		if gain, rounding := o.gain(state, action); gain+rounding > share*o.rewards[action] {
+			share = (gain + rounding) / o.rewards[action]
+		}
+	})
+	if 2*share > goodEnough {
+		return true, nil
+	}
+	for state, x := range o.x {
+		e[state] = 2 * share * x
+	}
+	unused := make([]uint32, len(e))
+	return o.changeStates(func(state uint32) bool { return o.breaks(state, e, unused) })
 }
 
 // breaks reports whether an action of the state breaks the inequality, and gives the rival the one that does so most.
