@@ -175,7 +175,11 @@ func (d *distribution) names() (names layout.Legend) {
 			}
 			label += " (" + share + ")"
 		}
-		names.Add(label, s.Line(nil, layout.DataLine), s.markers(nil))
+		if d.exactDots && d.Kind == results.Histogram && !d.exactLines {
+			names.Add(label, d.bars(s.Pen, nil, false), s.Filled(nil))
+		} else {
+			names.Add(label, s.Line(nil, layout.DataLine), s.markers(nil))
+		}
 	}
 	return names
 }
@@ -217,7 +221,7 @@ func (d *distribution) addCells(name, panel string, values map[string]float64) {
 func (d *distribution) newPanel(relation string, logY bool) *layout.XYPanel {
 	label := "P(time " + relation + " $t$)"
 	if d.XFormula != nil {
-		label = "P($X$ " + relation + " $x$)"
+		label = "P(" + series.FormulaLabel(*d.XFormula) + " " + relation + " $x$)"
 	}
 	x, y := layout.Axis{Log: d.logTime, Integer: d.XFormula == nil}, layout.Axis{Label: label, Log: logY}
 	return &layout.XYPanel{Panel: &layout.Panel{X: x, Y: y}}

@@ -170,7 +170,7 @@ func (g *growth) noteMissingValues(c *chart) {
 			}
 		}
 		if len(places) > 0 {
-			c.addNote("%s is not shown at %s = %s: %v.", cmp.Or(s.Name(), s.y.Text), g.param, listSome(places), cause)
+			c.addNote("Not shown: %s at %s = %s, since %v.", cmp.Or(s.Name(), s.y.Text), g.param, listSome(places), cause)
 		}
 	}
 }
@@ -186,7 +186,7 @@ func (s growthSeries) isSearched() bool {
 // drawLongest draws the longest runs found as arrows, since the worst case lies at or above them.
 func (g *growth) drawLongest(c *layout.XYPanel, s growthSeries) {
 	key, longest := g.keyPen(), s.values(func(e estimate) results.Number { return e.longest })
-	if g.words == nil {
+	if !s.unjoined {
 		c.Line(s.Pen, longest, layout.Hairline)
 	}
 	c.Marks = append(c.Marks, s.Scatter(c.Points(longest), layout.Arrow(1), 0), s.Filled(c.Points(longest)))
@@ -307,6 +307,9 @@ func (g *growth) drawLines(c *layout.XYPanel, s growthSeries) {
 		c.AddKey(layout.FitRank, g.fitLabel(), g.keyPen().Line(nil, layout.DataLine, layout.Dotted...))
 		unfitted.estimates = slices.DeleteFunc(slices.Clone(s.estimates), func(e estimate) bool { return e.x > first })
 	}
+	if s.unjoined {
+		return
+	}
 	if unfitted.isUnsolved() {
 		guide := s.Pen
 		guide.Colour.A = 110
@@ -418,7 +421,7 @@ func (g *growth) drawExact(c *layout.XYPanel, s growthSeries) (joined bool) {
 		}
 	}
 	alone := c.Isolated(exact)
-	if g.words != nil {
+	if s.unjoined {
 		alone = exact
 	}
 	if joined = len(c.Points(exact)) > len(c.Points(alone)); joined {

@@ -14,8 +14,9 @@ import (
 
 // estimate is what is known of the plotted quantity at one point: its exact value, its simulated value, or both.
 type estimate struct {
-	typed    string  // the value of the x parameter
-	x        float64 // that as a number, or its index among words
+	typed    string         // the value of the x parameter
+	param    results.Number // that as a number
+	x        float64        // its place: the parameter, a formula, or its index among words
 	exact    results.Number
 	mean     results.Number // simulated, with every trial finished
 	atLeast  results.Number // simulated, with some unfinished
@@ -53,6 +54,7 @@ type growthSeries struct {
 	styledSeries
 	estimates []estimate // by rising x
 	fit       *fit.Fit   // may be nil
+	unjoined  bool       // neighbours along x have nothing between them, so no line joins them
 }
 
 // growth holds the data of a growth figure.
@@ -91,6 +93,7 @@ func newGrowth(t layout.Theme, figure results.Figure) (*growth, error) {
 				g.unplaced = append(g.unplaced, p.String())
 			}
 		}
+		s.unjoined = g.words != nil || figure.XFormula != nil && foldsBack(s.estimates)
 		slices.SortStableFunc(s.estimates, func(a, b estimate) int { return cmp.Compare(a.x, b.x) })
 		// By default, fit only growth with n, and only where some size has no exact value.
 		if g.words == nil && (figure.Fit != "" || param == series.SizeParam && !hasFormulas(figure) && s.isUnsolved()) {
@@ -106,6 +109,13 @@ func hasFormulas(f results.Figure) bool {
 	return f.XFormula != nil || slices.ContainsFunc(f.YFormulas, func(y results.Formula) bool { return y.At != nil })
 }
 
+// foldsBack reports whether x both rises and falls as the parameter grows, as a fractional part does.
+func foldsBack(estimates []estimate) bool {
+	ordered := slices.SortedStableFunc(slices.Values(estimates), func(a, b estimate) int { return a.param.Cmp(b.param) })
+	return !slices.IsSortedFunc(ordered, func(a, b estimate) int { return cmp.Compare(a.x, b.x) }) &&
+		!slices.IsSortedFunc(ordered, func(a, b estimate) int { return cmp.Compare(b.x, a.x) })
+}
+
 // estimateAt returns what is known of y at a point, with its place along x.
 func (g *growth) estimateAt(p results.Point, y results.Formula) estimate {
 	e, err := estimateThrough(y, p)
@@ -113,8 +123,8 @@ func (g *growth) estimateAt(p results.Point, y results.Formula) estimate {
 		slices.Contains(quantitiesIn(g.YFormulas...), worst) {
 		e.longest = results.Number{} // it is drawn with the worst case
 	}
-	e.typed, e.x, e.missing = series.Value(p, g.param), p.Params.Number(g.param).Float64(), err
-	if g.words != nil {
+	e.typed, e.param, e.missing = series.Value(p, g.param), p.Params.Number(g.param), err
+	if e.x = e.param.Float64(); g.words != nil {
 		e.x = float64(slices.Index(g.words, e.typed))
 	} else if g.XFormula != nil {
 		x, _ := estimateThrough(*g.XFormula, p)

@@ -42,6 +42,7 @@ func panelledChart(t layout.Theme, f results.Figure, build builder) (c chart, er
 	}
 	t.Height = t.HeightOr(max(t.PanelHeight()*0.9, 6*t.Em()))
 	charts := make([]chart, len(f.Panels))
+	mixed := false
 	for pass := range 3 {
 		var xs, ys []layout.Axis
 		for i, part := range panelsOf(f) {
@@ -62,14 +63,26 @@ func panelledChart(t layout.Theme, f results.Figure, build builder) (c chart, er
 		case 0:
 			f.XScale, f.YScale = cmp.Or(f.XScale, sharedScale(xs)), cmp.Or(f.YScale, sharedScale(ys))
 		case 1:
-			f.XRange, f.YRange = layout.SharedRange(xs), layout.SharedRange(ys)
+			mixed = len(xs) > 0 && layout.SharedRange(xs, 0) == nil || len(ys) > 0 && layout.SharedRange(ys, 0) == nil
+			const margin = 0.02 // the narrowest panel's own is too small on the whole range
+			if len(f.XRange) == 0 {
+				f.XRange = layout.SharedRange(xs, margin)
+			}
+			if len(f.YRange) == 0 && kindOf(f) == results.Growth {
+				f.YRange = layout.SharedRange(ys, margin)
+			} else if len(f.YRange) == 0 {
+				f.YRange = layout.SharedRange(ys, 0)
+			}
 			for _, part := range charts {
 				t.SeriesLabels = append(t.SeriesLabels, part.seriesLabels...)
 			}
 			t.SeriesLabels = series.Distinct(t.SeriesLabels, func(label string) string { return label })
 		}
 	}
-	return sideBySide(f, charts), nil
+	if c = sideBySide(f, charts); mixed {
+		c.addNote("The panels differ in scale, since no one scale holds the values of all.")
+	}
+	return c, nil
 }
 
 // sharedScale is logarithmic if any of the axes is.

@@ -62,6 +62,9 @@ func (g *growth) measure(distance func(e estimate, reference results.Number) flo
 		if own >= 0 {
 			values := map[float64]results.Number{}
 			for _, v := range g.Curves[own].Values {
+				if other, seen := values[v.X]; seen && other != v.Y { // two points share a place along x
+					v.Y = results.Number{}
+				}
 				values[v.X] = v.Y
 			}
 			reference = func(x float64) results.Number { return values[x] }

@@ -70,7 +70,9 @@ func titleOf(f results.Figure, s styledSeries, all []styledSeries) string {
 func givePens(t layout.Theme, f results.Figure, all []styledSeries) {
 	var taken []results.Colour
 	for _, style := range f.Series {
-		taken = append(taken, style.Colour)
+		if style.Colour != "" {
+			taken = append(taken, style.Colour)
+		}
 	}
 	for i := range all {
 		s, place, count := &all[i], i, len(all)

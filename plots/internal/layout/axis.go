@@ -119,16 +119,18 @@ func (a *Axis) IsOutside(place float64) bool {
 	return numeric.Finite(place) && (place < a.Min || place > a.Max)
 }
 
-// SharedRange returns the range that holds those of all the axes.
-func SharedRange(axes []Axis) results.Range {
-	var ends []results.Number
-	for _, a := range axes {
-		ends = append(ends, a.Value(a.Min), a.Value(a.Max))
-	}
-	if len(ends) == 0 {
+// SharedRange returns the range that holds those of some axes of one scale, and a fraction more at each end. It
+// returns none if they differ in scale.
+func SharedRange(axes []Axis, margin float64) results.Range {
+	if len(axes) == 0 || slices.ContainsFunc(axes, func(a Axis) bool { return a.Log != axes[0].Log }) {
 		return nil
 	}
-	return results.Range{slices.MinFunc(ends, results.Number.Cmp), slices.MaxFunc(ends, results.Number.Cmp)}
+	all := Axis{Log: axes[0].Log}
+	for _, a := range axes {
+		all.Include(a.Min, a.Max)
+	}
+	all.Pad(margin, margin)
+	return results.Range{all.Value(all.Min), all.Value(all.Max)}
 }
 
 // HorizontalAxis returns an x axis that holds the given values. It is never logarithmic if one is 0 or less.

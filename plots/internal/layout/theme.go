@@ -98,8 +98,8 @@ func (t Theme) Pen(i, count int, taken ...results.Colour) Pen {
 		pen.Colour = RGB([]uint32{0x000000, 0x666666, 0x999999}[i%3])
 	case count > len(seriesColours) || len(free) == 0:
 		pen.Colour = t.HeatRamp().at(0.85 * float64(i) / float64(max(count-1, 1)))
-	default:
-		pen.Colour = ColourOf(free[i%len(free)])
+	default: // the series that have taken colours come first
+		pen.Colour = ColourOf(free[(i+len(free)-len(taken)%len(free))%len(free)])
 	}
 	return pen
 }
