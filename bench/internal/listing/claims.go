@@ -87,12 +87,13 @@ func findProperty(c study.Claim) (part results.Part, stated model.Property, err 
 	}
 	names := append(slices.Sorted(maps.Keys(study.Parts)), study.Settles)
 	for _, p := range study.Definition(c.Sweep.Model).Describe().Properties {
-		if p.Name != string(c.Property) {
+		switch {
+		case p.Name != string(c.Property):
 			names = append(names, study.Property(p.Name))
-		} else if slices.Contains(names, c.Property) {
+		case slices.Contains(names, c.Property):
 			return part, stated, refusal.Errorf("%q names both a property of any protocol and one in the rule file; "+
 				"rename that one", p.Name)
-		} else {
+		default:
 			return p.Part, p, nil
 		}
 	}
