@@ -202,6 +202,9 @@ func (r Runner) conclude(ctx context.Context, l *listing.Listing, w outputs) (f 
 	if r.Out != "" || len(s.Figures)+len(s.Tables) > 0 {
 		err = draw.Fill(&f.Report, l, j.Records, w.extras)
 	}
+	if f.Trends = judge.Trends(l, j.Records); f.Trends != nil {
+		f.Tables = append(f.Tables, results.TrendTable(f.Trends))
+	}
 	if err == nil && r.Out != "" {
 		err = r.write(ctx, f.Report)
 	}

@@ -12,10 +12,10 @@ import (
 type (
 	// Sweep names some points of a model, and says how to sample and solve them. It needs a Model, and Params
 	// as the command line gives them: "hands=3,4,5 n=2..20". Its other fields take their defaults if left zero:
-	// Name, From, Unchecked, Trials, Precision, MaxSteps, MaxStates, Search, Effort, NoExact and NoSimulation.
+	// Name, From, Unchecked, Trials, Precision, MaxSteps, MaxStates, Search, Effort, Trends, NoExact and NoSimulation.
 	Sweep = study.Sweep
 
-	// Claim is a statement about the points of its Sweep. It has at most one of Formula, Table, Than and Property.
+	// Claim is a statement about the points of its Sweep. It has at most one of Formula, Table, Order, Than, Rival and Property.
 	// With none, it is that the closed forms in the model's rule file hold. Of, Relation and Along say what is
 	// claimed of the values. Name, Statement, Source and ExpectRefuted are for a report.
 	Claim = study.Claim
@@ -107,6 +107,8 @@ type Findings struct {
 	results.Report
 	// Checks holds the check of each point of each claim about values.
 	Checks []results.Check
+	// Trends holds the fits and extremes that the sweeps ask for.
+	Trends []results.Trend
 	// Table is what the command prints: the claims or checks if there are any, and else the points.
 	Table results.Table
 	// Verdict sums the findings up for people. It is empty for a run, whose table says all.

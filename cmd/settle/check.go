@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"example.org/settle/bench"
@@ -9,7 +11,7 @@ import (
 
 func (c *cli) checkCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "check MODEL [name=values]... [--formula EXPR | --table FILE]",
+		Use:   "check MODEL [name=values]... [--formula EXPR | --table FILE | --order EXPR | --than OTHER]",
 		Short: "Test a formula or a table of printed figures",
 		Long: `Check tests a formula or a table of printed figures: by exact values where they are within
 reach, and by simulation beyond. With neither, it tests the closed forms that the rule file states.
@@ -19,6 +21,8 @@ is at best consistent. Check exits 1 if the claim is refuted, and else 0.`,
 		Example: `  settle check israeli-jalfon n=4,9,40 start=full --formula 'n*(n-1)/2'
   settle check herman n=3..11 --of max_mean --at-most --formula '4*n^2/27'
   settle check janken hands=5 n=10..80:10 --asymptotic --formula '(5/4)^n/5'
+  settle check israeli-jalfon n=8..128:log6 --order 'n^2'
+  settle check herman n=5..11 --than israeli-jalfon
   settle check janken --table table6.csv
   settle check dijkstra n=4..6`,
 	}
@@ -26,15 +30,18 @@ is at best consistent. Check exits 1 if the claim is refuted, and else 0.`,
 	f := command.Flags()
 	f.StringVar(&claim.Formula, "formula", "", "the claimed value, as an `EXPR` in the parameters or a recurrence")
 	f.StringVar(&claim.TableFile, "table", "", "a CSV `FILE` with a column for each parameter and one of claimed figures")
+	f.StringVar(&claim.Order, "order", "", "the claimed order of growth, as an `EXPR` such as 'n*log(n)'")
+	f.StringVar(&claim.Than, "than", "", "claim lower values than those of `OTHER`: a model, values such as 'hands=3,4', or both")
 	addChoice(command, &claim.Of, "of", "what is claimed", "mean", "variance", "max_mean", "worst_case")
 	relations := map[bench.Relation]*bool{
 		bench.AtMost:     f.Bool(string(bench.AtMost), false, "the claimed value is an upper bound"),
 		bench.AtLeast:    f.Bool(string(bench.AtLeast), false, "the claimed value is a lower bound"),
+		bench.Above:      f.Bool(string(bench.Above), false, "with --than: claim higher values"),
 		bench.Asymptotic: f.Bool(string(bench.Asymptotic), false, "the ratio to the claimed value tends to 1"),
 	}
-	f.StringVar(&claim.Along, "along", "", "with --asymptotic: the `NAME` of the parameter that grows (default n)")
-	command.MarkFlagsMutuallyExclusive("formula", "table")
-	command.MarkFlagsMutuallyExclusive(string(bench.AtMost), string(bench.AtLeast), string(bench.Asymptotic))
+	f.StringVar(&claim.Along, "along", "", "with --asymptotic or --order: the `NAME` of the parameter that grows (default n)")
+	command.MarkFlagsMutuallyExclusive("formula", "table", "order", "than")
+	command.MarkFlagsMutuallyExclusive(string(bench.AtMost), string(bench.AtLeast), string(bench.Asymptotic), string(bench.Above))
 	c.addSampling(f)
 	c.addStart(f)
 	c.addEffort(f)
@@ -54,8 +61,13 @@ is at best consistent. Check exits 1 if the claim is refuted, and else 0.`,
 				return usage("the table %s is empty", claim.TableFile)
 			}
 		}
-		if f.Changed("formula") && claim.Formula == "" {
-			return usage("the formula is empty")
+		for name, text := range map[string]string{"formula": claim.Formula, "order": claim.Order, "than": claim.Than} {
+			if f.Changed(name) && strings.TrimSpace(text) == "" {
+				return usage("the %s is empty", strings.Replace(name, "than", "text of --than", 1))
+			}
+		}
+		if claim, err = bench.Against(claim); err != nil {
+			return err
 		}
 		return c.runStudy(command, claim.Study(c.seed))
 	})

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/spf13/cobra"
@@ -16,12 +17,17 @@ func (c *cli) exactCommand() *cobra.Command {
 		Example: `  settle exact janken hands=3,5 n=10,10000
   settle exact burns-pachl n=5
   settle exact dijkstra n=5 choice=random,worst,best
+  settle exact herman n=11 p=0.25..0.5:0.005 --least p
   settle exact janken n=10 --distribution 50`,
 	}
 	var horizon int
 	command.Flags().Var(count(&horizon, 0, math.MaxInt32), "distribution",
 		"list P(time = t) for t up to this, in place of the figures")
 	c.addStart(command.Flags())
+	c.addTrends(command)
+	for _, name := range []string{"fit", "least", "greatest"} {
+		command.MarkFlagsMutuallyExclusive("distribution", name)
+	}
 	c.addSolving(command.Flags(), "5e6, about 2 GB")
 	return c.modelCommand(command, func(command *cobra.Command, sweep bench.Sweep) error {
 		if !command.Flags().Changed("distribution") {
@@ -29,7 +35,11 @@ func (c *cli) exactCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return c.print(results.ExactTable(points))
+			trends, err := c.runner().Trends(command.Context(), sweep, points)
+			if err != nil {
+				return err
+			}
+			return cmp.Or(c.print(results.ExactTable(points)), c.printTrends(trends))
 		}
 		points, err := c.runner().Distribution(command.Context(), sweep, horizon)
 		if err != nil {

@@ -28,7 +28,7 @@ against exact theory, and draws the figures.
 
 MODEL is a built-in name (see settle models), a game's table (.csv, .md, .txt) or a protocol's .toml.
 name=values sweeps a parameter: n=10, hands=3,4,5, n=2..20, p=0.1..0.9:0.1, n=10..1000:x10,
-k=1..n-1, daemon=central,synchronous.
+n=10..1000:log7, k=1..n-1, daemon=central,synchronous.
 A protocol runs on a ring, or on graph=path,tree,grid or graph=FILE (see settle graph --help).
 
 Exit codes: 0 nothing differs; 1 a comparison, claim or property failed;

@@ -21,6 +21,7 @@ func (c *cli) runCommand() *cobra.Command {
 	}
 	c.addSampling(command.Flags())
 	c.addStart(command.Flags())
+	c.addTrends(command)
 	c.addSolving(command.Flags(), "2e5")
 	c.addFolder(command.Flags(), outAbout)
 	return c.modelCommand(command, func(command *cobra.Command, sweep bench.Sweep) error {
@@ -63,6 +64,9 @@ func (c *cli) runStudy(command *cobra.Command, study *bench.Study) error {
 // present prints findings, and fails if they do.
 func (c *cli) present(findings bench.Findings) error {
 	if err := c.print(findings.Table); err != nil {
+		return err
+	}
+	if err := c.printTrends(findings.Trends); err != nil {
 		return err
 	}
 	if findings.Verdict != "" {

@@ -115,6 +115,9 @@ func Outline(l *listing.Listing) results.Report {
 	for _, t := range l.Study.Tables {
 		report.Tables = append(report.Tables, results.Table{Name: t.Name})
 	}
+	if study.HasTrends(l.Study) {
+		report.Tables = append(report.Tables, results.Table{Name: results.TrendTableName})
+	}
 	for _, c := range l.Study.Claims {
 		report.Claims = append(report.Claims, results.Claim{Name: c.Name})
 	}

@@ -45,7 +45,11 @@ func judgeValues(l *listing.Listing, all []listing.Values, records []results.Poi
 			}
 		}
 		checks, limits = append(checks, more...), append(limits, series...)
-		statements = append(statements, fmt.Sprintf("The %s %s %s.", v.Of, cmp.Or(relationWords[v.Relation], "equals"), v.Subject))
+		verb := cmp.Or(relationWords[v.Relation], "equals")
+		if v.IsOrder {
+			verb = cmp.Or(relationWords[v.Relation], "is") + " of the order of"
+		}
+		statements = append(statements, fmt.Sprintf("The %s %s %s.", v.Of, verb, v.Subject))
 		firstRule = firstRule || firesFirstRule(l, v.Of, v.Tasks, records)
 	}
 	claim := recordOf(strings.Join(statements, " "), rows, checks, limits...)
@@ -55,7 +59,7 @@ func judgeValues(l *listing.Listing, all []listing.Values, records []results.Poi
 	return claim, checks, nil
 }
 
-// check returns the check of each point and, for an asymptote, the finding of each series.
+// check returns the check of each point and, for an asymptote or an order, the finding of each series.
 func check(v listing.Values, points []*model.Point, records []results.Point, level float64) ([]results.Check, []judgedLimit, error) {
 	claims := slices.Clone(v.Claims)
 	for i := range claims {
@@ -65,6 +69,10 @@ func check(v listing.Values, points []*model.Point, records []results.Point, lev
 		checks, err := verdict.Check(claims, level)
 		return checks, nil, err
 	}
+	judgeSeries := verdict.Asymptote
+	if v.IsOrder {
+		judgeSeries = verdict.Growth
+	}
 	var findings []judgedLimit
 	all, checks := sweep.SeriesAlong(v.Along, points), make([]results.Check, len(points))
 	for _, series := range all {
@@ -73,7 +81,7 @@ func check(v listing.Values, points []*model.Point, records []results.Point, lev
 		for _, i := range series.Members {
 			members, x = append(members, claims[i]), append(x, points[i].Params.Number(v.Along).Float64())
 		}
-		more, finding, err := verdict.Asymptote(members, x, level/float64(len(all)))
+		more, finding, err := judgeSeries(members, x, level/float64(len(all)))
 		if err != nil {
 			return nil, nil, err
 		}
@@ -109,7 +117,11 @@ func judgePairs(l *listing.Listing, c listing.Claim, records []results.Point) (r
 		rows[i].detail = describePair(checks[i], rival)
 		checks[i].Note = joinNotes(fmt.Sprintf("claimed to be %s %s", relation, rival), checks[i].Note)
 	}
-	claim := recordOf(fmt.Sprintf("The %s %s that at %s.", of, relationWords[relation], c.Than), rows, checks)
+	other := "at " + c.Than
+	if c.Rival != nil {
+		other = "of " + strings.TrimSpace(study.Title(*c.Rival))
+	}
+	claim := recordOf(fmt.Sprintf("The %s %s that %s.", of, relationWords[relation], other), rows, checks)
 	if firesFirstRule(l, of, tasks, records) {
 		claim.Finding += " " + firstRuleCaveat
 	}

@@ -23,7 +23,7 @@ import (
 type Claim struct {
 	study.Claim
 	Values   []Values       // of a formula, a table, or each closed form of a rule file
-	Pairs    [][2]int       // of a claim with Than: a task, and one that it is compared with
+	Pairs    [][2]int       // of a claim with Than or Rival: a task, and one that it is compared with
 	Settling []int          // of the property "settles"
 	Verified []*model.Point // of any other property
 
@@ -37,7 +37,8 @@ type Values struct {
 	Label    string // the name of a closed form
 	Of       results.Quantity
 	Relation study.Relation
-	Along    string // the parameter that grows, in an asymptote
+	Along    string // the parameter that grows, in an asymptote or an order
+	IsOrder  bool   // only the order of growth is claimed
 	Tasks    []int
 	Claims   []verdict.Claim // the claimed value for each task
 }
@@ -57,7 +58,7 @@ func (l *Listing) claim(ctx context.Context, c study.Claim) (listed Claim, err e
 			return listed, c.Place.Wrap("rows", err)
 		}
 		return listed, c.Place.Wrap("table", err)
-	case c.Formula+c.Than == "" && c.Property == "":
+	case c.Formula+c.Order+c.Than == "" && c.Rival == nil && c.Property == "":
 		listed.Values, err = l.closedForms(ctx, c.Sweep)
 		return listed, c.Place.Wrap("", err)
 	}
@@ -69,6 +70,14 @@ func (l *Listing) claim(ctx context.Context, c study.Claim) (listed Claim, err e
 		values, err := l.formulaValues(ctx, c, points)
 		listed.Values = []Values{values}
 		return listed, c.Place.Wrap("formula", err)
+	case c.Order != "":
+		c.Formula = c.Order
+		values, err := l.formulaValues(ctx, c, points)
+		listed.Values = []Values{values}
+		return listed, c.Place.Wrap("order", err)
+	case c.Rival != nil:
+		listed.Pairs, err = l.rivalPairs(ctx, c, points)
+		return listed, c.Place.Wrap("than", err)
 	case c.Than != "":
 		listed.Pairs, err = l.pairs(ctx, c, points)
 		return listed, c.Place.Wrap("than", err)
@@ -125,8 +134,8 @@ func (l *Listing) addEvidence(points []*model.Point, s study.Sweep, of results.Q
 }
 
 func (l *Listing) values(c study.Claim, subject string, points []*model.Point, claims []verdict.Claim) (v Values, err error) {
-	v = Values{Subject: subject, Of: cmp.Or(c.Of, results.Mean), Relation: c.Relation, Claims: claims}
-	if v.Tasks = l.addEvidence(points, c.Sweep, v.Of); c.Relation == study.Asymptotic {
+	v = Values{Subject: subject, Of: cmp.Or(c.Of, results.Mean), Relation: c.Relation, Claims: claims, IsOrder: c.Order != ""}
+	if v.Tasks = l.addEvidence(points, c.Sweep, v.Of); c.Relation == study.Asymptotic || v.IsOrder {
 		v.Along, err = sweep.Growing(points, c.Along)
 	} else if v.Of == results.WorstCase {
 		err = l.search(v.Tasks, UnlessSolved)

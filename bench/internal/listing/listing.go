@@ -20,7 +20,8 @@ import (
 type Listing struct {
 	Study   *study.Study
 	Tasks   []Task
-	Sweeps  [][]int // for each sweep of the study
+	Sweeps  [][]int        // for each sweep of the study
+	Trends  []study.Trends // likewise
 	Claims  []Claim
 	Figures []Figure
 	Tables  [][]int
@@ -77,6 +78,11 @@ func Of(ctx context.Context, s *study.Study) (*Listing, error) {
 		if err != nil {
 			return nil, sw.Place.Wrap("params", err)
 		}
+		trends, err := trendsOf(sw, points)
+		if err != nil {
+			return nil, err
+		}
+		l.Trends = append(l.Trends, trends)
 		tasks := l.add(points, sw, purposeOf(s, sw), Always)
 		if l.Sweeps = append(l.Sweeps, tasks); sw.Search {
 			if err := l.search(tasks, Always); err != nil {
@@ -200,7 +206,7 @@ func Pick(records []results.Point, tasks []int) []results.Point {
 // purposeOf returns what the study's figures and tables need of a sweep's exact solutions.
 func purposeOf(s *study.Study, sw study.Sweep) Purpose {
 	shows := func(s study.Selection) bool { return len(s.Sweeps) == 0 || slices.Contains(s.Sweeps, sw.Name) }
-	var distribution, costly bool
+	distribution, costly := false, sw.Trends.Of == results.WorstCase
 	for _, f := range s.Figures {
 		if f.DrawsOn(sw.Name) {
 			distribution = distribution || f.Kind.IsDistribution()

@@ -12,7 +12,7 @@ import (
 const InlineTable = "rows"
 
 // Claim is a statement about the points of a sweep. It has at most one of Formula, Table,
-// Than and Property. With none, it is that the closed forms in the model's rule file hold.
+// Order, Than, Rival and Property. With none, it is that the closed forms in the model's rule file hold.
 type Claim struct {
 	Sweep Sweep `json:"sweep"`
 
@@ -31,12 +31,17 @@ type Claim struct {
 	TableFile string `json:"table_file,omitzero"`
 	// Than, such as "hands=3,4", holds each point against those that differ from it in these values.
 	Than string `toml:"than" json:"than,omitzero"`
+	// Rival holds each point against those of another Model. They take the settings that the claim's sweep names,
+	// so far as that model has them, and then the rival's Params. Its other fields are ignored.
+	Rival *Sweep `json:"rival,omitempty"`
+	// Order is a formula for the order of growth: the ratio to it stays bounded, on one side if the Relation is a bound.
+	Order string `toml:"order" json:"order,omitzero"`
 	// Property is one that any protocol can have, or the name of one that the rule file states.
 	Property Property `toml:"property" json:"property,omitzero"`
 
 	Of       results.Quantity `toml:"of" json:"of,omitzero"`             // the mean by default
 	Relation Relation         `toml:"relation" json:"relation,omitzero"` // Equal by default, and Below with Than
-	// Along is the parameter that grows in an asymptotic claim: by default n if that varies, and else the last that does.
+	// Along is the parameter that grows in an asymptote or an order: by default n if that varies, and else the last that does.
 	Along string `toml:"along" json:"along,omitzero"`
 
 	Place Place `json:"-"`
@@ -95,17 +100,23 @@ func Quantities() []results.Quantity {
 // ValidateClaim checks that a claim's fields go together.
 func ValidateClaim(c Claim) error {
 	relations := []Relation{Equal, AtMost, AtLeast, Asymptotic}
-	if c.Than != "" {
-		relations = []Relation{Below, Above}
+	var rival string
+	if c.Rival != nil {
+		rival = Title(*c.Rival)
 	}
-	kinds := slices.DeleteFunc([]string{c.Formula, c.Table, c.Than, string(c.Property)}, func(s string) bool { return s == "" })
+	if c.Than+rival != "" {
+		relations = []Relation{Below, Above}
+	} else if c.Order != "" {
+		relations = []Relation{Equal, AtMost, AtLeast}
+	}
+	kinds := slices.DeleteFunc([]string{c.Formula, c.Table, c.Order, c.Than, rival, string(c.Property)}, func(s string) bool { return s == "" })
 	switch {
 	case len(kinds) > 1:
-		return c.Place.Wrap("", refusal.Errorf("a claim has only one of formula, table, than and property"))
+		return c.Place.Wrap("", refusal.Errorf("a claim has only one of formula, table, order, than and property"))
 	case (len(kinds) == 0 || c.Property != "") && (c.Of != "" || c.Relation != ""):
 		return c.Place.Wrap("", refusal.Errorf("a quantity or a relation needs a formula or a table to apply to"))
-	case c.Along != "" && c.Relation != Asymptotic:
-		return c.Place.Wrap("along", refusal.Errorf("along names the parameter that grows, so it needs an asymptotic claim"))
+	case c.Along != "" && c.Relation != Asymptotic && c.Order == "":
+		return c.Place.Wrap("along", refusal.Errorf("along names the parameter that grows, so it needs an asymptotic claim or an order"))
 	}
 	return cmp.Or(
 		c.Place.Wrap("of", refusal.OneOf("the quantity", c.Of, Quantities()...)),

@@ -79,6 +79,11 @@ func AllSweeps(s *Study) []*Sweep {
 			sweeps = append(sweeps, f.Trial)
 		}
 	}
+	for _, c := range s.Claims {
+		if c.Rival != nil {
+			sweeps = append(sweeps, c.Rival)
+		}
+	}
 	return sweeps
 }
 
@@ -103,6 +108,11 @@ func Clone(s *Study) *Study {
 	for i, f := range clone.Figures {
 		if f.Trial != nil {
 			clone.Figures[i].Trial = new(*f.Trial)
+		}
+	}
+	for i, c := range clone.Claims {
+		if c.Rival != nil {
+			clone.Claims[i].Rival = new(*c.Rival)
 		}
 	}
 	return &clone
@@ -153,6 +163,7 @@ func Validate(s *Study) error {
 	for _, f := range s.Figures {
 		name("figure", f.Name, f.Place)
 	}
+	taken[[2]string{"table", results.TrendTableName}] = HasTrends(s)
 	for _, t := range s.Tables {
 		name("table", t.Name, t.Place)
 	}

@@ -50,6 +50,9 @@ type Sweep struct {
 	NoExact      bool `json:"no_exact,omitzero"`      // simulate only
 	NoSimulation bool `json:"no_simulation,omitzero"` // solve only
 
+	// Trends asks for fits and extremes. A claim ignores them.
+	Trends Trends `json:"trends,omitzero"`
+
 	Place Place `json:"-"`
 
 	library *graphs.Library // that the sweeps of a running study share

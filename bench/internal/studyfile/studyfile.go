@@ -145,21 +145,28 @@ func (r *studyReader) beside(path string) string {
 func (r *studyReader) points(entry *input.Value, keys pointKeys, e effort) (s study.Sweep, err error) {
 	s = r.defaults
 	s.Params, s.From, s.Unchecked, s.Place = keys.Params, keys.From, keys.Unchecked, study.Place{Table: entry}
-	name := keys.Model
-	if name == "" {
+	if keys.Model == "" {
 		return s, entry.Errorf(`the %s names no model; add one, as in model = "janken"`, entry.Key)
-	} else if filepath.Ext(name) != "" {
+	}
+	if s.Model, err = r.model(keys.Model); err != nil {
+		return s, s.Place.Wrap("model", err)
+	}
+	return s, e.applyTo(&s)
+}
+
+// model loads a model once.
+func (r *studyReader) model(name string) (*study.Model, error) {
+	if filepath.Ext(name) != "" {
 		name = r.beside(name)
 	}
 	if r.models[name] == nil {
 		m, err := study.Load(name)
 		if err != nil {
-			return s, s.Place.Wrap("model", err)
+			return nil, err
 		}
 		r.models[name] = study.Beside(m, r.folder)
 	}
-	s.Model = r.models[name]
-	return s, e.applyTo(&s)
+	return r.models[name], nil
 }
 
 func (r *studyReader) sweep(entry *input.Value) error {
@@ -168,12 +175,13 @@ func (r *studyReader) sweep(entry *input.Value) error {
 	}
 	var keys pointKeys
 	var e effort
-	if err := decode(entry, &own, &keys, &e); err != nil {
+	var trends study.Trends
+	if err := decode(entry, &own, &keys, &e, &trends); err != nil {
 		return err
 	}
 	sweep, err := r.points(entry, keys, e)
 	if err == nil {
-		sweep.Name = cmp.Or(own.Name, sweep.Model.Name())
+		sweep.Name, sweep.Trends = cmp.Or(own.Name, sweep.Model.Name()), trends
 		r.study.Sweeps = append(r.study.Sweeps, sweep)
 	}
 	return err
@@ -196,6 +204,9 @@ func (r *studyReader) claim(entry *input.Value) (err error) {
 	}
 	c.Statement, c.ExpectRefuted = paragraph(c.Statement), own.Expect == "refuted"
 	if c.Sweep, err = r.claimedPoints(entry, own.Sweep, keys, e); err != nil {
+		return err
+	}
+	if c, err = study.Against(c, r.model); err != nil {
 		return err
 	}
 	switch {

@@ -26,14 +26,16 @@ type Axis struct {
 	terms []term   // of a number
 	// namesGraph says that a word may be a file of many graphs, which is then a range.
 	namesGraph bool
+	model      model.Model // whose values a log-spaced range keeps to; nil if the axis serves several
 }
 
-// term is a value, or a range low..high with an optional :step, or :xfactor to multiply by.
+// term is a value, or a range low..high with an optional :step, or :xfactor to multiply by, or :logcount for so many
+// values on a log scale.
 // Each part is a number or a formula in the parameters named before it.
 type term struct {
 	text            string
 	low, high, step operand // high is nil for a single value
-	multiply        bool
+	multiply, log   bool
 }
 
 type operand func(ctx context.Context, earlier map[string]*big.Rat) (*big.Rat, error)
@@ -43,7 +45,7 @@ var (
 	digitGroup = regexp.MustCompile(`^0\d`)
 	// suffixed matches 10k and 2x, which may mean ten thousand and doubling.
 	suffixed   = regexp.MustCompile(`^([\d.]+)([kKMx])$`)
-	rangeParts = regexp.MustCompile(`^(.+?)\.\.([^.:][^:]*)(?::\s*([x*]?)(.+))?$`)
+	rangeParts = regexp.MustCompile(`^(.+?)\.\.([^.:][^:]*)(?::\s*([x*]|log)?(.+))?$`)
 )
 
 // Parse reads "hands=3,4,5 n=2..20". Spaces may stand anywhere but inside a name or a number.
@@ -68,6 +70,9 @@ func Parse(text string, models ...model.Model) ([]Axis, error) {
 	var named, numeric []string
 	for i, start := range starts[:len(starts)-1] {
 		a := Axis{Name: text[start[2]:start[3]]}
+		if len(models) == 1 {
+			a.model = models[0]
+		}
 		values := strings.TrimSpace(text[start[1]:starts[i+1][0]])
 		switch a.namesGraph = namesGraph[a.Name]; {
 		case a.Name == "graph" && !slices.Contains(parameters, a.Name):
@@ -93,7 +98,7 @@ func Parse(text string, models ...model.Model) ([]Axis, error) {
 			t, err := parseTerm(item, numeric)
 			if err != nil {
 				return nil, refusal.Errorf("%s=%s is not allowed: a value is a finite number (0.3, 1/3), a range (2..20, "+
-					"0.1..0.9:0.1, 10..1000:x10) or a formula in the parameters before it (n-1); %w", a.Name, item, err)
+					"0.1..0.9:0.1, 10..1000:x10, 10..1000:log7) or a formula in the parameters before it (n-1); %w", a.Name, item, err)
 			}
 			a.terms = append(a.terms, t)
 		}
@@ -104,6 +109,15 @@ func Parse(text string, models ...model.Model) ([]Axis, error) {
 		axes = append(axes, a)
 	}
 	return axes, nil
+}
+
+// CutModel parts a text such as "herman p=0.4" into what comes before its first name=values, and the rest.
+func CutModel(text string) (name, params string) {
+	start := len(text)
+	if found := axisStart.FindStringIndex(text); found != nil {
+		start = found[0]
+	}
+	return strings.TrimSpace(text[:start]), strings.TrimSpace(text[start:])
 }
 
 // splitList cuts at the commas that are outside brackets.
@@ -134,8 +148,11 @@ func parseTerm(text string, earlier []string) (t term, err error) {
 	var lowErr, highErr, stepErr error
 	t.low, lowErr = parseOperand(parts[1], earlier)
 	t.high, highErr = parseOperand(parts[2], earlier)
+	if t.log = parts[3] == "log"; t.log && strings.Contains(parts[4], "(") { // a step such as log2(n)
+		t.log, parts[3], parts[4] = false, "", "log"+parts[4]
+	}
 	t.step, stepErr = parseOperand(cmp.Or(parts[4], "1"), earlier)
-	t.multiply = parts[3] != ""
+	t.multiply = parts[3] != "" && !t.log
 	return t, cmp.Or(lowErr, highErr, stepErr)
 }
 
@@ -181,6 +198,9 @@ func (t term) values(ctx context.Context, earlier map[string]*big.Rat) ([]*big.R
 	if err != nil {
 		return nil, err
 	}
+	if t.log {
+		return logSpaced(low, high, step)
+	}
 	next := (*big.Rat).Add
 	if t.multiply {
 		next = (*big.Rat).Mul
@@ -207,6 +227,8 @@ func (t term) values(ctx context.Context, earlier map[string]*big.Rat) ([]*big.R
 // ErrTooManyPoints refuses a sweep past [MaxPoints].
 var ErrTooManyPoints = refusal.Errorf("the sweep has more than the limit of %d points", MaxPoints)
 
+var errEmptyRange = refusal.Errorf("the range is empty; it runs from the lower value to the higher, as in 2..20")
+
 // Combination is one value of each axis.
 type Combination struct {
 	model.Settings
@@ -217,19 +239,22 @@ type Combination struct {
 // Combine lists every combination of the axes' values on top of some settings. The last axis varies fastest.
 func Combine(ctx context.Context, axes []Axis, base model.Settings) ([]Combination, error) {
 	combinations := []Combination{{Settings: base}}
-	for _, a := range axes {
+	for i, a := range axes {
 		var longer []Combination
 		for _, c := range combinations {
 			for _, t := range a.terms {
 				values, err := t.values(ctx, c.Numbers)
 				if err == nil && len(values) == 0 && len(combinations) == 1 {
-					err = refusal.Errorf("the range is empty; it runs from the lower value to the higher, as in 2..20")
+					err = errEmptyRange
 				}
 				if err == nil && len(longer)+len(values) > MaxPoints {
 					err = ErrTooManyPoints
 				}
 				if err != nil {
 					return nil, refusal.Errorf("%s=%s: %w", a.Name, t.text, err)
+				}
+				if t.log {
+					values = a.nearestAllowed(ctx, values, c, axes[i+1:])
 				}
 				for _, value := range values {
 					next := Combination{c.WithNumber(a.Name, value), c.ranged, c.outright}

@@ -7,6 +7,7 @@ import (
 
 	"example.org/settle/bench/internal/graphs"
 	"example.org/settle/bench/internal/model"
+	"example.org/settle/bench/internal/refusal"
 )
 
 // Filter tells whether axes list a point's values. It ignores an axis whose parameter the point lacks.
@@ -44,6 +45,9 @@ func (f Filter) Keeps(ctx context.Context, p *model.Point) (bool, error) {
 func (f Filter) values(ctx context.Context, t *term, at map[string]*big.Rat) (map[string]bool, error) {
 	if set := f.listed[t]; set != nil {
 		return set, nil
+	}
+	if t.log {
+		return nil, refusal.Errorf("%s cannot select points, since its values depend on the model; give a plain range", t.text)
 	}
 	values, err := t.values(ctx, nil)
 	plain := err == nil

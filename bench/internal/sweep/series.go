@@ -55,7 +55,7 @@ func Growing(points []*model.Point, named string) (string, error) {
 	}
 	switch {
 	case len(varying) == 0:
-		return "", refusal.Errorf("an asymptote needs a parameter that grows, such as n=10..80:10")
+		return "", refusal.Errorf("an asymptote, an order or a fit needs a parameter that grows, such as n=10..80:10")
 	case named != "":
 		return named, refusal.OneOf("the parameter that grows", named, varying...)
 	case slices.Contains(varying, "n"):

@@ -27,29 +27,10 @@ type ratio struct {
 // No sweep proves a limit. It agrees if the trend of all the points extrapolates to 1, differs
 // if they follow a trend that does not and none that does, and is otherwise inconclusive.
 func Asymptote(claims []Claim, x []float64, level float64) (checks []results.Check, finding string, err error) {
-	if len(x) != len(claims) {
-		return nil, "", fmt.Errorf("%d claims are at %d places", len(claims), len(x))
+	checks, ratios, unknown, err := ratiosOf(claims, x, level)
+	if err != nil {
+		return nil, "", err
 	}
-	var ratios []ratio
-	unknown := math.Inf(-1) // the last x that has no ratio
-	for i, claim := range claims {
-		value, margin, err := claim.claimed()
-		if err != nil {
-			return nil, "", err
-		}
-		check := claim.evidence(value)
-		if r, why := claim.ratio(check, margin, level); why != "" {
-			unknown, check.Note = max(unknown, x[i]), why
-		} else {
-			r.x, check.Note = x[i], "ratio "+r.value.Text(7)
-			ratios = append(ratios, r)
-		}
-		checks = append(checks, check)
-	}
-	ratios = slices.DeleteFunc(ratios, func(r ratio) bool { return r.x <= 1 }) // the trends are in powers of log x
-	slices.SortStableFunc(ratios, func(a, b ratio) int { return cmp.Compare(a.x, b.x) })
-	ratios = slices.CompactFunc(ratios, func(a, b ratio) bool { return a.x == b.x })
-
 	verdict, finding := judgeTrend(ratios, level)
 	var gap results.Number
 	switch {
@@ -66,6 +47,32 @@ func Asymptote(claims []Claim, x []float64, level float64) (checks []results.Che
 		checks[i].Verdict, checks[i].Detectable = verdict, gap
 	}
 	return checks, finding, nil
+}
+
+// ratiosOf returns the check of each claim, with no verdict; the known ratios, by rising x; and the last x that has none.
+func ratiosOf(claims []Claim, x []float64, level float64) (checks []results.Check, ratios []ratio, unknown float64, err error) {
+	if len(x) != len(claims) {
+		return nil, nil, 0, fmt.Errorf("%d claims are at %d places", len(claims), len(x))
+	}
+	unknown = math.Inf(-1)
+	for i, claim := range claims {
+		value, margin, err := claim.claimed()
+		if err != nil {
+			return nil, nil, 0, err
+		}
+		check := claim.evidence(value)
+		if r, why := claim.ratio(check, margin, level); why != "" {
+			unknown, check.Note = max(unknown, x[i]), why
+		} else {
+			r.x, check.Note = x[i], "ratio "+r.value.Text(7)
+			ratios = append(ratios, r)
+		}
+		checks = append(checks, check)
+	}
+	ratios = slices.DeleteFunc(ratios, func(r ratio) bool { return r.x <= 1 }) // the trends are in powers of log x
+	slices.SortStableFunc(ratios, func(a, b ratio) int { return cmp.Compare(a.x, b.x) })
+	ratios = slices.CompactFunc(ratios, func(a, b ratio) bool { return a.x == b.x })
+	return checks, ratios, unknown, nil
 }
 
 func gapText(gap float64) string {

@@ -134,9 +134,8 @@ var sweeps = [][]float64{
 	linear(4, 16, 1), linear(10, 80, 10), linear(20, 100, 20), linear(50, 1000, 50), doubling(8, 64), doubling(16, 4096),
 }
 
-// judgeShape judges a shape by exact values, or by a million trials a point, whose mean has a relative error of 0.1%.
-func judgeShape(s shape, x []float64, noise *rand.Rand) (results.Verdict, string) {
-	var claims []verdict.Claim
+// claimsOf shows a shape by exact values, or by a million trials a point, whose mean has a relative error of 0.1%.
+func claimsOf(s shape, x []float64, noise *rand.Rand) (claims []verdict.Claim) {
 	for _, n := range x {
 		claim := verdict.Claim{Value: results.Float(1000 / s.ratio(n))}
 		if noise == nil {
@@ -149,7 +148,11 @@ func judgeShape(s shape, x []float64, noise *rand.Rand) (results.Verdict, string
 		}
 		claims = append(claims, claim)
 	}
-	checks, finding, err := verdict.Asymptote(claims, x, verdict.DefaultLevel)
+	return claims
+}
+
+func judgeShape(s shape, x []float64, noise *rand.Rand) (results.Verdict, string) {
+	checks, finding, err := verdict.Asymptote(claimsOf(s, x, noise), x, verdict.DefaultLevel)
 	return must(checks, err)[0].Verdict, finding
 }
 

@@ -33,25 +33,32 @@ type sweep struct {
 	z      float64 // no ratio is more than so many standard errors from the truth, at that level
 }
 
+// newSweep takes three or more ratios. It also returns a clause that quotes some.
+func newSweep(ratios []ratio, level float64) (s sweep, seen string) {
+	s = sweep{ratios, ratios[len(ratios)-1], level, stats.NormIsf(level/2/float64(len(ratios)), 0, 1)}
+	first, middle := ratios[0], s.halfway()
+	seen = fmt.Sprintf("the ratio is %s at %g, %s at %g and %s at %g",
+		first.value.Text(7), first.x, middle.value.Text(7), middle.x, s.last.value.Text(7), s.last.x)
+	return s, seen
+}
+
+var tooShort = fmt.Sprintf("; to show a trend, sweep to %d or more and over a factor of %d", leastEnd, leastSpan)
+
 // judgeTrend says whether the ratios tend to 1, and why in a clause.
 func judgeTrend(ratios []ratio, level float64) (results.Verdict, string) {
 	if len(ratios) < 3 {
 		return results.Inconclusive, "an asymptote needs three or more points with a known ratio"
 	}
-	s := sweep{ratios, ratios[len(ratios)-1], level, stats.NormIsf(level/2/float64(len(ratios)), 0, 1)}
-	first, middle := ratios[0], ratios[1+nearest(ratios[1:len(ratios)-1], s.last.x/2)]
-	seen := fmt.Sprintf("the ratio is %s at %g, %s at %g and %s at %g",
-		first.value.Text(7), first.x, middle.value.Text(7), middle.x, s.last.value.Text(7), s.last.x)
+	s, seen := newSweep(ratios, level)
 	all := fmt.Sprintf("all %d points", len(ratios))
 
 	switch {
-	case s.last.value.IsInf() && middle.value.IsInf():
+	case s.endsInfinite():
 		return results.Differs, seen + ": the true value is infinite there"
 	case s.staysAtOne():
 		return results.Agrees, seen + ": it cannot be told from 1 at " + all
-	case s.last.x < leastEnd || s.last.x < leastSpan*first.x:
-		return results.Inconclusive, fmt.Sprintf("%s; to show a trend, sweep to %d or more and over a factor of %d",
-			seen, leastEnd, leastSpan)
+	case !s.showsTrend():
+		return results.Inconclusive, seen + tooShort
 	case s.diverges():
 		return results.Differs, seen + ": it is moving away from 1 as fast as a logarithm or a power, and is not slowing"
 	case slices.ContainsFunc(ratios, func(r ratio) bool { return math.Abs(r.log) > farthest }):
@@ -70,6 +77,13 @@ func judgeTrend(ratios []ratio, level float64) (results.Verdict, string) {
 	}
 	return results.Inconclusive, seen + "; sweep further to see where it ends"
 }
+
+// endsInfinite reports whether the ratio is infinite at the last x, and at about half of it.
+func (s sweep) endsInfinite() bool { return s.last.value.IsInf() && s.halfway().value.IsInf() }
+
+func (s sweep) halfway() ratio { return s.ratios[1+nearest(s.ratios[1:len(s.ratios)-1], s.last.x/2)] }
+
+func (s sweep) showsTrend() bool { return s.last.x >= leastEnd && s.last.x >= leastSpan*s.ratios[0].x }
 
 // isShort reports whether the sweep ends where slow terms such as log log x/log x are still rising or flat.
 func (s sweep) isShort() bool { return s.last.x <= 1.5*leastEnd }
