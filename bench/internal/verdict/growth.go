@@ -56,7 +56,9 @@ func judgeOrder(ratios []ratio, relation Relation, level float64) (results.Verdi
 		way, bounds = "falls", relation != AtMost
 	}
 	earlier, later := s.slope(s.tail()[0], s.middle()), s.slope(s.middle(), s.last)
-	if bounds && s.diverges() && !s.bendsToALimit() {
+	// Over a short sweep, terms of lower order can rise like a logarithm, or like a small power.
+	isClear := later.least > 0.4 || s.last.x >= 250 && s.last.x >= 32*s.ratios[0].x
+	if bounds && isClear && s.diverges() && !s.bendsToALimit() {
 		return results.Differs, fmt.Sprintf("%s: it %s as fast as a logarithm or a power, and is not slowing", seen, way)
 	}
 

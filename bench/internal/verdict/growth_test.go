@@ -42,11 +42,13 @@ func TestGrowthCalibration(t *testing.T) {
 	}
 	for _, kind := range slices.Sorted(maps.Keys(unbounded)) {
 		counts, total := judgeOrders(t, "off by "+kind, unbounded[kind])
-		if counts[agrees] > 0 || 2*counts[differs] < total {
+		// Just one of the six sweeps is long enough to refute a logarithm.
+		least := map[string]float64{"a logarithm": 0.1, "a power": 0.75}[kind]
+		if counts[agrees] > 0 || float64(counts[differs]) < least*float64(total) {
 			t.Errorf("off by %s: %v", kind, counts)
 		}
 	}
-	counts, total := judgeOrders(t, "true: two random terms", randomShapes(6, int(min(max(*seeds, 25), 500))))
+	counts, total := judgeOrders(t, "true: two random terms", randomShapes(7, int(min(max(*seeds, 25), 500))))
 	if tooMany(uint64(counts[differs]), uint64(total), 0.002) {
 		t.Errorf("two random terms: %v", counts)
 	}
