@@ -97,6 +97,23 @@ func TestUnstoredReference(t *testing.T) {
 	}
 }
 
+// These have enough starts for several workers to meet, on loops too.
+func TestUnstoredWorkers(t *testing.T) {
+	for _, args := range []string{
+		"burns-pachl n=5", "israeli-jalfon n=17", "kmutex-uni n=5 k=2", "mis graph=grid n=16", "dijkstra n=10 states=3",
+	} {
+		t.Run(args, func(t *testing.T) {
+			setup := protocoltest.Builtin(t, args)
+			one := must(solveUnstored(t.Context(), setup, Options{WorstCase: true, Workers: 1}))(t)
+			four := must(solveUnstored(t.Context(), setup, Options{WorstCase: true, Workers: 4}))(t)
+			if !reflect.DeepEqual(one, four) {
+				t.Errorf("four workers give %+v, and one %+v", four, one)
+			}
+			near(t, "the mean", four.Mean, solve(t, args, Options{}).Mean, 1e-11)
+		})
+	}
+}
+
 func TestUnstoredRandomRules(t *testing.T) {
 	for seed := range uint64(40) {
 		r := rand.New(rand.NewPCG(seed, 5))
