@@ -95,6 +95,9 @@ func checkConforms(t *testing.T, p results.Point) {
 
 func timeOf(trace results.Trace) uint64 {
 	if len(trace.Steps) == 0 {
+		if last := len(trace.Rounds) - 1; last >= 0 && trace.Rounds[last].Time > 0 {
+			return trace.Rounds[last].Time
+		}
 		return uint64(len(trace.Rounds))
 	}
 	return trace.Steps[len(trace.Steps)-1].Time

@@ -39,7 +39,8 @@ func TestModelsKeepTheContract(t *testing.T) {
 	}
 	for _, text := range []string{
 		"janken hands=4 n=3,5", "coin p=0.3 n=4", "israeli-jalfon n=4 daemon=central,round-robin",
-		"herman n=5 p=0.2 measure=moves",
+		"herman n=5 p=0.2 measure=moves", "janken hands=4 n=5 stay=top,unbeaten winners=1,3 measure=throws,decisive",
+		"coin p=1/players n=7 winners=1,2", "janken weights=p:1:players p=2 n=4",
 		"dijkstra n=4 daemon=central,round-robin,distributed,synchronous measure=steps,moves,rounds",
 		"dijkstra3 n=4 start=home faults=2", "matching graph=path,gnp instance=2 n=4 daemon=central,locally-central",
 	} {
@@ -87,7 +88,8 @@ func checkSolution(t *testing.T, p *model.Point, others []*model.Point) results.
 	if bindErr != nil || aloneErr != nil || err != nil || len(together) != len(batch) {
 		t.Fatal(bindErr, aloneErr, err)
 	}
-	if mean := alone[0].Mean.Float64(); math.Abs(together[0].Mean.Float64()/mean-1) > 1e-12 || traits.LeastSteps > mean {
+	if mean := alone[0].Mean.Float64(); math.Abs(together[0].Mean.Float64()/mean-1) > 1e-12 ||
+		traits.LeastSteps > mean && !traits.OtherMeasure {
 		t.Errorf("the mean is %v alone, %v in a batch, and at least %v", mean, together[0].Mean, traits.LeastSteps)
 	}
 	return alone[0]

@@ -133,6 +133,10 @@ type Round struct {
 	Throws []int `json:"throws"`
 	// Left lists the players who leave in this round; none in a draw.
 	Left []int `json:"left,omitempty"`
+	// Elected lists the players who take a seat in this round, where there are several seats.
+	Elected []int `json:"elected,omitempty"`
+	// Time is the measure after this round, unless that is the number of rounds.
+	Time uint64 `json:"time,omitzero"`
 }
 
 // Out is the throw of a player who left in an earlier round.

@@ -111,6 +111,14 @@ func protocolTraceTable(trace Trace) Table {
 
 func gameTraceTable(trace Trace) Table {
 	t := Table{Columns: Columns("round", "players", "throws", "left")}
+	elects := slices.ContainsFunc(trace.Rounds, func(r Round) bool { return r.Elected != nil })
+	if elects {
+		t.Columns = append(t.Columns, Column{Name: "elected"})
+	}
+	timed := slices.ContainsFunc(trace.Rounds, func(r Round) bool { return r.Time > 0 })
+	if timed {
+		t.Columns = append(t.Columns, Column{Name: "time"})
+	}
 	for i, round := range trace.Rounds {
 		var throws []string
 		for player, hand := range round.Throws {
@@ -122,8 +130,14 @@ func gameTraceTable(trace Trace) Table {
 		if len(round.Left) == 0 {
 			left = TextCell("nobody")
 		}
-		t.Rows = append(t.Rows,
-			[]Cell{CountCell(uint64(i + 1)), CountCell(uint64(len(throws))), TextCell(strings.Join(throws, " ")), left})
+		row := []Cell{CountCell(uint64(i + 1)), CountCell(uint64(len(throws))), TextCell(strings.Join(throws, " ")), left}
+		if elects {
+			row = append(row, listCell(round.Elected, strconv.Itoa))
+		}
+		if timed {
+			row = append(row, CountCell(round.Time))
+		}
+		t.Rows = append(t.Rows, row)
 	}
 	return t
 }

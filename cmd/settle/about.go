@@ -58,7 +58,7 @@ func (c *cli) modelsCommand() *cobra.Command {
   settle models kmutex-bi > mine.toml
   settle models janken hands=5 > mine.csv`,
 		ValidArgsFunction: completeModel,
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				table, err := bench.ModelTable()
 				if err != nil {
@@ -70,9 +70,17 @@ func (c *cli) modelsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			rules, err := model.Rules(strings.Join(args[1:], " "))
-			if err == nil {
-				_, err = io.WriteString(c.stdout, rules)
+			params := strings.Join(args[1:], " ")
+			rules, err := model.Rules(params)
+			if err != nil {
+				return err
+			}
+			if _, err = io.WriteString(c.stdout, rules); err != nil {
+				return err
+			}
+			growth, err := model.Growth(command.Context(), params)
+			for _, sentence := range growth {
+				c.console.say(sentence) // to standard error, since the table may be going to a file
 			}
 			return err
 		},

@@ -39,7 +39,13 @@ func (c *cli) exactCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return cmp.Or(c.print(results.ExactTable(points)), c.printTrends(trends))
+			growth, err := sweep.Model.Growth(command.Context(), sweep.Params)
+			if err != nil {
+				return err
+			}
+			table := results.ExactTable(points)
+			table.Notes = append(table.Notes, growth...)
+			return cmp.Or(c.print(table), c.printTrends(trends))
 		}
 		points, err := c.runner().Distribution(command.Context(), sweep, horizon)
 		if err != nil {

@@ -18,7 +18,7 @@ type Table struct {
 	Weights []Weight // of each hand
 }
 
-// Table returns the game's scores and chances. Its weights must not vary.
+// Table returns the game's scores and chances. Where those vary, it has the formulas.
 func (g *Game) Table() Table {
 	t := Table{Hands: g.Hands}
 	for hand, scores := range g.Scores {
@@ -26,10 +26,25 @@ func (g *Game) Table() Table {
 		for _, score := range scores {
 			row = append(row, big.NewRat(score, 1))
 		}
-		t.Scores, t.Weights = append(t.Scores, row), append(t.Weights, WeightOf(g.Chances[hand]))
+		if t.Scores = append(t.Scores, row); g.Varies() {
+			t.Weights = g.varying.Weights
+		} else {
+			t.Weights = append(t.Weights, WeightOf(g.Chances[hand]))
+		}
 	}
 	return t
 }
+
+// CoinTable returns the table of [Coin], with its parameter p open.
+func CoinTable() Table {
+	fair, _ := Coin(big.NewRat(1, 2))
+	t := fair.Table()
+	t.Weights, _ = ParseWeights("p:1-p")
+	return t
+}
+
+// ErrNoValue is wrapped by the error for a parameter that was given no value.
+var ErrNoValue = errors.New("has no value")
 
 // Parameters lists the names that the weights read, except [PlayersLeft].
 func (t Table) Parameters() (names []string) {
@@ -61,8 +76,8 @@ func (t Table) Bind(values map[string]Weight) (*Game, error) {
 			case names[0] == PlayersLeft:
 				varies = true
 			case !found:
-				return nil, fmt.Errorf("the weight %q reads %s, which has no value; give one, as in %[2]s=0.3",
-					weight, names[0])
+				return nil, fmt.Errorf("the weight %q reads %s, which %w; give one, as in %[2]s=0.3",
+					weight, names[0], ErrNoValue)
 			case !known:
 				w.values[names[0]], names = value, append(names, value.Reads()...)
 			}

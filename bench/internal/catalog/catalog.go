@@ -2,6 +2,7 @@
 package catalog
 
 import (
+	"math/big"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -106,7 +107,8 @@ func InGo(m *gotrial.Model) Origin { return Origin{"go", m.Name, m.Version, m.Pa
 // Table describes the built-in models.
 func Table() (results.Table, error) {
 	table := results.Table{Columns: results.Columns("model", "parameters", "starts", "about")}
-	table.Notes = []string{"The first start is the default. A protocol also takes graph, daemon, measure and faults."}
+	table.Notes = []string{"The first start is the default. A protocol also takes graph, daemon, measure and faults.",
+		"A game also takes stay, winners, measure and weights."}
 	for _, name := range Names() {
 		o, _ := Find(name) // it is built in
 		m, err := o.Make()
@@ -119,6 +121,13 @@ func Table() (results.Table, error) {
 			row = append(row, results.TextCell(text))
 		}
 		table.Rows = append(table.Rows, row)
+		if o.Kind == "game" {
+			p, err := model.At(m, model.Settings{}.WithNumber("n", big.NewRat(2, 1)))
+			if err != nil {
+				return table, err
+			}
+			table.Notes = append(table.Notes, "For "+name+" at its defaults, "+p.Growth()+".")
+		}
 	}
 	return table, nil
 }

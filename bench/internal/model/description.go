@@ -33,6 +33,8 @@ type Parameter struct {
 	// OfStart marks a parameter that only says how a run begins, and OfMeasure one that only says how it is timed.
 	// A verification ignores both.
 	OfStart, OfMeasure bool
+	// MayRead names a quantity that changes during a trial, if a value may be a formula in it. That value is a word.
+	MayRead string
 	// NamesGraph marks the parameter whose words may also be files of graphs.
 	NamesGraph bool
 }

@@ -83,6 +83,8 @@ type Traits struct {
 	LeastSteps float64
 	// RoughSteps, if not nil, quickly gives that mean from theory. If sure is false, it is only a lower bound.
 	RoughSteps func(ctx context.Context) (steps float64, sure bool)
+	// OtherMeasure says that the time does not count steps, so that its mean does not tell how long a trial is.
+	OtherMeasure bool
 	// UserCode says that the point is the user's own code. Its speed cannot be guessed from its size,
 	// and its solution, which is cheap, may have changed since it was stored.
 	UserCode bool

@@ -63,6 +63,8 @@ type Point struct {
 	Engine sim.Engine
 	// Adversary, if not empty, makes the daemon's choices. Such a point is solved, and has no trials.
 	Adversary exact.Adversary
+	// Growth, if not nil, says how the mean grows with n. It returns "" where theory does not tell.
+	Growth func() string
 	Instance
 	// Network is nil for a point that has no configurations.
 	Network Network
@@ -91,15 +93,20 @@ func (p *Point) Without(params results.Params, drop func(Parameter, results.Para
 
 // ShowImplied gives points the settings that go without saying wherever another of them differs in those.
 func ShowImplied(points []*Point) {
-	shown := map[string]bool{}
+	type setting struct {
+		name      string
+		ofNetwork bool // a protocol's measure is not a game's
+	}
+	shown := map[setting]bool{}
 	for _, p := range points {
 		for _, v := range p.Params {
-			shown[v.Name] = shown[v.Name] || p.Network != nil && p.Model.Describe().Parameter(v.Name).Usual != ""
+			s := setting{v.Name, p.Network != nil}
+			shown[s] = shown[s] || p.Model.Describe().Parameter(v.Name).Usual != ""
 		}
 	}
 	for _, p := range points {
 		p.Params = slices.DeleteFunc(slices.Clone(p.Implied), func(v results.Param) bool {
-			return !shown[v.Name] && p.Params.Get(v.Name) == ""
+			return !shown[setting{v.Name, p.Network != nil}] && p.Params.Get(v.Name) == ""
 		})
 	}
 }

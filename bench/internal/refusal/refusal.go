@@ -10,6 +10,7 @@ import (
 	"example.org/settle/plots"
 	"example.org/settle/results/store"
 	"example.org/settle/sim/input"
+	"example.org/settle/sim/janken"
 	"example.org/settle/sim/network"
 )
 
@@ -32,7 +33,8 @@ func Mark(err error) error {
 func Is(err error) bool {
 	return Has[refusal](err) || Has[*input.Error](err) || Has[*network.RangeError](err) || Has[*exact.LimitError](err) ||
 		Has[*plots.GlyphError](err) || Has[*store.ConflictError](err) || Has[*store.VersionError](err) ||
-		Has[*exact.MemoryError](err) || errors.Is(err, store.ErrEmpty) || errors.Is(err, network.ErrRareStart)
+		Has[*exact.MemoryError](err) || Has[*janken.WeightError](err) ||
+		errors.Is(err, store.ErrEmpty) || errors.Is(err, network.ErrRareStart)
 }
 
 // Has reports whether an error is or wraps one of type E.

@@ -3,6 +3,7 @@ package study
 import (
 	"context"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -63,15 +64,23 @@ func (m *Model) Rules(params string) (string, error) {
 		return "", refusal.Errorf("the rules of %s are the same for all parameters; leave out %q", m.Name(), params)
 	case source == nil:
 		return m.origin.Text, nil
-	case !strings.Contains(" "+params, " n="):
-		params += " n=2"
 	}
-	p, err := sweep.OnePoint(context.Background(), m.definition, params, model.Settings{})
+	p, err := sweep.OnePoint(context.Background(), m.definition, withPlayers(params), model.Settings{})
 	if err != nil {
 		return "", err
 	}
 	return source(context.Background(), p)
 }
+
+// withPlayers adds an n to a game's parameters if they have none. Most tables do not depend on it.
+func withPlayers(params string) string {
+	if namesN.MatchString(params) {
+		return params
+	}
+	return params + " n=2"
+}
+
+var namesN = regexp.MustCompile(`(?:^|\s)n\s*=`)
 
 // Script returns the sweep and the schedule with which a Runner's Replay plays a trace of the model again.
 func (m *Model) Script(ctx context.Context, trace results.Trace) (s Sweep, schedule string, err error) {

@@ -52,13 +52,13 @@ var (
 // Each name must be a parameter of one of the models.
 func Parse(text string, models ...model.Model) ([]Axis, error) {
 	var parameters, choices []string
-	namesGraph, limits := map[string]bool{}, map[string]string{}
+	namesGraph, limits, mayRead := map[string]bool{}, map[string]string{}, map[string]string{}
 	for _, m := range models {
 		for _, p := range m.Describe().Parameters {
 			if parameters = append(parameters, p.Name); p.Words != nil {
 				choices, namesGraph[p.Name] = append(choices, p.Name), p.NamesGraph
 			}
-			limits[p.Name] = cmp.Or(p.Limit, limits[p.Name])
+			limits[p.Name], mayRead[p.Name] = cmp.Or(p.Limit, limits[p.Name]), cmp.Or(p.MayRead, mayRead[p.Name])
 		}
 	}
 	starts := axisStart.FindAllStringSubmatchIndex(text, -1)
@@ -91,7 +91,8 @@ func Parse(text string, models ...model.Model) ([]Axis, error) {
 				return nil, refusal.Errorf("%s=%s is ambiguous: a comma parts values, "+
 					"so write 10000 for 10,000 and 0.05 for 0,05", a.Name, values)
 			}
-			if slices.Contains(choices, a.Name) || item == limits[a.Name] {
+			varies := mayRead[a.Name] != "" && strings.Contains(item, mayRead[a.Name])
+			if slices.Contains(choices, a.Name) || item == limits[a.Name] || varies {
 				a.words = append(a.words, item)
 				continue
 			}

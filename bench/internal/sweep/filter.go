@@ -28,7 +28,7 @@ func (f Filter) Keeps(ctx context.Context, p *model.Point) (bool, error) {
 		if file, _ := graphs.Split(value); a.namesGraph && slices.Contains(a.words, file) {
 			found = true
 		}
-		for i := 0; i < len(a.terms) && !found; i++ {
+		for i := 0; i < len(a.terms) && !found && p.Values[a.Name] != nil; i++ {
 			values, err := f.values(ctx, &a.terms[i], p.Values)
 			if err != nil {
 				return false, err

@@ -1,9 +1,9 @@
-// Package game makes models of elections: a score table that depends on at most one parameter, and n players.
+// Package game makes models of elections: a score table with its weights and rules, and n players.
 package game
 
 import (
-	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -18,44 +18,64 @@ import (
 	"example.org/settle/bench/internal/model"
 	"example.org/settle/sim/input"
 	"example.org/settle/sim/janken"
-	"example.org/settle/sim/sampler/election"
 )
 
 type game struct {
-	about     model.Description
-	parameter string   // of the table; empty if there is none
-	byDefault *big.Rat // the parameter's default
-	build     func(parameter *big.Rat) (*janken.Game, error)
-	tables    sync.Map // by the parameter's value, so that each is built once
+	about model.Description
+	// parameter is that of a built-in game, with its default.
+	parameter string
+	byDefault *big.Rat
+	// build returns the game at a value of that parameter. It is nil for a table whose weights read parameters.
+	build func(parameter *big.Rat) (*janken.Game, error)
+	// open, if not nil, is the table with the parameters of its weights open.
+	open   *janken.Table
+	file   string   // empty for a built-in game
+	tables sync.Map // by the settings that decide them, so that each is built once
 }
 
-// table is a score table with its fingerprint.
-type table struct {
-	*janken.Game
-	fingerprint string
-}
+// The parameters of the rules, and the one that replaces a game's weights.
+const stay, winners, measure, weights = "stay", "winners", "measure", "weights"
 
 // Names lists the built-in games.
 func Names() []string { return []string{"janken", "coin"} }
 
 // Builtin returns the built-in game of a name.
 func Builtin(name string) (model.Model, error) {
+	var g *game
 	switch name {
 	case "janken":
-		return family(name, "Election by rock-paper-scissors with any number of hands", "hands", big.NewRat(3, 1), withHands), nil
+		g = &game{parameter: "hands", byDefault: big.NewRat(3, 1), build: withHands}
+		g.describe(name, model.Numeric("hands"), nil)
+		g.about.About = "Election by rock-paper-scissors with any number of hands"
 	case "coin":
-		return family(name, "Election by coin flips, in which heads stay", "p", big.NewRat(1, 2), janken.Coin), nil
+		g = &game{parameter: "p", byDefault: big.NewRat(1, 2), build: janken.Coin}
+		g.open = new(janken.CoinTable())
+		g.describe(name, nil, []string{"p"})
+		g.about.About = "Election by coin flips, in which heads stay"
+	default:
+		return nil, fmt.Errorf("unknown game %q", name)
 	}
-	return nil, fmt.Errorf("unknown game %q", name)
+	g.about.Usage = fmt.Sprintf("n %s=%s", g.parameter, input.FormatNumber(g.byDefault))
+	return g, nil
 }
 
-func family(name, about, parameter string, byDefault *big.Rat, build func(*big.Rat) (*janken.Game, error)) *game {
-	g := &game{parameter: parameter, byDefault: byDefault, build: build}
-	g.about = model.Description{
-		Name: name, About: about, Parameters: model.Numeric(parameter, "n"), Source: g.source,
-		Usage: fmt.Sprintf("n %s=%s", parameter, input.FormatNumber(byDefault)),
+// describe lists the parameters. ofWeights names those that the table's own weights read.
+// Every game has p as well, for the weights that a sweep gives it.
+func (g *game) describe(name string, parameters []model.Parameter, ofWeights []string) {
+	for _, name := range ofWeights {
+		if name != "n" && name != winners {
+			parameters = append(parameters, model.Parameter{Name: name, MayRead: janken.PlayersLeft})
+		}
 	}
-	return g
+	parameters = append(parameters, model.Parameter{Name: "n"}, model.Parameter{Name: weights, Words: []string{}})
+	if !slices.Contains(ofWeights, "p") {
+		parameters = append(parameters, model.Parameter{Name: "p", MayRead: janken.PlayersLeft})
+	}
+	g.about = model.Description{Name: name, Source: g.source, Parameters: append(parameters,
+		model.Parameter{Name: stay, Words: janken.StayNames(), Usual: janken.StayNames()[janken.Top]},
+		model.Parameter{Name: winners, Usual: "1"},
+		model.Parameter{Name: measure, Words: janken.MeasureNames(), Usual: janken.MeasureNames()[janken.Rounds], OfMeasure: true},
+	)}
 }
 
 func withHands(value *big.Rat) (*janken.Game, error) {
@@ -68,81 +88,65 @@ func withHands(value *big.Rat) (*janken.Game, error) {
 
 // Parse reads a game's file. Even after an error, the model names its points, so that stored results still open.
 func Parse(file, text string) (model.Model, error) {
-	parsed, err := janken.Parse(file, text)
-	g := &game{build: func(*big.Rat) (*janken.Game, error) { return parsed, nil }}
-	g.about = model.Description{
-		Name: strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)), Parameters: model.Numeric("n"), Source: g.source,
+	t, err := janken.ParseTable(file, text)
+	g, parameters := &game{file: file}, t.Parameters()
+	g.describe(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)), nil, parameters)
+	if i := slices.IndexFunc(parameters, func(name string) bool {
+		return name == stay || name == measure || name == weights
+	}); i >= 0 {
+		err = input.Errorf(file, 0, "a weight reads %s, which is no number; give the parameter another name", parameters[i])
 	}
-	if err != nil {
-		parsed = new(janken.Game)
+	if err == nil && len(parameters) > 0 {
+		g.open, g.about.Fingerprint = &t, fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, "table", t.Scores, t.Weights)))
+		return g, nil
+	}
+	var parsed *janken.Game
+	if err == nil {
+		if parsed, err = t.Bind(nil); err == nil && parsed.With(janken.Rules{Stay: janken.Unbeaten}).CheckEnds() != nil {
+			err = parsed.CheckEnds() // no rule would end it
+		}
+		err = g.inFile(err)
+	}
+	if g.open = &t; err != nil {
+		parsed, g.open = new(janken.Game), nil
+		g.build = func(*big.Rat) (*janken.Game, error) { return parsed, nil }
 	}
 	g.about.Fingerprint = parsed.Fingerprint()
 	return g, err
 }
 
+// inFile names the game's file in an error, if it has one. It leaves nil as it is.
+func (g *game) inFile(err error) error {
+	if err == nil || g.file == "" {
+		return err
+	}
+	return &input.Error{File: g.file, Err: err}
+}
+
 func (g *game) Describe() model.Description { return g.about }
-
-func (g *game) At(s model.Settings) (*model.Point, error) {
-	if s.From != "" {
-		return nil, errors.New("a game has no configuration to start from; Sweep.From is for rings")
-	}
-	if s.Numbers["n"] == nil {
-		return nil, errors.New("a game needs the number of players, such as n=10")
-	}
-	players, err := model.WholeNumber("n", s.Numbers["n"], 1, math.MaxInt32)
-	if err != nil {
-		return nil, err
-	}
-	values := map[string]*big.Rat{"n": s.Numbers["n"]}
-	if g.parameter != "" {
-		values[g.parameter] = cmp.Or(s.Numbers[g.parameter], g.byDefault)
-	}
-	t, err := g.table(values)
-	if err != nil {
-		return nil, err
-	}
-	// One recurrence solves a table for every number of players, so those are a batch.
-	return &model.Point{
-		Params: model.NumberParams(g.about.Numbers(), values), Values: values, Unit: "rounds",
-		ID: fmt.Sprintf("%s n=%d", t.fingerprint, players), Batch: t.fingerprint,
-		Engine: election.Engine, Instance: instance{t.Game, players},
-	}, nil
-}
-
-func (g *game) table(values map[string]*big.Rat) (table, error) {
-	key := fmt.Sprint(values[g.parameter])
-	built, found := g.tables.Load(key)
-	if !found {
-		t, err := g.build(values[g.parameter])
-		if err != nil {
-			return table{}, model.RuledOut{Err: err, Names: []string{g.parameter}}
-		}
-		built, _ = g.tables.LoadOrStore(key, table{t, t.Fingerprint()})
-	}
-	return built.(table), nil
-}
 
 // source writes the score table as a user's file, with a column of weights where the hands' chances differ.
 func (g *game) source(_ context.Context, p *model.Point) (string, error) {
-	t, err := g.table(p.Values)
-	if err != nil {
-		return "", err
+	game, ok := p.Instance.(instance)
+	if !ok {
+		return "", errors.New("the point is not of a game")
 	}
+	t := game.game.Table()
 	rows := [][]string{append([]string{""}, t.Hands...)}
 	for i, hand := range t.Hands {
 		row := []string{hand}
-		for _, score := range t.Scores[i] {
+		for _, score := range game.game.Scores[i] {
 			row = append(row, strconv.FormatInt(score, 10))
 		}
 		rows = append(rows, row)
 	}
-	if slices.ContainsFunc(t.Chances, func(chance *big.Rat) bool { return chance.Cmp(t.Chances[0]) != 0 }) {
+	if slices.ContainsFunc(t.Weights, func(w janken.Weight) bool { return w.String() != t.Weights[0].String() }) {
 		rows[0] = append(rows[0], "weight")
-		for i, chance := range t.Chances {
-			rows[i+1] = append(rows[i+1], input.FormatNumber(chance))
+		for i, weight := range t.Weights {
+			rows[i+1] = append(rows[i+1], weight.String())
 		}
 	}
 	var text strings.Builder
-	err = csv.NewWriter(&text).WriteAll(rows)
+	err := csv.NewWriter(&text).WriteAll(rows)
 	return text.String(), err
 }
