@@ -81,10 +81,7 @@ func (c *chunk) play(ctx context.Context) error {
 	// A refill costs the same however many lanes it fills. So it waits until the work wasted on
 	// idle lanes since the last refill equals that cost, which minimizes the sum of the two.
 	refillAfter := Batch * c.refillCost / c.stepCost
-	flushEvery := 1<<flushBits - 1
-	if c.skipsIdle() {
-		flushEvery = 1<<flushBits/(maxRetries+1) - 1 // each step counts up to maxRetries+1, and so does admit
-	}
+	flushEvery := c.flushEvery()
 	idle, sinceFlush := 0, 0
 	for {
 		live := running.Count()
@@ -116,6 +113,14 @@ func (c *chunk) play(ctx context.Context) error {
 			sinceFlush = 0
 		}
 	}
+}
+
+// flushEvery is the most steps between two flushes of the clocks.
+func (c *chunk) flushEvery() int {
+	if c.skipsIdle() {
+		return 1<<flushBits/(maxRetries+1) - 1 // each step counts up to maxRetries+1, and so does admit
+	}
+	return 1<<flushBits - 1
 }
 
 func (c *chunk) flushCarries() {
