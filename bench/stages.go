@@ -183,6 +183,9 @@ func (r Runner) conclude(ctx context.Context, l *listing.Listing, w outputs) (f 
 		for _, task := range tasks {
 			p := &records[task]
 			p.Tally, p.Seed, p.MaxSteps = &w.tallies[job], s.Seed, w.plan.Loads[job].Sizing.MaxSteps
+			if w.plan.Loads[job].Sizing.Split > 0 {
+				p.Tally, p.Crowds = nil, p.Tally
+			}
 		}
 	}
 	j, err := judge.Study(l, judge.Evidence{Records: records, Verifications: w.verifications})

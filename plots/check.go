@@ -356,7 +356,7 @@ func gapsIn(f results.Figure) (absent, partial []results.Point) {
 			if len(f.YFormulas) == 0 && !mayHave(p, f.Of) { // the chart itself names a point where a formula has no value
 				absent = append(absent, p)
 			}
-		case p.Tally != nil:
+		case p.Tally != nil && !p.Tail:
 		case !hasDistribution(p):
 			absent = append(absent, p)
 		case NeedsSurvival(f, p.Law):
@@ -396,5 +396,5 @@ func (c *chart) noteOmissions(f results.Figure) {
 
 // hasDistribution reports whether a point has trials or an exact distribution to draw.
 func hasDistribution(p results.Point) bool {
-	return p.Tally != nil && p.Tally.Trials() > 0 || p.Law != nil && len(p.Law.PMF)+len(p.Law.Survival) > 0
+	return p.Tally != nil && p.Tally.Trials() > 0 && !p.Tail || p.Law != nil && len(p.Law.PMF)+len(p.Law.Survival) > 0
 }

@@ -19,12 +19,16 @@ func Defaults(points []results.Point) (figures []results.Figure) {
 		swept[0], swept[i] = swept[i], swept[0]
 	}
 
+	quantity := "Mean time"
+	if len(points) > 0 && points[0].Tail {
+		quantity = "The chance of taking longer than the given time,"
+	}
 	distributed := series.Filter(points, hasDistribution)
 	if len(swept) > 0 || len(points) > len(distributed) {
 		x, _ := series.AxisParam(points, "x", cmp.Or(swept...))
 		every := series.Split(points, x)
 		all := series.Spaced(every, seriesPerFigure*mostGrowthFigures)
-		caption := "Mean time against " + x + "." + sampleNote(len(all), len(every), "series")
+		caption := quantity + " against " + x + "." + sampleNote(len(all), len(every), "series")
 		parts := (len(all) + seriesPerFigure - 1) / seriesPerFigure
 		for i := range parts {
 			figure := results.Figure{Name: "growth", Kind: results.Growth, X: x, Caption: caption}
@@ -39,7 +43,7 @@ func Defaults(points []results.Point) (figures []results.Figure) {
 	}
 	if len(swept) >= 2 && len(series.Values(points, swept[1])) >= 4 && len(series.Split(points, swept[0])) >= 4 &&
 		!hasTooManyCells(points, swept[0], swept[1]) {
-		caption := fmt.Sprintf("Mean time over %s and %s.", swept[0], swept[1])
+		caption := fmt.Sprintf("%s over %s and %s.", quantity, swept[0], swept[1])
 		figures = append(figures, results.Figure{Name: "heatmap", Kind: results.HeatMap,
 			X: swept[0], Y: swept[1], Caption: caption, Points: points})
 	}

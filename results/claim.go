@@ -19,6 +19,8 @@ type Check struct {
 	// Of names the quantity tested where it is not the mean, and Value holds it.
 	Of    Quantity `json:"of,omitzero"`
 	Value Number   `json:"value,omitzero"`
+	// Tail is as in [Point].
+	Tail bool `json:"tail,omitzero"`
 	// Longest is the time of the longest run that a search found, where the worst case is not known.
 	Longest Number `json:"longest,omitzero"`
 

@@ -16,10 +16,14 @@ func CheckTable(checks []Check) Table {
 	if slices.ContainsFunc(checks, func(c Check) bool { return c.ClaimedStdErr.Exists() }) {
 		fields = append(fields, shown("claimed_stderr", func(c Check) Cell { return NumberCell(c.ClaimedStdErr) }))
 	}
+	mean := "mean"
+	if len(checks) > 0 && checks[0].Tail {
+		mean = "survival"
+	}
 	fields = append(fields,
-		shown("mean", func(c Check) Cell { return meanCell(c.Mean, c.StdErr, c.LowerBound) }),
+		shown(mean, func(c Check) Cell { return meanCell(c.Mean, c.StdErr, c.LowerBound) }),
 		shown("stderr", func(c Check) Cell { return cellIf(!c.LowerBound, estimateCell(c.StdErr, c.StdErr)) }),
-		shown("exact_mean", func(c Check) Cell { return c.exactCell(c.ExactMean) }),
+		shown("exact_"+mean, func(c Check) Cell { return c.exactCell(c.ExactMean) }),
 	)
 	for _, q := range []Quantity{Variance, MaxMean, WorstCase} {
 		if slices.ContainsFunc(checks, func(c Check) bool { return c.Of == q }) {

@@ -63,7 +63,11 @@ type Point struct {
 	Tally      *sim.Tally  `json:"tally,omitempty"`      // nil if it was not simulated
 	Law        *Law        `json:"law,omitempty"`        // nil if it was not solved
 	Comparison *Comparison `json:"comparison,omitempty"` // nil if it was not simulated
-	Search     *Search     `json:"search,omitempty"`     // nil if no long run was looked for
+	// Tail says that the quantity is P(time > T), where T is the parameter [TimeParam]. That chance is then the mean of Law and Comparison.
+	Tail bool `json:"tail,omitzero"`
+	// Crowds takes the place of Tally where that chance was estimated by splitting.
+	Crowds *sim.Tally `json:"crowds,omitempty"`
+	Search *Search    `json:"search,omitempty"` // nil if no long run was looked for
 }
 
 // String returns the point as the command line names it: "janken hands=3 n=10".

@@ -44,6 +44,8 @@ is at best consistent. Check exits 1 if the claim is refuted, and else 0.`,
 	command.MarkFlagsMutuallyExclusive(string(bench.AtMost), string(bench.AtLeast), string(bench.Asymptotic), string(bench.Above))
 	c.addSampling(f)
 	c.addStart(f)
+	c.addTail(f)
+	f.Float64Var(&claim.Quantile, "quantile", 0, "the formula is about this quantile `Q` of the time, such as 0.99")
 	c.addEffort(f)
 	c.addSolving(f, "1e6")
 	c.addFolder(f, outAbout)
@@ -60,6 +62,9 @@ is at best consistent. Check exits 1 if the claim is refuted, and else 0.`,
 			} else if claim.Table == "" {
 				return usage("the table %s is empty", claim.TableFile)
 			}
+		}
+		if f.Changed("quantile") && claim.Quantile == 0 {
+			return usage("a quantile lies between 0 and 1, as 0.99 does; 0 does not")
 		}
 		for name, text := range map[string]string{"formula": claim.Formula, "order": claim.Order, "than": claim.Than} {
 			if f.Changed(name) && strings.TrimSpace(text) == "" {

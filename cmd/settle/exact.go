@@ -28,6 +28,8 @@ func (c *cli) exactCommand() *cobra.Command {
 	for _, name := range []string{"fit", "least", "greatest"} {
 		command.MarkFlagsMutuallyExclusive("distribution", name)
 	}
+	c.addTail(command.Flags())
+	command.MarkFlagsMutuallyExclusive("tail", "distribution")
 	c.addSolving(command.Flags(), "5e6, about 2 GB")
 	return c.modelCommand(command, func(command *cobra.Command, sweep bench.Sweep) error {
 		if !command.Flags().Changed("distribution") {
@@ -38,6 +40,9 @@ func (c *cli) exactCommand() *cobra.Command {
 			trends, err := c.runner().Trends(command.Context(), sweep, points)
 			if err != nil {
 				return err
+			}
+			if sweep.Tail != "" {
+				return cmp.Or(c.print(results.TailTable(points)), c.printTrends(trends))
 			}
 			growth, err := sweep.Model.Growth(command.Context(), sweep.Params)
 			if err != nil {

@@ -104,6 +104,10 @@ func (c *cli) addSolving(f *pflag.FlagSet, byDefault string) {
 	c.addWorkers(f)
 }
 
+func (c *cli) addTail(f *pflag.FlagSet) {
+	f.StringVar(&c.sweep.Tail, "tail", "", "give P(time > T) for each of these `TIMES`, such as 100 or 10..50:10")
+}
+
 func (c *cli) addWorkers(f *pflag.FlagSet) {
 	f.Var(count(&c.workers, 1, maxWorkers), "workers", "the cores to use; no result depends on it (default all)")
 }

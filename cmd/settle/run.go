@@ -22,6 +22,7 @@ func (c *cli) runCommand() *cobra.Command {
 	c.addSampling(command.Flags())
 	c.addStart(command.Flags())
 	c.addTrends(command)
+	c.addTail(command.Flags())
 	c.addSolving(command.Flags(), "2e5")
 	c.addFolder(command.Flags(), outAbout)
 	return c.modelCommand(command, func(command *cobra.Command, sweep bench.Sweep) error {

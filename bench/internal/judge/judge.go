@@ -83,6 +83,9 @@ func compare(l *listing.Listing, records []results.Point) (compared, distinct []
 
 // PointTable returns the table of a run or, if no point was simulated, of exact values.
 func PointTable(points []results.Point) results.Table {
+	if !slices.ContainsFunc(points, func(p results.Point) bool { return !p.Tail }) {
+		return results.TailTable(points)
+	}
 	if slices.ContainsFunc(points, func(p results.Point) bool { return p.Tally != nil }) {
 		return results.RunTable(points)
 	}

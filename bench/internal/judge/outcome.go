@@ -46,10 +46,19 @@ type judgedPoint struct {
 	tooShort bool
 }
 
+const tailWords = "chance of taking longer than that time"
+
 func judgedCheck(name string, c results.Check, relation study.Relation) judgedPoint {
 	p := judgedPoint{
 		name: name, params: c.Params, outcome: outcomeOf(c.Verdict, verdict.Proves(c)), detail: describe(c),
 		support: supportOf(c, relation), of: cmp.Or(c.Of, results.Mean), tolerance: c.Tolerance, trials: c.Trials,
+	}
+	if c.Tail {
+		p.of, p.detail = tailWords, "for the "+tailWords+", "+p.detail
+		if relation == study.Above {
+			p.support = supportOf(c, study.AtLeast)
+		}
+		return p
 	}
 	p.tooShort = c.Trials > 0 && (p.support == ordered || !c.LowerBound && foundIn(c).Cmp(c.Claimed) < 0)
 	return p

@@ -71,6 +71,8 @@ func describeSupport(points []judgedPoint) string {
 	switch {
 	case has(allSettled):
 		sentences = append(sentences, rareTrials(points)+" could fail to settle.")
+	case kinds[0].of == tailWords && has(nearTrials, underBound, overBound):
+		sentences = append(sentences, rareTrials(points)+" could make a far tail larger.")
 	case has(ordered):
 		sentences = append(sentences, rareTrials(points)+" could reverse the order.")
 	case has(nearTrials, underBound):

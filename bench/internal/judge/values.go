@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	relationTests = map[study.Relation]verdict.Relation{study.AtMost: verdict.AtMost, study.AtLeast: verdict.AtLeast}
+	relationTests = map[study.Relation]verdict.Relation{study.AtMost: verdict.AtMost, study.AtLeast: verdict.AtLeast, study.Above: verdict.Above}
 	relationWords = map[study.Relation]string{
 		study.AtMost: "is at most", study.AtLeast: "is at least", study.Asymptotic: "is asymptotic to", study.Above: "is above", study.Below: "is below",
 	}
@@ -45,11 +45,15 @@ func judgeValues(l *listing.Listing, all []listing.Values, records []results.Poi
 			}
 		}
 		checks, limits = append(checks, more...), append(limits, series...)
+		of := string(v.Of)
+		if len(points) > 0 && points[0].Tail != nil {
+			of = tailWords
+		}
 		verb := cmp.Or(relationWords[v.Relation], "equals")
 		if v.IsOrder {
 			verb = cmp.Or(relationWords[v.Relation], "is") + " of the order of"
 		}
-		statements = append(statements, fmt.Sprintf("The %s %s %s.", v.Of, verb, v.Subject))
+		statements = append(statements, cmp.Or(v.Statement, fmt.Sprintf("The %s %s %s.", of, verb, v.Subject)))
 		firstRule = firstRule || firesFirstRule(l, v.Of, v.Tasks, records)
 	}
 	claim := recordOf(strings.Join(statements, " "), rows, checks, limits...)

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,8 +15,8 @@ import (
 func simulatedOnce(records []results.Point) (tasks []int) {
 	seen := map[*sim.Tally]bool{nil: true}
 	for i, r := range records {
-		if !seen[r.Tally] {
-			seen[r.Tally], tasks = true, append(tasks, i)
+		if tally := cmp.Or(r.Tally, r.Crowds); !seen[tally] {
+			seen[tally], tasks = true, append(tasks, i)
 		}
 	}
 	return tasks

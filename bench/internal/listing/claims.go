@@ -33,14 +33,15 @@ type Claim struct {
 
 // Values is a claimed value for each of some tasks.
 type Values struct {
-	Subject  string // what is claimed: a formula, or where the figures are
-	Label    string // the name of a closed form
-	Of       results.Quantity
-	Relation study.Relation
-	Along    string // the parameter that grows, in an asymptote or an order
-	IsOrder  bool   // only the order of growth is claimed
-	Tasks    []int
-	Claims   []verdict.Claim // the claimed value for each task
+	Subject   string // what is claimed: a formula, or where the figures are
+	Statement string // all that is claimed, where the rest would not say it
+	Label     string // the name of a closed form
+	Of        results.Quantity
+	Relation  study.Relation
+	Along     string // the parameter that grows, in an asymptote or an order
+	IsOrder   bool   // only the order of growth is claimed
+	Tasks     []int
+	Claims    []verdict.Claim // the claimed value for each task
 }
 
 func (l *Listing) claim(ctx context.Context, c study.Claim) (listed Claim, err error) {
@@ -66,6 +67,9 @@ func (l *Listing) claim(ctx context.Context, c study.Claim) (listed Claim, err e
 	switch {
 	case err != nil:
 		return listed, c.Sweep.Place.Wrap("params", err)
+	case c.Quantile != 0:
+		listed.Values, err = l.quantileValues(ctx, c, points)
+		return listed, c.Place.Wrap("formula", err)
 	case c.Formula != "":
 		values, err := l.formulaValues(ctx, c, points)
 		listed.Values = []Values{values}

@@ -68,6 +68,9 @@ type Point struct {
 	Instance
 	// Network is nil for a point that has no configurations.
 	Network Network
+	Tails   Tails
+	// Tail is nil unless the point's quantity is P(time > T).
+	Tail Tail
 }
 
 // At returns a model's point with the given settings.
@@ -119,7 +122,7 @@ func (p *Point) String() string {
 
 // Record returns the point with no results yet.
 func (p *Point) Record() results.Point {
-	return results.Point{Model: p.Name(), Params: p.Params, Unit: p.Unit, Quantity: p.Quantity}
+	return results.Point{Model: p.Name(), Params: p.Params, Unit: p.Unit, Quantity: p.Quantity, Tail: p.Tail != nil}
 }
 
 // Size is the number of processes or players, or 1 where the model has no n.

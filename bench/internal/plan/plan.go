@@ -34,6 +34,8 @@ type Size struct {
 	MaxSteps    uint64  `json:"max_steps"`
 	ChunkTrials uint64  `json:"chunk_trials"`
 	Steps       float64 `json:"steps"` // of a trial on average; 0 where that was not needed and is not known
+	// Split is the version of the splitting that is used in place of plain trials, or 0.
+	Split int `json:"split,omitzero"`
 }
 
 // Load is some trials of a task, with what is known of their cost.
@@ -114,7 +116,7 @@ func Stored(f *folder.Folder, stored *store.Plan, tasks []listing.Task, solution
 func jobsOf(loads []Load, seed uint64, engine func(Load) sim.Engine) *Plan {
 	plan, jobOf := new(Plan), map[sim.Job]int{}
 	for _, l := range loads {
-		job := sim.Job{ID: l.JobID("run", l.Sizing.MaxSteps), Seed: seed, Engine: engine(l), Trials: l.Sizing.Trials}
+		job := sim.Job{ID: l.JobID(l.Sizing.purpose(), l.Sizing.MaxSteps), Seed: seed, Engine: engine(l), Trials: l.Sizing.Trials}
 		i, found := jobOf[job]
 		if !found {
 			i, jobOf[job] = len(plan.Jobs), len(plan.Jobs)
@@ -137,7 +139,7 @@ func (s lazySource) NewSampler() sim.Sampler {
 	if s.load.compiled != nil {
 		return s.load.compiled.NewSampler()
 	}
-	source, err := s.load.Trials(s.load.Sizing.MaxSteps, false)
+	source, err := s.load.source(s.load.Sizing)
 	if err != nil {
 		return failedSampler{refusal.Mark(err)}
 	}

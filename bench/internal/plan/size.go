@@ -59,7 +59,7 @@ func (p Planner) sizeAll(ctx context.Context, loads []*Load) error {
 			if err != nil {
 				return size, err
 			}
-			source, err := l.Trials(size.MaxSteps, false)
+			source, err := l.source(size)
 			if err != nil {
 				return size, l.Wrap(refusal.Mark(err))
 			}
@@ -98,6 +98,9 @@ func (l *Load) knownSteps(ctx context.Context) (steps float64, sure bool) {
 
 // size decides the cap and the number of trials. The load holds what theory says of its steps.
 func (p Planner) size(ctx context.Context, l *Load, stepsKnown bool) (s Size, err error) {
+	if l.Tail != nil {
+		return p.sizeTail(ctx, l)
+	}
 	s = Size{Trials: l.Sweep.Trials, MaxSteps: l.Sweep.MaxSteps, Steps: l.Sizing.Steps}
 	switch {
 	case l.mayNotEnd() && (s.MaxSteps == 0 || s.Trials == 0):

@@ -41,6 +41,8 @@ type Claim struct {
 
 	Of       results.Quantity `toml:"of" json:"of,omitzero"`             // the mean by default
 	Relation Relation         `toml:"relation" json:"relation,omitzero"` // Equal by default, and Below with Than
+	// Quantile, between 0 and 1, makes a Formula speak of that quantile of the time: 0.5 is the median.
+	Quantile float64 `toml:"quantile" json:"quantile,omitzero"`
 	// Along is the parameter that grows in an asymptote or an order: by default n if that varies, and else the last that does.
 	Along string `toml:"along" json:"along,omitzero"`
 
@@ -115,6 +117,12 @@ func ValidateClaim(c Claim) error {
 		return c.Place.Wrap("", refusal.Errorf("a claim has only one of formula, table, order, than and property"))
 	case (len(kinds) == 0 || c.Property != "") && (c.Of != "" || c.Relation != ""):
 		return c.Place.Wrap("", refusal.Errorf("a quantity or a relation needs a formula or a table to apply to"))
+	case c.Quantile != 0 && !(0 < c.Quantile && c.Quantile < 1):
+		return c.Place.Wrap("quantile", refusal.Errorf("a quantile lies between 0 and 1, as 0.99 does; %v does not", c.Quantile))
+	case c.Quantile != 0 && (c.Formula == "" || c.Of != "" || c.Relation == Asymptotic || c.Sweep.Tail != ""):
+		return c.Place.Wrap("quantile", refusal.Errorf("a quantile goes with a formula that it equals or is bounded by, and with no other quantity"))
+	case c.Sweep.Tail != "" && (c.Formula+c.Table == "" || cmp.Or(c.Of, results.Mean) != results.Mean):
+		return c.Place.Wrap("tail", refusal.Errorf("a claim about a tail needs a formula or a table, and no other quantity"))
 	case c.Along != "" && c.Relation != Asymptotic && c.Order == "":
 		return c.Place.Wrap("along", refusal.Errorf("along names the parameter that grows, so it needs an asymptotic claim or an order"))
 	}

@@ -6,8 +6,10 @@ import (
 
 	"example.org/settle/bench/internal/graphs"
 	"example.org/settle/bench/internal/model"
+	"example.org/settle/bench/internal/model/survival"
 	"example.org/settle/bench/internal/refusal"
 	"example.org/settle/bench/internal/sweep"
+	"example.org/settle/results"
 )
 
 // The limits of a [Sweep]'s counts.
@@ -30,6 +32,10 @@ type Sweep struct {
 	From string `json:"from,omitzero"`
 	// Unchecked takes values that a protocol's "require" rules out.
 	Unchecked bool `json:"unchecked,omitzero"`
+
+	// Tail, such as "10,50..100:10", asks for P(time > T) at each of these times, in place of the time itself.
+	// Each T is a point of its own, with the parameter "time".
+	Tail string `json:"tail,omitzero"`
 
 	// Trials is the number of trials a point. By default it is a million, or fewer,
 	// down to 1000, so that a point takes about 1e9 steps.
@@ -87,6 +93,9 @@ func Settings(s Sweep) model.Settings {
 
 // Asked returns the model of the quantity that a sweep asks for, and the values of its parameters.
 func Asked(s Sweep) (m model.Model, params string) {
+	if s.Tail != "" {
+		return survival.Of(s.Model.definition), s.Params + " " + results.TimeParam + "=" + s.Tail
+	}
 	return s.Model.definition, s.Params
 }
 

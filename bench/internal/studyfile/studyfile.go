@@ -122,10 +122,11 @@ func readCount(v *input.Value, count *uint64, low, high uint64) (err error) {
 
 // pointKeys is the keys that name points.
 type pointKeys struct {
-	Model     string `toml:"model"`
-	Params    string `toml:"params"`
-	From      string `toml:"from"`
-	Unchecked bool   `toml:"unchecked"`
+	Model     string       `toml:"model"`
+	Params    string       `toml:"params"`
+	From      string       `toml:"from"`
+	Unchecked bool         `toml:"unchecked"`
+	Tail      *input.Value `toml:"tail"`
 }
 
 type studyReader struct {
@@ -145,6 +146,12 @@ func (r *studyReader) beside(path string) string {
 func (r *studyReader) points(entry *input.Value, keys pointKeys, e effort) (s study.Sweep, err error) {
 	s = r.defaults
 	s.Params, s.From, s.Unchecked, s.Place = keys.Params, keys.From, keys.Unchecked, study.Place{Table: entry}
+	if keys.Tail != nil {
+		s.Tail = keys.Tail.Text
+		for _, item := range keys.Tail.Items {
+			s.Tail = strings.TrimPrefix(s.Tail+","+item.Text, ",")
+		}
+	}
 	if keys.Model == "" {
 		return s, entry.Errorf(`the %s names no model; add one, as in model = "janken"`, entry.Key)
 	}

@@ -92,7 +92,7 @@ func (c Claim) ratio(check results.Check, margin results.Number, level float64) 
 		return r, "no ratio, as the claimed value is not positive and finite"
 	case check.Method == byLaw:
 		found, r.noise = c.Of.Of(c.Point.Law), c.exactError()
-	case c.Point.Tally.Deadlocked.Count() > 0:
+	case !c.Point.Tail && c.Point.Tally.Deadlocked.Count() > 0:
 		found = results.Inf()
 	default:
 		m := c.measure(level / 2)

@@ -20,6 +20,9 @@ func Check(claims []Claim, level float64) ([]results.Check, error) {
 		}
 		checks[i] = claim.evidence(value)
 		switch {
+		case checks[i].Method == bySimulation && claim.Point.Tail:
+			low, high := claim.span(value, margin)
+			tests[i] = chanceTest{chanceOf(claim.Point), low, high}
 		case checks[i].Method == bySimulation:
 			tests[i] = claim.sampleTest(value, margin)
 		case checks[i].Method == bySearch:
@@ -79,7 +82,7 @@ func (c Claim) evidence(claimed results.Number) results.Check {
 		Model: point.Model, Params: point.Params,
 		Claimed: claimed, Printed: c.Printed, ClaimedStdErr: c.StdErr,
 		ExactMean: results.Mean.Of(point.Law),
-		Verdict:   results.NoExact,
+		Verdict:   results.NoExact, Tail: point.Tail,
 	}
 	if !c.isMean() {
 		check.Of, check.Value = c.Of, c.Of.Of(point.Law)
@@ -91,6 +94,9 @@ func (c Claim) evidence(claimed results.Number) results.Check {
 		check.Method, check.Longest = bySearch, point.Longest()
 	case !c.isMean() && c.Of != results.Variance:
 		check.Note = "only an exact solution gives the " + string(c.Of)
+	case point.Tail && (point.Tally != nil || point.Crowds != nil):
+		summary := chanceOf(point).summary()
+		check.Method, check.Trials, check.Mean, check.StdErr = bySimulation, summary.Trials, summary.Mean, summary.StdErr
 	case point.Tally == nil || point.Tally.Trials() == 0:
 		check.Note = "neither solved nor simulated"
 	default:
@@ -121,8 +127,9 @@ func (c Claim) searchVerdict(value, margin results.Number) (results.Verdict, str
 	return results.Inconclusive, "a longer one may exist"
 }
 
-func (c Claim) sampleTest(value, margin results.Number) *sampleTest {
-	low, high := value.Float64(), value.Float64()
+// span returns the true values that the claim allows.
+func (c Claim) span(value, margin results.Number) (low, high float64) {
+	low, high = value.Float64(), value.Float64()
 	if value.IsFinite() {
 		centre, reach := clamp(value.Float64()), min(margin.Float64(), vast/2)
 		low, high = centre-reach, centre+reach
@@ -130,9 +137,14 @@ func (c Claim) sampleTest(value, margin results.Number) *sampleTest {
 	switch c.Relation {
 	case AtMost:
 		low = math.Inf(-1)
-	case AtLeast:
+	case AtLeast, Above:
 		high = math.Inf(1)
 	}
+	return low, high
+}
+
+func (c Claim) sampleTest(value, margin results.Number) *sampleTest {
+	low, high := c.span(value, margin)
 	var claimedError float64
 	if c.StdErr.Exists() {
 		claimedError = min(c.StdErr.Float64(), vast)

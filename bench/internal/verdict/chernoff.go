@@ -14,14 +14,14 @@ import (
 // number of trials and any skew.
 type cumulant struct {
 	head []atom
-	tail tail
+	tail remainder
 }
 
 type atom struct{ x, mass float64 }
 
-// tail stands for the times past the law's horizon. It has their mass, mean and
+// remainder stands for the times past the law's horizon. It has their mass, mean and
 // variance, and falls off exponentially, as the time of a finite Markov chain does.
-type tail struct {
+type remainder struct {
 	mass, start    float64
 	excess, square float64 // the mean and mean square of x - start
 }
@@ -67,22 +67,22 @@ func newCumulant(law *results.Law) cumulant {
 		mass = 1
 	}
 	if mass > 0 {
-		c.tail = newTail(mass, standard(end), first/mass, second/mass)
+		c.tail = newRemainder(mass, standard(end), first/mass, second/mass)
 	}
 	return c
 }
 
-// newTail returns the tail from start on that has the given mean and mean square.
-func newTail(mass, start, mean, square float64) tail {
+// newRemainder returns the tail from start on that has the given mean and mean square.
+func newRemainder(mass, start, mean, square float64) remainder {
 	const noise = 1e-4 // in standard units; keeps a tail of one time from rounding to nonsense
 	excess := max(mean-start, noise)
 	variance := max(square-mean*mean, noise*noise)
-	return tail{mass, start, excess, variance + excess*excess}
+	return remainder{mass, start, excess, variance + excess*excess}
 }
 
 // logMGF returns log E exp(θx) over the tail. Of the simple laws with its moments, it
 // takes the one that reaches furthest in the direction of θ.
-func (t tail) logMGF(theta float64) float64 {
+func (t remainder) logMGF(theta float64) float64 {
 	variance := t.square - t.excess*t.excess
 	sd := math.Sqrt(variance)
 	switch scale := t.square / (2 * t.excess); {

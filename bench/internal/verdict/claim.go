@@ -20,6 +20,7 @@ const (
 	Equal Relation = iota
 	AtMost
 	AtLeast
+	Above // strictly
 )
 
 // Claim is a value claimed for one point.
@@ -69,7 +70,7 @@ func (c Claim) claimed() (value, margin results.Number, err error) {
 
 // allows reports whether the relation allows a true value that compares so with the claimed one.
 func (r Relation) allows(order int) bool {
-	return order == 0 || r == AtMost && order < 0 || r == AtLeast && order > 0
+	return order == 0 && r != Above || r == AtMost && order < 0 || (r == AtLeast || r == Above) && order > 0
 }
 
 // exactOrder compares the law's value with the claimed one. A difference within the

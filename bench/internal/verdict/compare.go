@@ -14,8 +14,16 @@ import (
 func Compare(points []results.Point, level float64) {
 	var tests []*lawTest
 	var pValues []float64
+	tails := map[*results.Comparison]chanceTest{}
 	for i, point := range points {
-		if point.Tally == nil {
+		if point.Tail && (point.Tally != nil || point.Crowds != nil) {
+			if test, exists := compareTail(&points[i]); exists {
+				if tails[points[i].Comparison] = test; test.pValue().Exists() {
+					pValues = append(pValues, test.pValue().Float64())
+				}
+			}
+		}
+		if point.Tally == nil || point.Tail {
 			continue
 		}
 		c := summarize(point.Tally, results.Variance.Of(point.Law))
@@ -33,6 +41,14 @@ func Compare(points []results.Point, level float64) {
 	cutoff := holm(pValues, level)
 	for _, test := range tests {
 		test.judge(cutoff, level/float64(max(1, len(pValues))))
+	}
+	for c, test := range tails {
+		var note string
+		if c.Verdict, c.Detectable, note = test.decide(cutoff, level/float64(max(1, len(pValues)))); note != "" {
+			c.Warnings = []string{note}
+		} else {
+			c.Warnings = nil
+		}
 	}
 }
 

@@ -59,7 +59,7 @@ type measurement struct {
 }
 
 // measure takes the point's law if it can, and else its trials, with bounds that each fail with the given chance.
-func (c Claim) measure(tail float64) measurement {
+func (c Claim) measure(mass float64) measurement {
 	check := c.evidence(results.Number{})
 	switch check.Method {
 	case byLaw:
@@ -72,6 +72,15 @@ func (c Claim) measure(tail float64) measurement {
 		}
 		return m
 	case bySimulation:
+		if c.Point.Tail {
+			e := chanceOf(c.Point)
+			m := measurement{trials: e.trials, note: e.doubt}
+			if e.doubt == "" {
+				low, high := e.bounds(mass)
+				m.value, m.down, m.up = results.Float(e.value), results.Float(e.value-low), results.Float(high-e.value)
+			}
+			return m
+		}
 		tally := c.Point.Tally
 		m, times := measurement{trials: tally.Trials()}, tally.Elapsed()
 		switch {
@@ -82,7 +91,7 @@ func (c Claim) measure(tail float64) measurement {
 		default:
 			e := estimateOf(c.Of, times)
 			m.value = results.Float(e.value)
-			m.down, m.up = results.Float(e.value-e.lower().bound(tail)), results.Float(e.upper().bound(tail)-e.value)
+			m.down, m.up = results.Float(e.value-e.lower().bound(mass)), results.Float(e.upper().bound(mass)-e.value)
 		}
 		return m
 	}

@@ -244,6 +244,9 @@ func TimeLabel(noun string, points []results.Point) string {
 
 // QuantityLabel returns the axis label for a quantity, such as "mean time (rounds)".
 func QuantityLabel(of results.Quantity, points []results.Point) string {
+	if len(points) > 0 && points[0].Tail {
+		return "chance of taking longer"
+	}
 	switch of {
 	case results.Variance:
 		return "variance of the time"
