@@ -20,18 +20,23 @@ func TailTable(points []Point) Table {
 		return func(p Point) Cell { return cellIf(p.Comparison != nil, cell(cmp.Or(p.Comparison, &Comparison{}))) }
 	}
 	const digits = 4
-	rounded := func(n Number) Cell { return NumberCell(n.statistic()).withDigits(digits) }
+	rounded := func(n Number, c *Comparison) Cell {
+		if c.StdErr.Sign() > 0 {
+			return estimateCell(n.statistic(), c.StdErr)
+		}
+		return NumberCell(n.statistic()).withDigits(digits)
+	}
 	t := pointTable(points,
 		setting("trials", of(func(c *Comparison) Cell { return CountCell(c.Trials) })),
-		shown("survival", of(func(c *Comparison) Cell { return rounded(c.Mean) })),
-		shown("ci_low", of(func(c *Comparison) Cell { return rounded(c.Interval.Low) })),
-		shown("ci_high", of(func(c *Comparison) Cell { return rounded(c.Interval.High) })),
-		shown("exact_survival", func(p Point) Cell { return exact(p).withDigits(digits) }),
+		shown("survival", of(func(c *Comparison) Cell { return rounded(c.Mean, c) })),
+		shown("ci_low", of(func(c *Comparison) Cell { return rounded(c.Interval.Low, c) })),
+		shown("ci_high", of(func(c *Comparison) Cell { return rounded(c.Interval.High, c) })),
+		shown("exact_survival", func(p Point) Cell { return exact(p).withDigits(defaultDigits) }),
 		shown("verdict", of(func(c *Comparison) Cell { return TextCell(string(c.Verdict)) })),
 		shown("method", func(p Point) Cell {
 			return cellIf(p.Comparison != nil, TextCell(map[bool]string{true: "splitting", false: "plain"}[p.Crowds != nil]))
 		}),
-		detail("stderr", of(func(c *Comparison) Cell { return rounded(c.StdErr) })),
+		detail("stderr", of(func(c *Comparison) Cell { return rounded(c.StdErr, c) })),
 		detail("warnings", of(func(c *Comparison) Cell { return TextCell(strings.Join(c.Warnings, "; ")) })),
 	)
 	for _, p := range points {

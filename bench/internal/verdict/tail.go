@@ -21,11 +21,13 @@ type chance struct {
 	trials, unfinished uint64
 	value, stdErr      float64
 	method             string
-	// doubt says why there is no interval, and then the two functions are nil.
+	// doubt says why there is no interval, and then the next two are of no use.
 	doubt string
 	// bounds leaves out so much mass on each side. beyond gives the mass that lies past a value, on either side.
 	bounds func(mass float64) (low, high float64)
 	beyond func(value float64) (under, over float64)
+	// ceiling, if not nil, is an upper bound that holds despite the doubt, and fails with at most the given chance.
+	ceiling func(mass float64) float64
 }
 
 func chanceOf(p results.Point) chance {
@@ -35,7 +37,7 @@ func chanceOf(p results.Point) chance {
 		c = split(tally)
 	}
 	if c.trials, c.unfinished = tally.Trials(), tally.Unfinished(); c.unfinished > 0 {
-		c.doubt, c.bounds, c.beyond = "the cap on steps stopped trials before the time, so this is only a lower bound", nil, nil
+		c.doubt, c.ceiling = "the cap on steps stopped trials before the time, so this is only a lower bound", nil
 	}
 	return c
 }
@@ -72,8 +74,15 @@ func counted(tally *sim.Tally) chance {
 func split(tally *sim.Tally) chance {
 	c, estimates := chance{method: "splitting"}, tail.Estimates(tally)
 	var largest float64
+	var reached sim.Tally
 	for _, e := range estimates {
 		largest = max(largest, e.Chance)
+		reached.Add(uint64(math.Ceil(min(e.Chance, 1))), e.Crowds)
+	}
+	// The trials that a crowd begins with are plain ones, so it reaches the time with a chance of at least 1-(1-p)^Places.
+	c.ceiling = func(mass float64) float64 {
+		_, share := counted(&reached).bounds(mass)
+		return -math.Expm1(math.Log1p(-share) / tail.Places)
 	}
 	if largest == 0 {
 		c.doubt = "splitting lost every trial before that time: the chance is 0, or rests on runs that it did not meet"
@@ -150,6 +159,10 @@ func (t chanceTest) decide(cutoff, sureLevel float64) (verdict results.Verdict, 
 		return results.Differs, detectable, pText(p)
 	case t.value == 0 && t.high == 0 && t.unfinished == 0:
 		return results.Agrees, detectable, "" // a single trial that passed would have refuted it
+	case !p.Exists() && t.ceiling != nil && t.ceiling(sureLevel) < t.low:
+		return results.Differs, detectable, fmt.Sprintf("the trials allow at most %.3g", t.ceiling(sureLevel))
+	case !p.Exists() && t.ceiling != nil && t.ceiling(sureLevel) <= t.high && t.low <= 0:
+		return results.Agrees, detectable, ""
 	case !p.Exists():
 		return results.Inconclusive, detectable, t.doubt
 	}
