@@ -53,7 +53,7 @@ func (g *game) At(s model.Settings) (*model.Point, error) {
 	p := &model.Point{
 		Unit: []string{"rounds", "throws", "decisive rounds"}[rules.Measure], Growth: t.growth,
 		ID: fmt.Sprintf("%s n=%d", t.fingerprint, players), Batch: t.fingerprint,
-		Engine: election.Engine, Instance: instance{t.Game, players},
+		Engine: election.Engine, Instance: instance{t.Game, players}, Tails: instance{t.Game, players}.tails(),
 	}
 	if _, readsN := r.values["n"]; readsN {
 		p.Growth = nil // each n has a game of its own
