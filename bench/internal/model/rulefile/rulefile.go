@@ -183,6 +183,9 @@ func (r *rules) At(s model.Settings) (*model.Point, error) {
 	at.adversary, _ = adversaryOf(s) // request has checked it
 	p := &model.Point{Unit: string(request.Measure), Engine: protocols.Engine, Adversary: at.adversary, Instance: at, Network: at}
 	p.Tails = model.Tails{OtherMeasure: request.Measure != network.Steps, Crowds: at.crowds}
+	if at.adversary != "" && !request.AnyGraph {
+		p.Tails.Solve = at.extremeTails
+	}
 	if request.AnyGraph {
 		p.Instance, p.Network, p.Tails.Crowds = varying{at, setupOn}, varying{at, setupOn}, varying{at, setupOn}.crowds
 	}

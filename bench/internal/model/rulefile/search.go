@@ -20,6 +20,7 @@ func (i instance) Search(ctx context.Context, opts search.Options) (found result
 	if err != nil {
 		return found, err
 	}
+	opts.AnyRule = i.adversary != ""
 	run, err := search.Longest(ctx, setup, opts)
 	if err != nil {
 		return found, err

@@ -1,10 +1,13 @@
 package rulefile
 
 import (
+	"context"
 	"math/rand/v2"
 
 	"example.org/settle/bench/internal/model"
 	"example.org/settle/bench/internal/refusal"
+	"example.org/settle/exact"
+	"example.org/settle/results"
 	"example.org/settle/sim/network"
 	"example.org/settle/sim/sampler/protocols"
 )
@@ -40,4 +43,13 @@ func crowdCost(setup network.Setup, inLanes bool) float64 {
 		cost *= n / 2
 	}
 	return cost
+}
+
+// extremeTails returns the largest or smallest P(time > T) that any daemon can get.
+func (i instance) extremeTails(ctx context.Context, times []uint64, opts exact.Options) ([]results.Survivors, error) {
+	setup, err := i.setup()
+	if err != nil {
+		return nil, err
+	}
+	return i.adversary.Survival(ctx, setup, times, opts)
 }

@@ -106,7 +106,7 @@ func (i instance) Solve(ctx context.Context, batch []*model.Point, opts exact.Op
 	if i.base.Tails.Solve != nil {
 		chances, err := i.base.Tails.Solve(ctx, times, opts)
 		for k, chance := range chances {
-			laws[k] = lawOf(chance.Chance, times[k], results.Law{})
+			laws[k] = lawOf(chance.Chance, times[k], results.Law{RelativeError: 1e-9})
 		}
 		return laws, err
 	}
