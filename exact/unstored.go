@@ -158,7 +158,8 @@ func followUnbounded(ctx context.Context, walk *space.Walk, s *onthefly.Solution
 			return results.Trace{}, err
 		}
 	}
-	lap := append(stops[places[walk.State()]:], walk.State())
+	stops = append(stops, walk.State())
+	lap := stops[places[walk.State()]:]
 	free := func(a space.Arc) bool { return along(a) && !gains(a) }
 	return walk.Loop(ctx, along, func() error {
 		for _, stop := range lap {
