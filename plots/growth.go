@@ -71,7 +71,8 @@ func growthChart(t layout.Theme, figure results.Figure) (chart, error) {
 	g.noteMissingFits(&c)
 	c.noteScale("y", figure.YScale, main.Y)
 	c.Names, c.Key = names, main.SortedKey()
-	if slices.ContainsFunc(g.series, growthSeries.isSearched) {
+	switch {
+	case slices.ContainsFunc(g.series, growthSeries.isSearched):
 		c.addNote("The longest run found is a lower bound on the worst case.")
 		if time, isMean := strings.CutPrefix(g.yLabel(), "mean time"); isMean {
 			main.Y.Label = cmp.Or(g.YLabel, "time"+time)
@@ -81,10 +82,10 @@ func growthChart(t layout.Theme, figure results.Figure) (chart, error) {
 				}
 			}
 		}
-	} else if len(names) > 0 && len(c.Key) == 1 && c.Key[0].Label == "simulated" {
+	case len(names) > 0 && len(c.Key) == 1 && c.Key[0].Label == "simulated":
 		c.Key = nil // beside the names, it would read as one more series
 		c.addNote("The values are simulated.")
-	} else if len(names) > 0 && !slices.ContainsFunc(g.series, growthSeries.isSimulated) {
+	case len(names) > 0 && !slices.ContainsFunc(g.series, growthSeries.isSimulated):
 		// Beside the names, an entry for exact values would read as one more series.
 		if figure.YLabel == "" && !hasFormulas(figure) {
 			main.Y.Label = "exact " + main.Y.Label

@@ -18,7 +18,10 @@ type Formula struct {
 }
 
 // The names under which a formula reads the time of a distribution, and the place of that time on the x axis.
-const TimeName, XName = "time", "x"
+const (
+	TimeName = "time"
+	XName    = "x"
+)
 
 // Overlay is a formula drawn over the distributions of some points.
 type Overlay struct {

@@ -300,7 +300,7 @@ func readShown(f *study.Figure, ys, ofs []string) error {
 	if len(ys) == 1 {
 		f.Y, ys = ys[0], nil
 	}
-	f.Shown = append(ys, ofs...)
+	f.Shown = slices.Concat(ys, ofs)
 	return nil
 }
 

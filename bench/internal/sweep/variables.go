@@ -35,6 +35,7 @@ func Bind(ctx context.Context, text string, points []*model.Point, variables []s
 	}
 	slices.Sort(bound.Reads)
 	bound.Text, bound.Reads = text, slices.Compact(bound.Reads)
+	ctx = context.WithoutCancel(ctx) // the figure may be drawn after the study has returned
 	bound.At = func(record results.Point, given map[string]results.Number) (results.Number, error) {
 		// A figure may have put more parameters after the point's own.
 		for byName[record.String()] == nil && len(record.Params) > 0 {
