@@ -60,7 +60,7 @@ func TestStudyMistakesNameTheirLine(t *testing.T) {
 		{"formula = \"n^2\"\nrelation = \"at-most\"", `rows = "n,mean\n2,1.5\n3,many"`, 11, "many"},
 		{`kind = "growth"`, `kind = "pie"`, 15, "pie"},
 		{`kind = "growth"`, `kind = "spacetime"`, 15, "names a model"},
-		{`kind = "growth"`, `kind = "histogram"`, 18, "growth"},
+		{`kind = "growth"`, `kind = "histogram"`, 16, "a formula in its time"},
 		{`x = "n"`, `x = "k"`, 16, `"k"`},
 		{"n=3..5", "n=9", 17, "no point has n=9"},
 		{"n/2", "k/2", 19, `"k"`},
