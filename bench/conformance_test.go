@@ -48,7 +48,7 @@ func conformanceSweeps(t *testing.T, name string) []Sweep {
 		own := s.Params
 		s.Name = start
 		s.Params += fmt.Sprintf(" start=%s daemon=%s measure=%s", start,
-			strings.Join(s.Model.Choices("daemon"), ","), strings.Join(s.Model.Choices("measure"), ","))
+			strings.Join(s.Model.Choices("daemon"), ","), "steps,moves,rounds")
 		sweeps = append(sweeps, s)
 		if len(sweeps) == 1 && slices.Contains(s.Model.Choices("daemon"), "distributed") {
 			s.Name, s.Params = "chance", own+fmt.Sprintf(" start=%s daemon=distributed chance=0.3 measure=steps,rounds", start)

@@ -396,5 +396,8 @@ func (c *chart) noteOmissions(f results.Figure) {
 
 // hasDistribution reports whether a point has trials or an exact distribution to draw.
 func hasDistribution(p results.Point) bool {
+	if !p.Encoding.IsPlain() { // its values are not the whole numbers from 0 that a figure draws
+		return false
+	}
 	return p.Tally != nil && p.Tally.Trials() > 0 && !p.Tail || p.Law != nil && len(p.Law.PMF)+len(p.Law.Survival) > 0
 }

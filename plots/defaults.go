@@ -19,7 +19,11 @@ func Defaults(points []results.Point) (figures []results.Figure) {
 		swept[0], swept[i] = swept[i], swept[0]
 	}
 
-	quantity := "Mean time"
+	if i := slices.Index(swept, results.TimeParam); i > 0 && len(series.Values(points, results.TimeParam)) >= 3 {
+		swept[0], swept[i] = swept[i], swept[0]
+	}
+
+	quantity := "Mean " + series.Measured(points)
 	if len(points) > 0 && points[0].Tail {
 		quantity = "The chance of taking longer than the given time,"
 	}
@@ -49,7 +53,7 @@ func Defaults(points []results.Point) (figures []results.Figure) {
 	}
 	if len(distributed) > 0 {
 		shown := series.Spaced(distributed, distributions)
-		caption := "Distribution of the time." + sampleNote(len(shown), len(points), "points")
+		caption := "Distribution of the " + series.Measured(shown) + "." + sampleNote(len(shown), len(points), "points")
 		figures = append(figures,
 			results.Figure{Name: "distribution", Kind: results.Distribution, Caption: caption, Points: shown})
 	}

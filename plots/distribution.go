@@ -219,7 +219,7 @@ func (d *distribution) addCells(name, panel string, values map[string]float64) {
 
 // newPanel returns an empty panel with the time along x, and along y the chance of its relation to a value.
 func (d *distribution) newPanel(relation string, logY bool) *layout.XYPanel {
-	label := "P(time " + relation + " $t$)"
+	label := "P(" + typeset.Literal(series.Measured(d.Points)) + " " + relation + " $t$)"
 	if d.XFormula != nil {
 		label = "P(" + series.FormulaLabel(*d.XFormula) + " " + relation + " $x$)"
 	}

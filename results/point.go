@@ -56,9 +56,10 @@ type Point struct {
 	// Unit is what the time counts: "rounds" for a game, a ring's measure.
 	Unit string `json:"unit,omitzero"`
 	// Quantity names what is measured, unless that is the time: a cost, or an observed expression.
-	Quantity string `json:"quantity,omitzero"`
-	MaxSteps uint64 `json:"max_steps,omitzero"` // the cap on a trial; 0 means none
-	Seed     uint64 `json:"seed"`
+	Quantity string   `json:"quantity,omitzero"`
+	Encoding Encoding `json:"encoding,omitzero"`  // of the Tally and the PMF, where an expression is observed
+	MaxSteps uint64   `json:"max_steps,omitzero"` // the cap on a trial; 0 means none
+	Seed     uint64   `json:"seed"`
 
 	Tally      *sim.Tally  `json:"tally,omitempty"`      // nil if it was not simulated
 	Law        *Law        `json:"law,omitempty"`        // nil if it was not solved

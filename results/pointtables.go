@@ -23,13 +23,21 @@ func RunTable(points []Point) Table {
 }
 
 // withLongest returns the table of some fields, and of the longest runs if any were looked for.
-func withLongest(points []Point, fields []field[Point]) Table {
+func withLongest(points []Point, fields []field[Point]) (t Table) {
+	defer func() { t.noteObserved(points) }()
 	if !slices.ContainsFunc(points, func(p Point) bool { return p.Search != nil }) {
 		return pointTable(points, fields...)
 	}
-	t := pointTable(points, append(fields, longestField())...)
+	t = pointTable(points, append(fields, longestField())...)
 	t.Notes = append(t.Notes, longestNote)
 	return t
+}
+
+// noteObserved names the expressions that the points observe.
+func (t *Table) noteObserved(points []Point) {
+	for _, p := range points {
+		t.noteIf(p.Encoding != Encoding{}, "The figures are of "+p.Quantity+".")
+	}
 }
 
 // noteSampling adds the notes that explain the points' confidence intervals and lower bounds.

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/binary"
@@ -10,7 +11,9 @@ import (
 type Job struct {
 	// ID names everything that decides the job's trials, except the seed. Jobs with
 	// different IDs are independent, so a pilot needs an ID of its own.
-	ID     string
+	ID string
+	// Stream, if not empty, takes the place of the ID in the keys. Jobs that share it look at the same trials.
+	Stream string
 	Seed   uint64
 	Engine Engine // needed only to store the trials
 	Source Source
@@ -28,11 +31,11 @@ type Engine struct {
 func (j Job) Chunking() Chunking { return Chunking{j.Trials, j.Source.ChunkTrials()} }
 
 // Key returns the key of one chunk: the SHA-256 hash of the seed and the chunk's
-// index, each in eight little-endian bytes, and then the ID.
+// index, each in eight little-endian bytes, and then the ID or the Stream.
 func (j Job) Key(chunk uint64) Key {
 	text := binary.LittleEndian.AppendUint64(nil, j.Seed)
 	text = binary.LittleEndian.AppendUint64(text, chunk)
-	return sha256.Sum256(append(text, j.ID...))
+	return sha256.Sum256(append(text, cmp.Or(j.Stream, j.ID)...))
 }
 
 // Chunking cuts a number of trials into chunks of one size, of which the last may be short.

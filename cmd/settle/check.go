@@ -46,6 +46,7 @@ is at best consistent. Check exits 1 if the claim is refuted, and else 0.`,
 	c.addStart(f)
 	c.addTail(f)
 	f.Float64Var(&claim.Quantile, "quantile", 0, "the formula is about this quantile `Q` of the time, such as 0.99")
+	c.addObserving(f)
 	c.addEffort(f)
 	c.addSolving(f, "1e6")
 	c.addFolder(f, outAbout)

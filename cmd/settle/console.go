@@ -36,6 +36,7 @@ func newConsole(out io.Writer) *console {
 // asFlags turns the names that the library's messages use into those of the command line.
 var asFlags = strings.NewReplacer(
 	"Sweep.From", "--from", "Sweep.Trials", "--trials", "Sweep.MaxSteps", "--max-steps", "Sweep.MaxStates", "--max-states",
+	"Sweep.Observe", "--observe", "Sweep.At", "--at",
 	"Claim.Formula", "--formula", "Claim.Table", "--table", "Claim.Of", "--of",
 	"Runner.Out", "--out", "Runner.Shard", "--shard", "Runner.MaxTime", "--max-time",
 	"Runner.Run", "settle run", "Runner.Solve", "settle exact", "Runner.Search", "settle search",

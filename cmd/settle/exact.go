@@ -24,6 +24,7 @@ func (c *cli) exactCommand() *cobra.Command {
 	command.Flags().Var(count(&horizon, 0, math.MaxInt32), "distribution",
 		"list P(time = t) for t up to this, in place of the figures")
 	c.addStart(command.Flags())
+	c.addObserving(command.Flags())
 	c.addTrends(command)
 	for _, name := range []string{"fit", "least", "greatest"} {
 		command.MarkFlagsMutuallyExclusive("distribution", name)

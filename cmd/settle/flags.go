@@ -89,6 +89,20 @@ func (c *cli) addStart(f *pflag.FlagSet) {
 	c.addUnchecked(f)
 }
 
+func (c *cli) addObserving(f *pflag.FlagSet) {
+	f.Var(parsed(&c.sweep.Observe, "EXPR", "", notBlank), "observe",
+		"measure this in place of the time, such as 'count(privileged)' or a game's players")
+	f.Var(parsed(&c.sweep.At, "TIMES", "", notBlank), "at",
+		"with --observe: after so many steps, such as 5 or 0..20,end (default end)")
+}
+
+func notBlank(text string) (string, error) {
+	if strings.TrimSpace(text) == "" {
+		return "", errors.New("it is empty")
+	}
+	return text, nil
+}
+
 func (c *cli) addUnchecked(f *pflag.FlagSet) {
 	f.BoolVar(&c.sweep.Unchecked, "unchecked", false, "take parameter values that the protocol rules out")
 }

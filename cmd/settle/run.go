@@ -21,6 +21,7 @@ func (c *cli) runCommand() *cobra.Command {
 	}
 	c.addSampling(command.Flags())
 	c.addStart(command.Flags())
+	c.addObserving(command.Flags())
 	c.addTrends(command)
 	c.addTail(command.Flags())
 	c.addSolving(command.Flags(), "2e5")

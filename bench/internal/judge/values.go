@@ -45,7 +45,7 @@ func judgeValues(l *listing.Listing, all []listing.Values, records []results.Poi
 			}
 		}
 		checks, limits = append(checks, more...), append(limits, series...)
-		of := string(v.Of)
+		of := named(v.Of, points)
 		if len(points) > 0 && points[0].Tail != nil {
 			of = tailWords
 		}
@@ -61,6 +61,15 @@ func judgeValues(l *listing.Listing, all []listing.Values, records []results.Poi
 		claim.Finding += " " + firstRuleCaveat
 	}
 	return claim, checks, nil
+}
+
+// named says what a claim is about, as in "mean" for the time and "mean of count(member)" for another quantity.
+func named(of results.Quantity, points []*model.Point) string {
+	if len(points) == 0 || points[0].Quantity == "" ||
+		slices.ContainsFunc(points, func(p *model.Point) bool { return p.Quantity != points[0].Quantity }) {
+		return string(of)
+	}
+	return string(of) + " of " + points[0].Quantity
 }
 
 // check returns the check of each point and, for an asymptote or an order, the finding of each series.
@@ -125,7 +134,7 @@ func judgePairs(l *listing.Listing, c listing.Claim, records []results.Point) (r
 	if c.Rival != nil {
 		other = "of " + strings.TrimSpace(study.Title(*c.Rival))
 	}
-	claim := recordOf(fmt.Sprintf("The %s %s that %s.", of, relationWords[relation], other), rows, checks)
+	claim := recordOf(fmt.Sprintf("The %s %s that %s.", named(of, l.Points(tasks)), relationWords[relation], other), rows, checks)
 	if firesFirstRule(l, of, tasks, records) {
 		claim.Finding += " " + firstRuleCaveat
 	}

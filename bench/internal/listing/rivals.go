@@ -22,7 +22,7 @@ func (l *Listing) rivalPairs(ctx context.Context, c study.Claim, points []*model
 	}
 	theirs := c.Sweep
 	theirs.Model = c.Rival.Model
-	m := study.Definition(theirs.Model)
+	m, _ := study.Asked(theirs)
 	names := m.Describe().Names()
 	var ruledOut []error
 	for _, p := range points {

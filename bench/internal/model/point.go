@@ -71,6 +71,12 @@ type Point struct {
 	Tails   Tails
 	// Tail is nil unless the point's quantity is P(time > T).
 	Tail Tail
+	// Observe is nil for a point that has no state to look at.
+	Observe func(expression string) (Observation, error)
+	// Encoding is nil unless the point is of an [Observed] model.
+	Encoding func() (results.Encoding, error)
+	// Shared, if not nil, gives uncapped trials that the points of one Batch can play together, given the same keys.
+	Shared func() (sim.Source, error)
 }
 
 // At returns a model's point with the given settings.
@@ -122,7 +128,11 @@ func (p *Point) String() string {
 
 // Record returns the point with no results yet.
 func (p *Point) Record() results.Point {
-	return results.Point{Model: p.Name(), Params: p.Params, Unit: p.Unit, Quantity: p.Quantity, Tail: p.Tail != nil}
+	record := results.Point{Model: p.Name(), Params: p.Params, Unit: p.Unit, Quantity: p.Quantity, Tail: p.Tail != nil}
+	if p.Encoding != nil {
+		record.Encoding, _ = p.Encoding() // Bind reports the error
+	}
+	return record
 }
 
 // Size is the number of processes or players, or 1 where the model has no n.

@@ -24,7 +24,7 @@ type Timed struct {
 	Base Model
 	// Quantity names what is measured. It becomes part of each point's ID.
 	Quantity string
-	// AllowsEnd lets the time be [End].
+	// AllowsEnd lets the time be [End], which is then the default.
 	AllowsEnd bool
 	// Adapt gives a point the Instance and Unit of the quantity. The point has its time in its parameters and ID
 	// already, and shares its Batch with those that differ in the time alone. base is the same point of Base.
@@ -49,9 +49,10 @@ func (m *Timed) At(s Settings) (*Point, error) {
 	}
 	number, t, param := s.Numbers[name], Time{End: s.Words[name] == End}, results.Param{Name: name, Value: End}
 	switch {
-	case t.End:
+	case t.End, number == nil && m.AllowsEnd:
+		t.End = true
 	case number == nil:
-		return nil, fmt.Errorf("%s needs a time; give Sweep.At", m.Quantity)
+		return nil, fmt.Errorf("%s needs a time", m.Quantity)
 	default:
 		steps, err := WholeNumber(name, number, 0, min(1e18, math.MaxInt))
 		if err != nil {

@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,8 +11,10 @@ import (
 
 	"example.org/settle/bench/internal/folder"
 	"example.org/settle/bench/internal/listing"
+	"example.org/settle/bench/internal/model"
 	"example.org/settle/bench/internal/refusal"
 	"example.org/settle/bench/internal/solve"
+	"example.org/settle/bench/internal/study"
 	"example.org/settle/bench/internal/work"
 	"example.org/settle/results"
 	"example.org/settle/results/store"
@@ -115,8 +118,13 @@ func Stored(f *folder.Folder, stored *store.Plan, tasks []listing.Task, solution
 
 func jobsOf(loads []Load, seed uint64, engine func(Load) sim.Engine) *Plan {
 	plan, jobOf := new(Plan), map[sim.Job]int{}
+	// The latest time of a curve goes first, since its trials pass through the earlier ones.
+	slices.SortStableFunc(loads, func(a, b Load) int { return cmp.Compare(b.sharedUntil(), a.sharedUntil()) })
 	for _, l := range loads {
 		job := sim.Job{ID: l.JobID(l.Sizing.purpose(), l.Sizing.MaxSteps), Seed: seed, Engine: engine(l), Trials: l.Sizing.Trials}
+		if l.sharedUntil() > 0 {
+			job.ID, job.Stream = l.JobID("curve", 0), "curve "+l.Batch
+		}
 		i, found := jobOf[job]
 		if !found {
 			i, jobOf[job] = len(plan.Jobs), len(plan.Jobs)
@@ -129,6 +137,29 @@ func jobsOf(loads []Load, seed uint64, engine func(Load) sim.Engine) *Plan {
 	return plan
 }
 
+// sharedUntil returns the time of a load that looks at the same trials as its other times do, and else 0. Only a
+// sweep's loads do so, and only without trends. Fits, and the tests of orders and limits, need independent points.
+func (l *Load) sharedUntil() uint64 {
+	if l.Shared == nil || l.Simulate != listing.Always || l.Sweep.Trends != (study.Trends{}) {
+		return 0
+	}
+	if time := model.TimeOf(l.Point).Steps; l.Sizing.MaxSteps == 0 || time <= l.Sizing.MaxSteps {
+		return time
+	}
+	return 0
+}
+
+// trials returns the source of a load that has its size.
+func (l *Load) trials() (sim.Source, error) {
+	switch {
+	case l.sharedUntil() > 0:
+		return l.Shared()
+	case l.compiled != nil:
+		return l.compiled, nil
+	}
+	return l.source(l.Sizing)
+}
+
 // lazySource compiles a load's trials when a worker needs them, unless they are at hand.
 // So stored points cost nothing, and a long sweep holds few compiled models.
 type lazySource struct{ load *Load }
@@ -136,10 +167,7 @@ type lazySource struct{ load *Load }
 func (s lazySource) ChunkTrials() uint64 { return max(1, s.load.Sizing.ChunkTrials) }
 
 func (s lazySource) NewSampler() sim.Sampler {
-	if s.load.compiled != nil {
-		return s.load.compiled.NewSampler()
-	}
-	source, err := s.load.source(s.load.Sizing)
+	source, err := s.load.trials()
 	if err != nil {
 		return failedSampler{refusal.Mark(err)}
 	}

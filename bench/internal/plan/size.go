@@ -88,7 +88,7 @@ func (l *Load) capped(steps float64) float64 {
 // knownSteps returns the mean length of a trial where theory gives it, and else a lower bound or 0.
 func (l *Load) knownSteps(ctx context.Context) (steps float64, sure bool) {
 	switch {
-	case l.hasFiniteMean() && !l.Traits.OtherMeasure && l.Quantity == "": // the mean of another quantity says nothing of the steps
+	case l.hasFiniteMean() && !l.Traits.OtherMeasure:
 		steps, sure = max(1, l.Law.Mean.Float64()), true
 	case l.Traits.RoughSteps != nil:
 		steps, sure = l.Traits.RoughSteps(ctx)

@@ -123,6 +123,10 @@ func ValidateClaim(c Claim) error {
 		return c.Place.Wrap("quantile", refusal.Errorf("a quantile goes with a formula that it equals or is bounded by, and with no other quantity"))
 	case c.Sweep.Tail != "" && (c.Formula+c.Table == "" || cmp.Or(c.Of, results.Mean) != results.Mean):
 		return c.Place.Wrap("tail", refusal.Errorf("a claim about a tail needs a formula or a table, and no other quantity"))
+	case c.Sweep.Observe != "" && (len(kinds) == 0 || c.Property != "" || c.Quantile != 0 ||
+		c.Of == results.MaxMean || c.Of == results.WorstCase):
+		return c.Place.Wrap("", refusal.Errorf("a claim about an observed expression needs a formula, a table, an order or than, "+
+			"and is of its mean or its variance"))
 	case c.Along != "" && c.Relation != Asymptotic && c.Order == "":
 		return c.Place.Wrap("along", refusal.Errorf("along names the parameter that grows, so it needs an asymptotic claim or an order"))
 	}

@@ -3,6 +3,7 @@ package study
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"example.org/settle/bench/internal/graphs"
 	"example.org/settle/bench/internal/model"
@@ -36,6 +37,12 @@ type Sweep struct {
 	// Tail, such as "10,50..100:10", asks for P(time > T) at each of these times, in place of the time itself.
 	// Each T is a point of its own, with the parameter "time".
 	Tail string `json:"tail,omitzero"`
+
+	// Observe, in place of the time, measures an expression over a protocol's whole network or a game's players.
+	Observe string `json:"observe,omitzero"`
+	// At lists the numbers of steps after which it is observed, as Params would: "0..20,end". They become the
+	// parameter "time". By default it is observed at the end.
+	At string `json:"at,omitzero"`
 
 	// Trials is the number of trials a point. By default it is a million, or fewer,
 	// down to 1000, so that a point takes about 1e9 steps.
@@ -76,6 +83,12 @@ func ValidateSweep(s Sweep) error {
 	case s.Trials > MaxTrials || s.MaxSteps > MaxSteps || s.MaxStates > MaxStates:
 		return refusal.Errorf("the limits are %.0e trials, %.0e steps and %.0e states",
 			float64(MaxTrials), float64(MaxSteps), float64(MaxStates))
+	case s.At != "" && strings.TrimSpace(s.Observe) == "":
+		return refusal.Errorf("Sweep.At gives the times of an expression, so it needs Sweep.Observe")
+	case s.Observe != "" && s.Tail != "":
+		return refusal.Errorf("give either Sweep.Observe or Sweep.Tail")
+	case s.Observe != "" && s.Search:
+		return refusal.Errorf("a search looks for a long run, so it cannot observe an expression")
 	case s.Effort > MaxEffort:
 		return refusal.Errorf("the limit on a search's effort is %.0e", float64(MaxEffort))
 	case s.NoExact && s.NoSimulation && !s.Search:
@@ -95,6 +108,12 @@ func Settings(s Sweep) model.Settings {
 func Asked(s Sweep) (m model.Model, params string) {
 	if s.Tail != "" {
 		return survival.Of(s.Model.definition), s.Params + " " + results.TimeParam + "=" + s.Tail
+	}
+	if s.Observe != "" {
+		if params = s.Params; s.At != "" {
+			params += " " + results.TimeParam + "=" + s.At
+		}
+		return model.Observed(s.Model.definition, s.Observe), params
 	}
 	return s.Model.definition, s.Params
 }

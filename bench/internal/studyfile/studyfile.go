@@ -127,6 +127,8 @@ type pointKeys struct {
 	From      string       `toml:"from"`
 	Unchecked bool         `toml:"unchecked"`
 	Tail      *input.Value `toml:"tail"`
+	Observe   string       `toml:"observe"`
+	At        *input.Value `toml:"at"`
 }
 
 type studyReader struct {
@@ -147,9 +149,13 @@ func (r *studyReader) points(entry *input.Value, keys pointKeys, e effort) (s st
 	s = r.defaults
 	s.Params, s.From, s.Unchecked, s.Place = keys.Params, keys.From, keys.Unchecked, study.Place{Table: entry}
 	if keys.Tail != nil {
-		s.Tail = keys.Tail.Text
-		for _, item := range keys.Tail.Items {
-			s.Tail = strings.TrimPrefix(s.Tail+","+item.Text, ",")
+		if s.Tail, err = joinValues(keys.Tail); err != nil {
+			return s, err
+		}
+	}
+	if s.Observe = keys.Observe; keys.At != nil {
+		if s.At, err = joinValues(keys.At); err != nil {
+			return s, err
 		}
 	}
 	if keys.Model == "" {
@@ -174,6 +180,19 @@ func (r *studyReader) model(name string) (*study.Model, error) {
 		r.models[name] = study.Beside(m, r.folder)
 	}
 	return r.models[name], nil
+}
+
+// joinValues spells a value, or a list of them, as the command line would.
+func joinValues(v *input.Value) (string, error) {
+	var texts []string
+	for _, item := range v.Each() {
+		text, err := item.Scalar()
+		if err != nil {
+			return "", err
+		}
+		texts = append(texts, text)
+	}
+	return strings.Join(texts, ","), nil
 }
 
 func (r *studyReader) sweep(entry *input.Value) error {

@@ -100,11 +100,13 @@ func (c Claim) evidence(claimed results.Number) results.Check {
 	case point.Tally == nil || point.Tally.Trials() == 0:
 		check.Note = "neither solved nor simulated"
 	default:
-		summary := summarize(point.Tally, results.Number{})
+		point.Law = nil
+		summary := summarize(point)
+		decode(summary, point.Encoding)
 		check.Method, check.Trials = bySimulation, summary.Trials
 		check.Mean, check.StdErr, check.LowerBound = summary.Mean, summary.StdErr, summary.Unfinished > 0
 		if !c.isMean() && summary.Unfinished == 0 && summary.Trials > 1 {
-			check.Value = results.Float(estimateMean(&point.Tally.Finished).variance())
+			check.Value = results.Float(axisOf(point, c.Of).value(estimateMean(&point.Tally.Finished).variance()))
 		}
 	}
 	return check
@@ -149,7 +151,10 @@ func (c Claim) sampleTest(value, margin results.Number) *sampleTest {
 	if c.StdErr.Exists() {
 		claimedError = min(c.StdErr.Float64(), vast)
 	}
-	return newSampleTest(c.Point.Tally, c.Of, low, high, claimedError)
+	a := axisOf(c.Point, c.Of)
+	t := newSampleTest(c.Point.Tally, c.Of, a.index(low), a.index(high), claimedError/a.unit())
+	t.axis = a
+	return t
 }
 
 // vast is past anything that trials can show, and leaves room for arithmetic.

@@ -87,7 +87,7 @@ func (c Claim) exactOrder(value, margin results.Number) int {
 		return exact.Cmp(value)
 	}
 	tolerance := new(big.Float).Mul(exact.Big(), big.NewFloat(c.exactError()))
-	tolerance.Add(tolerance, margin.Big())
+	tolerance.Add(tolerance.Abs(tolerance), margin.Big())
 	gap := new(big.Float).Sub(exact.Big(), value.Big())
 	if new(big.Float).Abs(gap).Cmp(tolerance) <= 0 {
 		return 0

@@ -26,12 +26,19 @@ func Compare(points []results.Point, level float64) {
 		if point.Tally == nil || point.Tail {
 			continue
 		}
-		c := summarize(point.Tally, results.Variance.Of(point.Law))
+		point.Law = indexedLaw(point)
+		c := summarize(point)
+		defer decode(c, point.Encoding)
 		points[i].Comparison = c
 		if point.Law == nil || !point.Law.Mean.Exists() || c.Trials == 0 {
 			continue
 		}
-		tests = append(tests, newLawTest(c, point.Tally, point.Law))
+		test := newLawTest(c, point.Tally, point.Law)
+		if share, mean := test.detectable, point.Law.Mean.Float64(); share != nil && point.Encoding.Floor < 0 && c.StdErr.Sign() > 0 {
+			size := axisOf(point, results.Mean).size(mean, point.Law.Variance.Float64())
+			test.detectable = func(level float64) float64 { return share(level) * mean / size }
+		}
+		tests = append(tests, test)
 		for _, p := range []results.Number{c.MeanP, c.DistributionP} {
 			if p.Exists() {
 				pValues = append(pValues, p.Float64())
@@ -106,7 +113,7 @@ func (t *lawTest) testConstant(tally *sim.Tally, time float64) {
 		return
 	}
 	for _, seen := range []uint64{tally.Finished.Min(), tally.Finished.Max()} {
-		if float64(seen) != time {
+		if math.Abs(float64(seen)-time) > 1e-12*time {
 			t.impossible = fmt.Sprintf("a trial took %d, and the exact law allows only %.0f", seen, time)
 			return
 		}

@@ -23,12 +23,12 @@ type figureTest struct {
 
 func (c Claim) figureTest(value, margin results.Number) figureTest {
 	exact := c.Of.Of(c.Point.Law)
-	size := quotient(exact, c.StdErr)
+	size := math.Abs(quotient(exact, c.StdErr))
 	return figureTest{
 		relation: c.Relation, exact: exact,
 		gap:   quotient(difference(exact, value), c.StdErr),
 		slack: quotient(margin, c.StdErr) + size*c.exactError(),
-		size:  max(size, quotient(value, c.StdErr)),
+		size:  max(size, math.Abs(quotient(value, c.StdErr))),
 	}
 }
 

@@ -65,7 +65,7 @@ func (c Claim) measure(mass float64) measurement {
 	case byLaw:
 		m := measurement{value: c.Of.Of(c.Point.Law), down: results.Float(0)}
 		if m.value.IsFinite() {
-			m.down = results.BigFloat(new(big.Float).Mul(m.value.Big(), big.NewFloat(c.exactError())))
+			m.down = results.BigFloat(new(big.Float).Mul(new(big.Float).Abs(m.value.Big()), big.NewFloat(c.exactError())))
 		}
 		if m.up = m.down; c.isMean() {
 			m.fraction, _ = new(big.Rat).SetString(c.Point.Law.Fraction)
@@ -89,9 +89,10 @@ func (c Claim) measure(mass float64) measurement {
 		case !showsSpread(times, c.Of):
 			m.note = "too few trials to judge " + withoutLawNote(times, c.Of)
 		default:
-			e := estimateOf(c.Of, times)
-			m.value = results.Float(e.value)
-			m.down, m.up = results.Float(e.value-e.lower().bound(mass)), results.Float(e.upper().bound(mass)-e.value)
+			e, a := estimateOf(c.Of, times), axisOf(c.Point, c.Of)
+			m.value = results.Float(a.value(e.value))
+			m.down = results.Float(a.unit() * (e.value - e.lower().bound(mass)))
+			m.up = results.Float(a.unit() * (e.upper().bound(mass) - e.value))
 		}
 		return m
 	}

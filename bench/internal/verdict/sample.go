@@ -11,6 +11,7 @@ import (
 // sampleTest tests whether the mean or variance lies between low and high, from the trials alone.
 type sampleTest struct {
 	tally     *sim.Tally
+	axis      axis // of the tally, and of all the numbers here
 	estimate  estimate
 	low, high float64 // either may be infinite
 
@@ -75,7 +76,7 @@ func (t *sampleTest) detectable(level float64) float64 {
 		return 0 // a single trial above 0 would have refuted a claim of 0
 	}
 	low, high := t.bounds(level)
-	return max(high-value, value-low) / max(value, t.low)
+	return max(high-value, value-low) / t.axis.size(max(value, t.low), t.estimate.second)
 }
 
 // decide lets a bound agree only if the whole interval clears it.
@@ -99,7 +100,8 @@ func (t *sampleTest) decide(cutoff, sureLevel float64) (verdict results.Verdict,
 		return results.Differs, detectable, pText(t.p)
 	case low >= t.low && high <= t.high:
 	case t.isBound():
-		return results.Inconclusive, detectable, fmt.Sprintf("the trials allow %.6g to %.6g, on both sides of the bound", low, high)
+		return results.Inconclusive, detectable, fmt.Sprintf("the trials allow %.6g to %.6g, on both sides of the bound",
+			t.axis.value(low), t.axis.value(high))
 	case detectable.Float64() > coarsest && t.estimate.claimedError > t.estimate.stdErr():
 		return results.Inconclusive, detectable, vagueNote
 	case detectable.Float64() > coarsest:
@@ -110,12 +112,12 @@ func (t *sampleTest) decide(cutoff, sureLevel float64) (verdict results.Verdict,
 
 // tolerance is absent if the claimed value is 0 or infinite.
 func (t *sampleTest) tolerance(claimed results.Number, level float64) results.Number {
-	if !claimed.IsFinite() || claimed.Sign() <= 0 {
+	if !claimed.IsFinite() || claimed.Sign() == 0 {
 		return results.Number{}
 	}
 	low, high := t.bounds(level)
 	value := claimed.Float64()
-	return results.Float(max(high-value, value-low) / value)
+	return results.Float(max(t.axis.value(high)-value, value-t.axis.value(low)) / math.Abs(value))
 }
 
 // estimateOf estimates the variance of the times if that is asked for, and else their mean.

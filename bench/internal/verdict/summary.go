@@ -17,8 +17,9 @@ const (
 	intervalTail = (1 - Confidence) / 2
 )
 
-// summarize returns the mean of a tally, its interval and the quantiles. The exact variance may be absent.
-func summarize(tally *sim.Tally, variance results.Number) *results.Comparison {
+// summarize returns the mean of a tally, its interval and the quantiles. The point may have no law.
+func summarize(point results.Point) *results.Comparison {
+	tally, variance := point.Tally, results.Variance.Of(point.Law)
 	c := &results.Comparison{
 		Trials:     tally.Trials(),
 		Unfinished: tally.Unfinished(),
@@ -55,13 +56,15 @@ func summarize(tally *sim.Tally, variance results.Number) *results.Comparison {
 	if speaks {
 		c.Interval.Low, c.Interval.High = results.Float(low), results.Float(high)
 	} else if !variance.Exists() {
-		c.Warnings = []string{noIntervalNote(times)}
+		c.Warnings = []string{noIntervalNote(point, times)}
 	}
 	return c
 }
 
-func noIntervalNote(times *sim.Histogram) string {
-	if times.Count() >= plenty {
+func noIntervalNote(point results.Point, times *sim.Histogram) string {
+	if times.Count() >= plenty && point.Quantity != "" {
+		return noSpreadNote(point, times)
+	} else if times.Count() >= plenty {
 		return fmt.Sprintf("every trial took %d, so there is no spread to make an interval from", times.Max())
 	}
 	return "too few trials for an interval " + withoutLawNote(times, results.Mean)

@@ -18,14 +18,18 @@ import (
 //
 // Other measures change only the first term. The absolute errors obey the same recurrence, plus each level's own rounding.
 type Moments struct {
-	rules    janken.Rules
-	binomial [2]grid[wide.Float] // binomial[k-1] is B_k
-	errors   [2]grid[wide.Float] // likewise
-	never    grid[wide.Float]    // the chance of reaching a number of players who always draw
-	mayStick bool                // there is such a number
-	decisive grid[[2]int32]      // the fewest and the most decisive rounds, where those are measured
-	matrix   []band              // the rounds, kept for Distributions
+	rules      janken.Rules
+	binomial   [2]grid[wide.Float] // binomial[k-1] is B_k
+	errors     [2]grid[wide.Float] // likewise
+	never      grid[wide.Float]    // the chance of reaching a number of players who always draw
+	mayStick   bool                // there is such a number
+	decisive   grid[[2]int32]      // the fewest and the most decisive rounds, where those are measured
+	matrix     []band              // the rounds, kept for Distributions
+	roundError float64
 }
+
+// RoundError bounds the relative error of each chance that Round yields, before that is rounded to a float64.
+func (m *Moments) RoundError() float64 { return m.roundError }
 
 // grid holds a value for each state, at [seats-1][players]. That of a state that has ended stays zero.
 type grid[T any] [][]T
@@ -75,7 +79,7 @@ func (o *Outcomes) Moments(ctx context.Context, players, keep int) (*Moments, er
 		for s := 1; s <= min(seats, n-1); s++ {
 			m.solve(janken.State{Players: n, Seats: s}, r)
 		}
-		if n <= keep {
+		if m.roundError = max(m.roundError, r.errorBound); n <= keep {
 			m.matrix = append(m.matrix, newBand(r, m.rules.Measure))
 		}
 	}

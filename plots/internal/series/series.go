@@ -234,8 +234,20 @@ func ParamLabel(name string) string {
 	return typeset.Literal(name)
 }
 
-// TimeLabel names the time with its unit, if the points share one.
+// Measured names what the points measure, in plain text: "time", a cost, or an observed expression.
+func Measured(points []results.Point) string {
+	names := Distinct(points, func(p results.Point) string { return cmp.Or(p.Quantity, "time") })
+	if len(names) != 1 {
+		return "value"
+	}
+	return names[0]
+}
+
+// TimeLabel names the time with its unit, if the points share one. Another quantity takes the place of the word.
 func TimeLabel(noun string, points []results.Point) string {
+	if name := Measured(points); name != "time" && len(points) > 0 {
+		return strings.Replace(noun, "time", typeset.Literal(name), 1)
+	}
 	if units := Distinct(points, func(p results.Point) string { return p.Unit }); len(units) == 1 && units[0] != "" {
 		return noun + " (" + typeset.Literal(units[0]) + ")"
 	}
@@ -249,6 +261,9 @@ func QuantityLabel(of results.Quantity, points []results.Point) string {
 	}
 	switch of {
 	case results.Variance:
+		if name := Measured(points); name != "time" && len(points) > 0 {
+			return "variance of " + typeset.Literal(name)
+		}
 		return "variance of the time"
 	case results.MaxMean:
 		return TimeLabel("largest mean time", points)

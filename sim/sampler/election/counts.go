@@ -13,6 +13,7 @@ type byCounts struct {
 	game    *janken.Game
 	players int
 	limit   uint64
+	reading
 }
 
 func (byCounts) ChunkTrials() uint64 { return 1 << 12 }
@@ -38,13 +39,10 @@ func (s countSampler) Sample(ctx context.Context, key sim.Key, trials uint64, in
 				return err
 			}
 		}
-		switch {
-		case state.Ended():
-			into.Add(state.Cost, 1)
-		case stuck:
-			into.AddDeadlocked(state.Cost, 1)
-		default:
-			into.AddCapped(state.Cost, 1)
+		if state.Ended() {
+			into.Add(s.ended(state), 1)
+		} else {
+			s.addStopped(state, stuck, into)
 		}
 	}
 	return nil

@@ -39,7 +39,7 @@ func New(game *janken.Game, players int, maxSteps uint64) (sim.Source, error) {
 		return nil, fmt.Errorf("n=%d cannot be simulated: an election takes 1 to %d players", players, math.MaxInt32)
 	}
 	if ByCounts(game, players) {
-		return byCounts{game, players, sampling.StepLimit(maxSteps)}, nil
+		return byCounts{game, players, sampling.StepLimit(maxSteps), reading{}}, nil
 	}
 	e := &election{round: compileRound(game, players), players: players, limit: sampling.StepLimit(maxSteps)}
 	if err := sampling.CheckSize(e.round.layout, 0); err != nil {
@@ -87,13 +87,14 @@ type election struct {
 	players     int
 	limit       uint64
 	chunkTrials uint64
+	reading
 }
 
 func (e *election) ChunkTrials() uint64 { return e.chunkTrials }
 
 func (e *election) NewSampler() sim.Sampler {
 	machine := lanes.NewMachine(e.round.layout, sampling.InstructionSet)
-	if !countsRounds(e.round.game) {
+	if !countsRounds(e.round.game) || e.value != nil {
 		return &stateSampler{election: e, machine: machine, waiting: make([][]janken.State, e.players+1)}
 	}
 	return &electionSampler{election: e, machine: machine, waiting: make([][]uint64, e.players+1)}

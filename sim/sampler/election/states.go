@@ -51,7 +51,7 @@ func (s *stateSampler) Sample(ctx context.Context, key sim.Key, trials uint64, i
 // file puts a trial in the queue for its number of players, unless it has ended.
 func (s *stateSampler) file(state janken.State) {
 	if state.Ended() {
-		s.times = append(s.times, state.Cost)
+		s.times = append(s.times, s.ended(state))
 	} else {
 		s.waiting[state.Players] = append(s.waiting[state.Players], state)
 	}
@@ -96,7 +96,7 @@ func (s *stateSampler) assign(draws uint64, stay int, into *sim.Tally) {
 	for ; len(s.queue) > 0; s.queue = s.queue[1:] {
 		first := &s.queue[0]
 		if room := s.limit - first.Rounds; draws >= room {
-			into.AddCapped(first.AfterDraws(room, measure).Cost, 1)
+			s.addStopped(first.AfterDraws(room, measure), false, into)
 			draws -= room
 			continue
 		}

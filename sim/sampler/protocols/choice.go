@@ -111,6 +111,7 @@ func withEffective(s *network.System) (*network.System, network.NodeID) {
 func hasIdleSteps(setup network.Setup) bool {
 	s := setup.System
 	return setup.Daemon == network.Central && setup.Measure != network.Rounds && !idleStepsCost(setup) &&
+		s.Observed == nil &&
 		slices.ContainsFunc(s.Rules, func(rule network.Rule) bool {
 			return len(rule.Writes) == 0 && s.Nodes[rule.Guard].Hi > 0
 		})

@@ -55,7 +55,7 @@ func compileGraphBy(style firingStyle, setup network.Setup, maxSteps uint64) *pr
 	}
 	r := &protocolSource{batchLayout: b, newMethod: func() method { return p }, starter: b.compileStarter(p.needs()),
 		stepCost: p.cost(), oneAtATime: oneAtATime(setup, maxSteps), trialSteps: 32}
-	if b.unfit || sampling.CheckSize(b.layout, 0) != nil {
+	if r.gauge = b.compileGauge(true); b.unfit || sampling.CheckSize(b.layout, 0) != nil {
 		return nil
 	}
 	r.refillCost = r.starter.cost() + tallyCost

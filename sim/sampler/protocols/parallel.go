@@ -70,7 +70,7 @@ func (b *batchLayout) compileParallel() *parallelMethod {
 	}
 	p.decide = c.Compile()
 
-	if drawn != lanes.True {
+	if drawn != lanes.True || s.Observed != nil { // a trial that has stopped must then keep its state
 		g = b.gatesAtRow()
 		for i, column := range p.to {
 			g.c.StoreRow(column, g.c.If(g.c.Load(b.stepping), g.at(p.from[i], 0), g.at(column, 0)))

@@ -37,6 +37,7 @@ type method interface {
 // protocolSource is a compiled setup. Costs are in the units of [lanes.Program.Cost].
 type protocolSource struct {
 	*batchLayout
+	gauge                *gauge // nil unless an expression is observed
 	starter              *starter
 	newMethod            func() method   // one that keeps the rings in the columns
 	columns              *columnPrograms // nil unless there is one mover
@@ -104,7 +105,8 @@ func compileSetup(
 		s := b.newSingleMove().compileColumns()
 		r.useColumns(s)
 		r.stepCost = s.stepCost
-		if shape := s.ringShape(); shape != nil && b.Daemon == network.Central && b.Measure != network.Rounds {
+		if shape := s.ringShape(); shape != nil && b.Daemon == network.Central && b.Measure != network.Rounds &&
+			b.System.Observed == nil {
 			if r.listLanes = mostLanesForLists(s, shape); r.listLanes > 0 {
 				r.listed = s.compileLists(shape)
 			}
@@ -122,6 +124,7 @@ func compileSetup(
 	if needsCheck && b.oneMover() && !b.layout.Overfull() {
 		r.recompileWithCheck(newBatchLayout(setup, maxSteps))
 	}
+	r.gauge = r.compileGauge(false)
 	var listBytes int64
 	if r.listed != nil {
 		listBytes = r.listed.shape.Bytes()

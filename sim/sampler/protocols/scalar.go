@@ -42,42 +42,54 @@ type scalarSampler struct {
 func (s *scalarSampler) Sample(ctx context.Context, key sim.Key, trials uint64, into *sim.Tally) error {
 	random := rand.New(rand.NewChaCha8(key))
 	for range trials {
-		setup, err := s.setupOf(random)
-		if err != nil {
-			return err
+		t, err := s.begin(ctx, random)
+		if err == nil {
+			err = playUntil(ctx, t, s.limit, random)
 		}
-		if s.stepper == nil || s.stepper.System != setup.System {
-			s.stepper = stepper.New(setup)
-		}
-		trial, err := s.stepper.Begin(ctx, random)
-		if err != nil {
+		switch {
+		case err != nil:
 			return err
-		}
-		if err := playOut(ctx, trial, s.limit, random, into); err != nil {
-			return err
+		case s.stepper.System.Observed == nil:
+			tallyTime(t, into)
+		case t.Legitimate() || t.Deadlocked():
+			into.Add(s.value(t), 1)
+		default:
+			into.AddCapped(0, 1)
 		}
 	}
 	return nil
 }
 
-// playOut plays a trial until it is legitimate, deadlocked or at the cap, and tallies it.
-func playOut(ctx context.Context, t *stepper.Trial, limit uint64, random *rand.Rand, into *sim.Tally) error {
-	for {
-		switch {
-		case ctx.Err() != nil:
-			return ctx.Err()
-		case t.Legitimate():
-			into.Add(t.Time, 1)
-		case t.Deadlocked():
-			into.AddDeadlocked(t.Time, 1)
-		case t.Steps >= limit:
-			into.AddCapped(t.Time, 1)
-		default:
-			if err := t.Step(t.Choose(random)); err != nil {
-				return err
-			}
-			continue
+// begin draws a trial's setup and its start.
+func (s *scalarSampler) begin(ctx context.Context, random *rand.Rand) (*stepper.Trial, error) {
+	setup, err := s.setupOf(random)
+	if err != nil {
+		return nil, err
+	}
+	if s.stepper == nil || s.stepper.System != setup.System {
+		s.stepper = stepper.New(setup)
+	}
+	return s.stepper.Begin(ctx, random)
+}
+
+// playUntil plays a trial until it is legitimate, deadlocked or has taken so many steps.
+func playUntil(ctx context.Context, t *stepper.Trial, limit uint64, random *rand.Rand) error {
+	for ctx.Err() == nil && !t.Legitimate() && !t.Deadlocked() && t.Steps < limit {
+		if err := t.Step(t.Choose(random)); err != nil {
+			return err
 		}
-		return nil
+	}
+	return ctx.Err()
+}
+
+// tallyTime tallies a trial that has stopped.
+func tallyTime(t *stepper.Trial, into *sim.Tally) {
+	switch {
+	case t.Legitimate():
+		into.Add(t.Time, 1)
+	case t.Deadlocked():
+		into.AddDeadlocked(t.Time, 1)
+	default:
+		into.AddCapped(t.Time, 1)
 	}
 }

@@ -24,7 +24,7 @@ type stop struct{ part, run int32 }
 // nobody is privileged, so that no trial can pass through it.
 func canSweep(setup network.Setup) bool {
 	s := setup.System
-	if setup.Daemon != network.RoundRobin || setup.Measure == network.Rounds || writesOthers(s) ||
+	if setup.Daemon != network.RoundRobin || setup.Measure == network.Rounds || writesOthers(s) || s.Observed != nil ||
 		!s.ConservesInvariant() || !slices.Equal(s.Terms(s.Legitimate), []network.NodeID{s.Privileged}) {
 		return false
 	}

@@ -135,6 +135,10 @@ func (c *chunk) tallyStopped() {
 	m := c.machine
 	stopped := c.busy.AndNot(m.At(c.running))
 	c.busy = *m.At(c.running)
+	if c.gauge != nil {
+		c.tallyLastValues(&stopped)
+		return
+	}
 	settled, unfinished := stopped.And(m.At(c.settled)), stopped.AndNot(m.At(c.settled))
 	c.finished.Add(c.take(&settled), c.into)
 	if unfinished.Empty() {

@@ -59,6 +59,7 @@ func (g *game) At(s model.Settings) (*model.Point, error) {
 		p.Growth = nil // each n has a game of its own
 	}
 	g.name(p, r, s.Words, numbers)
+	p.Observe = func(text string) (model.Observation, error) { return instance{t.Game, players}.observe(text, p.Values) }
 	if name := slices.IndexFunc(g.about.Parameters, func(v model.Parameter) bool {
 		return v.MayRead != "" && s.Words[v.Name] != "" && p.Unused[v.Name] != nil
 	}); name >= 0 {

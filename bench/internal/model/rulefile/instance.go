@@ -31,7 +31,7 @@ func (i instance) Bind() (model.Traits, error) {
 	system := setup.System
 	traits := model.Traits{
 		Values: system.N * len(system.Vars), States: 1, MayNotEnd: true, Lanes: protocols.Batch,
-		Scales: !i.oneSize, VisitsAll: !setup.Daemon.OneMover(),
+		OtherMeasure: setup.Measure.IsCost(), Scales: !i.oneSize, VisitsAll: !setup.Daemon.OneMover(),
 		IdleStep: func() (func() error, error) { return protocols.IdleStep(setup) },
 	}
 	if system.Linked() || !system.Graph.IsRing() {

@@ -189,6 +189,7 @@ func (r *rules) At(s model.Settings) (*model.Point, error) {
 	if request.AnyGraph {
 		p.Instance, p.Network, p.Tails.Crowds = varying{at, setupOn}, varying{at, setupOn}, varying{at, setupOn}.crowds
 	}
+	p.Observe = func(text string) (model.Observation, error) { return r.observe(p, request, graph, text) }
 	start := results.Param{Name: "start", Value: request.Start}
 	if request.From != "" {
 		// However a configuration is typed, it is the same point.
