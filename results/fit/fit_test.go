@@ -77,6 +77,7 @@ var knownLaws = []knownLaw{
 	{"janken", results.Exponential, ln(1.5), election(func(n, _ float64) float64 { return math.Pow(3, 1-n) })},
 	{"n^1.5 + 3n", results.PowerLaw, 1.5, func(n float64) float64 { return math.Pow(n, 1.5) + 3*n }},
 	{"n² + 5n ln n", results.PowerLaw, 2, func(n float64) float64 { return n*n + 5*n*ln(n) }},
+	{"n^1.5 + n ln n", results.PowerLaw, 1.5, func(n float64) float64 { return math.Pow(n, 1.5) + n*ln(n) }},
 	{"n² ln n", results.PowerLaw, 2, func(n float64) float64 { return n * n * ln(n) }},
 }
 

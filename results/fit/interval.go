@@ -131,9 +131,11 @@ func (f *Fit) estimate(l law, points []Observation) {
 	f.Rate, f.Margin = sum/weights, 0
 	cover := func(rate, margin float64) { f.Margin = max(f.Margin, math.Abs(rate-f.Rate)+margin) }
 	for _, c := range curves {
-		// A second term that the points do not call for would only multiply the noise.
+		// A second term that the points do not call for multiplies the noise, so it counts for one standard error.
 		if len(c.terms) < 2 || c.score() < limit-suits+termCost/2 {
 			cover(c.rate, c.margin())
+		} else {
+			cover(c.rate, c.stderr)
 		}
 	}
 	// If the rate drifts when the smaller sizes are left out, it may drift several times as far beyond the sweep.

@@ -28,6 +28,10 @@ func falling(power float64) term {
 	return func(x, end float64) float64 { return math.Pow(end/x, power) }
 }
 
+func logOver(power float64) term {
+	return func(x, end float64) float64 { return math.Log(x) * math.Pow(end/x, power) }
+}
+
 func decaying(rate float64) term {
 	return func(x, end float64) float64 { return math.Exp(-rate * x / end) }
 }
@@ -35,7 +39,7 @@ func decaying(rate float64) term {
 func zero(float64) float64 { return 0 }
 
 var (
-	vanishing = []term{falling(0.5), falling(1), falling(2), func(x, end float64) float64 { return math.Log(x) * end / x }}
+	vanishing = []term{falling(0.5), falling(1), falling(2), logOver(0.5), logOver(1)}
 
 	power = law{form: results.PowerLaw, abscissa: math.Log, logFactor: zero, terms: vanishing}
 	// powerWithLog is a·x^b·ln x.
