@@ -113,7 +113,20 @@ func (l law) fit(terms []term, points []Observation, leftOut float64) (c curve, 
 		c.stderr = math.Hypot(c.stderr, influence*noises[i])
 		c.bias += math.Abs(influence) * slacks[i]
 	}
-	return c, finite(c.rate + c.misfit + c.bias)
+	return c, finite(c.rate+c.misfit+c.bias) && c.termsAreLower()
+}
+
+// termsAreLower reports whether the terms are small by the last point. Huge ones that cancel can fit any noise.
+// An exponential's are exempt, since one of them is a power.
+func (c curve) termsAreLower() bool {
+	var size float64
+	for j, t := range c.terms {
+		size += math.Abs(c.coefficients[1+j] * t(c.end, c.end))
+	}
+	if c.law.additive {
+		size /= math.Exp(c.logAt(c.end) - c.law.logFactor(c.end))
+	}
+	return size < 1 || c.law.form == results.Exponential
 }
 
 // curves fits the law with no term, with each one, and with each two, so far as a degree of freedom is left.
