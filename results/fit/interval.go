@@ -49,7 +49,7 @@ func (l law) leftOut(points []Observation) float64 {
 		excess := math.Inf(1)
 		for _, c := range l.curves(points, size) {
 			freedom := float64(c.freedom)
-			excess = min(excess, c.misfit/(freedom+math.Sqrt(2*freedom)))
+			excess = min(excess, c.misfit/(freedom+2*math.Sqrt(2*freedom)))
 		}
 		if excess <= 1 || !finite(excess) {
 			return size
@@ -151,7 +151,7 @@ func (f *Fit) estimate(l law, points []Observation) {
 	}
 	// A logarithm passes for a small power, so the interval reaches the exponent that would go with one.
 	if withLog := powerWithLog.curves(points, leftOut); len(withLog) > 0 && best(withLog).score() < f.curve.score() {
-		cover(best(withLog).rate, best(withLog).margin())
+		cover(best(withLog).rate, min(best(withLog).margin(), f.Margin))
 	}
 	for _, rival := range f.Rivals {
 		if exponent, found := map[results.Fit]float64{results.Logarithmic: 0, results.NLogN: 1}[rival]; found {
