@@ -79,7 +79,7 @@ func TestCurveIsTheSameInShardsAndAlone(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	merged, err := Runner{Out: out}.Report(t.Context())
+	merged, err := Runner{Out: out}.Report(t.Context(), nil, results.Style{})
 	if err != nil {
 		t.Fatal(err)
 	}
