@@ -16,7 +16,8 @@ const (
 	// MinPoints is how many values of x a fit needs.
 	MinPoints = 3
 	// An interval needs so many. Unless the law is exponential, they must also span a factor of MinSpan.
-	MinIntervalPoints, MinSpan = 4, 3
+	MinIntervalPoints = 4
+	MinSpan           = 3
 	// Method says what the interval is.
 	Method = "95% CI, allowing for lower-order terms"
 )
