@@ -142,3 +142,36 @@ func TestWhatCannotBeObservedIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestBadCostsAreRefused(t *testing.T) {
+	rules, _ := sweepOf(t, "mis").Model.Rules("")
+	for cost, want := range map[string]string{
+		"c = 'member - 1'": "0 or more", "c = 'coin(1/2)'": "draw", "c = 'count(member)'": "network", "c = 1e7": "limit",
+		"c = 'degre'": `"degree"`, "c = '1/2'": "whole number", "join = 1": "meaning", "moves = 1": "meaning",
+	} {
+		path := filepath.Join(t.TempDir(), "costly.toml")
+		if err := os.WriteFile(path, []byte(rules+"[cost]\n"+cost), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		m, err := Load(path)
+		if err == nil {
+			_, err = Runner{}.Solve(t.Context(), Sweep{Model: m, Params: "n=4 measure=c"})
+		}
+		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "costly.toml:") {
+			t.Errorf("%s: %v", cost, err)
+		}
+	}
+}
+
+// On a path of two, only two members together make one leave, and the best daemon cannot avoid that.
+func TestAdversaryCountsFirings(t *testing.T) {
+	points, err := Runner{}.Solve(t.Context(), sweepOf(t, "mis graph=path n=2 measure=leave choice=worst,best"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, p := range points {
+		if math.Abs(p.Law.Mean.Float64()-0.25) > 1e-12 {
+			t.Errorf("%v has the mean %v", p, p.Law.Mean)
+		}
+	}
+}

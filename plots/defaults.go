@@ -30,9 +30,10 @@ func Defaults(points []results.Point) (figures []results.Figure) {
 	distributed := series.Filter(points, hasDistribution)
 	if len(swept) > 0 || len(points) > len(distributed) {
 		x, _ := series.AxisParam(points, "x", cmp.Or(swept...))
-		every := series.Split(points, x)
+		along, note := withoutEnd(points, x)
+		every := series.Split(along, x)
 		all := series.Spaced(every, seriesPerFigure*mostGrowthFigures)
-		caption := quantity + " against " + x + "." + sampleNote(len(all), len(every), "series")
+		caption := quantity + " against " + x + "." + note + sampleNote(len(all), len(every), "series")
 		parts := (len(all) + seriesPerFigure - 1) / seriesPerFigure
 		for i := range parts {
 			figure := results.Figure{Name: "growth", Kind: results.Growth, X: x, Caption: caption}
@@ -61,6 +62,15 @@ func Defaults(points []results.Point) (figures []results.Figure) {
 		figures[i].Unasked = true
 	}
 	return figures
+}
+
+// withoutEnd leaves the values at the end out of a curve along the time, where they have no place.
+func withoutEnd(points []results.Point, x string) (kept []results.Point, note string) {
+	kept = series.Filter(points, func(p results.Point) bool { return p.Params.Number(x).Exists() })
+	if x != results.TimeParam || len(kept) == len(points) || len(series.Values(kept, x)) < 3 {
+		return points, ""
+	}
+	return kept, " The values at the end are in the table."
 }
 
 // sampleNote returns a sentence for the caption if only some of the series or points are drawn.

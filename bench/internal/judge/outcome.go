@@ -60,9 +60,12 @@ func judgedCheck(name string, c results.Check, relation study.Relation) judgedPo
 		}
 		return p
 	}
-	p.tooShort = c.Trials > 0 && (p.support == ordered || !c.LowerBound && foundIn(c).Cmp(c.Claimed) < 0)
+	p.tooShort = c.Trials > 0 && !p.observes() && (p.support == ordered || !c.LowerBound && foundIn(c).Cmp(c.Claimed) < 0)
 	return p
 }
+
+// observes reports whether the point's quantity is taken at a time, so that a long trial need not raise it.
+func (p judgedPoint) observes() bool { return p.params.Get(results.TimeParam) != "" }
 
 // judgedLimit is what became of an asymptotic claim along one series.
 type judgedLimit struct {

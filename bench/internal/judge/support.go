@@ -75,6 +75,8 @@ func describeSupport(points []judgedPoint) string {
 		sentences = append(sentences, rareTrials(points)+" could make a far tail larger.")
 	case has(ordered):
 		sentences = append(sentences, rareTrials(points)+" could reverse the order.")
+	case points[0].observes() && has(nearTrials, underBound, overBound):
+		sentences = append(sentences, rareTrials(points)+" could move the true value either way.")
 	case has(nearTrials, underBound):
 		sentences = append(sentences, rareTrials(points)+" could make the true value far larger, or infinite.")
 	case has(overBound):
