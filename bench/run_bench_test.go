@@ -90,7 +90,7 @@ func BenchmarkDaemons(b *testing.B) {
 			b.Fatal(err)
 		}
 		for _, daemon := range model.Choices("daemon") {
-			for _, measure := range model.Choices("measure") {
+			for _, measure := range []string{"steps", "moves", "rounds"} {
 				point := fmt.Sprintf("%s daemon=%s measure=%s n=", name, daemon, measure)
 				benchmarkWorkloads(b, workload{point + "7", 1 << 16}, workload{point + "31", 1 << 12})
 			}

@@ -95,7 +95,7 @@ func (s *curveSampler) play(ctx context.Context, id chunkID, chunk *keptChunk) e
 	if s.kept.Load() > maxKeptBins || len(chunk.tallies) > 0 {
 		earlier = 0
 	}
-	times := append(s.times[:earlier:earlier], s.time)
+	times := slices.Concat(s.times[:earlier], []uint64{s.time})
 	tallies := make([]Tally, len(times))
 	if err := s.observer.Observe(ctx, id.key, id.trials, times, tallies); err != nil {
 		return err

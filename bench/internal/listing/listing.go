@@ -41,6 +41,8 @@ type Task struct {
 	Simulate When
 	// Search says when its longest run is looked for.
 	Search When
+	// MayShare says that it may look at the same trials as its other times do. Fits and claims need independent points.
+	MayShare bool
 	// Traits is filled in by [Listing.Bind].
 	Traits model.Traits
 }
@@ -84,6 +86,9 @@ func Of(ctx context.Context, s *study.Study) (*Listing, error) {
 		}
 		l.Trends = append(l.Trends, trends)
 		tasks := l.add(points, sw, purposeOf(s, sw), Always)
+		for _, task := range tasks {
+			l.Tasks[task].MayShare = !fitted(s, sw)
+		}
 		if l.Sweeps = append(l.Sweeps, tasks); sw.Search {
 			if err := l.search(tasks, Always); err != nil {
 				return nil, sw.Place.Wrap("search", err)
@@ -201,6 +206,13 @@ func Pick(records []results.Point, tasks []int) []results.Point {
 		picked[i] = records[task]
 	}
 	return picked
+}
+
+// fitted reports whether a trend, or a figure's fit, may run along the time of a sweep's points.
+func fitted(s *study.Study, sw study.Sweep) bool {
+	return sw.Trends != study.Trends{} || slices.ContainsFunc(s.Figures, func(f study.Figure) bool {
+		return f.Fit != "" && f.X != "n" && (len(f.Sweeps) == 0 || slices.Contains(f.Sweeps, sw.Name))
+	})
 }
 
 // purposeOf returns what the study's figures and tables need of a sweep's exact solutions.

@@ -14,7 +14,6 @@ import (
 	"example.org/settle/bench/internal/model"
 	"example.org/settle/bench/internal/refusal"
 	"example.org/settle/bench/internal/solve"
-	"example.org/settle/bench/internal/study"
 	"example.org/settle/bench/internal/work"
 	"example.org/settle/results"
 	"example.org/settle/results/store"
@@ -137,10 +136,9 @@ func jobsOf(loads []Load, seed uint64, engine func(Load) sim.Engine) *Plan {
 	return plan
 }
 
-// sharedUntil returns the time of a load that looks at the same trials as its other times do, and else 0. Only a
-// sweep's loads do so, and only without trends. Fits, and the tests of orders and limits, need independent points.
+// sharedUntil returns the time of a load that looks at the same trials as its other times do, and else 0.
 func (l *Load) sharedUntil() uint64 {
-	if l.Shared == nil || l.Simulate != listing.Always || l.Sweep.Trends != (study.Trends{}) {
+	if l.Shared == nil || !l.MayShare {
 		return 0
 	}
 	if time := model.TimeOf(l.Point).Steps; l.Sizing.MaxSteps == 0 || time <= l.Sizing.MaxSteps {
