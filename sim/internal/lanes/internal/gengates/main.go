@@ -1,4 +1,4 @@
-// Gengates writes the 128 gates of package lanes, for assembly and for Go.
+// Gengates writes the 128 gates of package lanes, for amd64, for arm64 and for Go.
 package main
 
 import (
@@ -114,7 +114,8 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	for name, text := range map[string][]byte{"gates.go": source, "gates_amd64.h": asm.Bytes()} {
+	files := map[string][]byte{"gates.go": source, "gates_amd64.h": asm.Bytes(), "gates_arm64.h": neonGates(formulas)}
+	for name, text := range files {
 		if err := os.WriteFile(name, text, 0o644); err != nil {
 			log.Fatal(err)
 		}
