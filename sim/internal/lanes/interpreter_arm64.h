@@ -1,5 +1,5 @@
-// The interpreter of programs on arm64. Like the other loops, it leaves alone R18, which is the system's, and
-// R27 to R30, which are Go's. A function may overwrite every other register.
+// The interpreter of programs on arm64. Like the other loops, it leaves R18 to the system, R27 to the assembler,
+// and R28 to R30 to Go's runtime. A function may overwrite every other register.
 //
 // R0: the instruction    R2: the row, in the first strip    R4: rows left       R6: the program
 // R1: the planes         R3: the stride of strips           R5: the handlers    R7: the table of a linked program
