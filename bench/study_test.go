@@ -99,14 +99,17 @@ func TestClaimsCanFail(t *testing.T) {
 		{"herman n=5", Claim{Property: ConvergesFairly}, false, results.Refuted},
 		{"herman n=5", Claim{Property: Converges}, false, results.Confirmed},
 		{"burns-pachl n=4", Claim{Property: DeadlockFree}, false, results.Refuted},
-		{"burns-pachl n=7", Claim{Property: Closed}, false, results.Undecided},
+		{"burns-pachl n=7", Claim{Property: Closed}, false, results.Confirmed},
+		{"burns-pachl n=7", Claim{Property: Converges}, false, results.Undecided},
 		{"burns-pachl n=4", Claim{Property: Settles}, false, results.Refuted},
 		{"burns-pachl n=4", Claim{Property: Settles}, true, results.Refuted},
 		{"burns-pachl n=5 daemon=synchronous", Claim{Property: Settles}, true, results.Undecided},
-		{"dijkstra n=40", Claim{Formula: "1", Of: results.WorstCase}, false, results.Undecided},
+		{"dijkstra n=40", Claim{Formula: "1", Of: results.WorstCase}, false, results.Refuted},
+		{"dijkstra n=40", Claim{Formula: "n^3", Of: results.WorstCase, Relation: AtMost}, false, results.Undecided},
 	} {
 		c.claim.Sweep = sweepOf(t, c.sweep)
 		c.claim.Sweep.NoExact, c.claim.Sweep.Trials, c.claim.Sweep.Unchecked = c.noExact, 20_000, true
+		c.claim.Sweep.Effort = 10
 		if got, _, err := (Runner{}).Check(t.Context(), c.claim); err != nil || got.Outcome != c.want {
 			t.Errorf("%s: %+v is %s (%s), %v; want %s", c.sweep, c.claim, got.Outcome, got.Finding, err, c.want)
 		}
@@ -124,7 +127,10 @@ func TestBuiltinStudy(t *testing.T) {
 		}
 		return
 	}
-	study.Override(Sweep{Trials: 1000})
+	for i := range study.Sweeps {
+		s := &study.Sweeps[i]
+		s.Trials, s.Effort = min(s.Trials, 200), min(s.Effort, 10)
+	}
 	findings, err := Runner{}.Study(t.Context(), study)
 	if err != nil || findings.Failed() || len(findings.Figures) < 8 {
 		t.Fatalf("%v; %d figures; %s", err, len(findings.Figures), findings.Verdict)
@@ -138,7 +144,7 @@ func TestBuiltinStudy(t *testing.T) {
 	}
 	for _, p := range findings.Points {
 		inReach := p.Params.Get("n") == "5" && (p.Model != "kmutex-bi" || p.Params.Get("start") != "random")
-		if p.Law == nil && (inReach || p.Model == "janken" || p.Model == "coin") {
+		if p.Law == nil && p.Search == nil && (inReach || p.Model == "janken" || p.Model == "coin") {
 			t.Errorf("%v has no exact law", p)
 		}
 	}

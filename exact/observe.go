@@ -9,7 +9,6 @@ import (
 	"example.org/settle/exact/internal/markov"
 	"example.org/settle/exact/internal/space"
 	"example.org/settle/results"
-	"example.org/settle/sim"
 	"example.org/settle/sim/network"
 )
 
@@ -113,7 +112,7 @@ func (o observed) law(expect markov.Expectation, distinct []int64) (law results.
 	}
 	law.Mean, law.RelativeError = results.Float(total/denominator), padded(law.RelativeError)
 	law.Variance = results.Float(max(0, square-offset*offset) / denominator / denominator)
-	if o.opts.Tail > 0 && len(distinct) <= mostListed && highest-o.encoding.Floor < sim.ExactBelow {
+	if o.opts.Tail > 0 && len(distinct) <= mostListed && highest-o.encoding.Floor < results.ExactBelow {
 		law.PMF = make([]float64, highest-o.encoding.Floor+1)
 		for _, value := range distinct {
 			law.PMF[value-o.encoding.Floor] = min(1, mean(func(v int64) float64 { return float64(network.Truth(v == value)) }))

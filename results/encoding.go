@@ -1,5 +1,10 @@
 package results
 
+import "example.org/settle/sim"
+
+// ExactBelow is the first number that a tally does not keep apart from its neighbours.
+const ExactBelow = sim.ExactBelow
+
 // Encoding says what the whole numbers of a tally, and the indexes of a law's PMF, stand for where an expression
 // is observed: k stands for (k + Floor) / Denominator. The zero value leaves them as they are.
 type Encoding struct {
