@@ -2,6 +2,7 @@ package bench
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/graph/simple"
@@ -68,6 +69,24 @@ func TestBuiltinClosedFormsHoldOnTheirGraphs(t *testing.T) {
 		claim, checks, err := Runner{}.Check(t.Context(), Claim{Sweep: sweepOf(t, text)})
 		if err != nil || claim.Outcome != results.Confirmed || len(checks) != points {
 			t.Errorf("%s: %s at %d points; %v", text, claim.Outcome, len(checks), err)
+		}
+	}
+}
+
+// A step that is counted at its cost, and then timed as well, would make a minute's work look like hours.
+func TestTailOverAFamilyIsEstimatedFromItsOwnSteps(t *testing.T) {
+	sweep := sweepOf(t, "mis graph=random-tree n=8")
+	sweep.Name, sweep.Tail = "tail", "30"
+	table, err := Runner{}.Estimate(t.Context(), &Study{Sweeps: []Sweep{sweep}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]results.Cell{
+		"trials": results.CountCell(64 * 2048), "steps": results.NumberCell(results.Float(30)),
+	} {
+		at := slices.IndexFunc(table.Columns, func(c results.Column) bool { return c.Name == name })
+		if got := table.Rows[0][at]; got != want {
+			t.Errorf("%s is %v, and should be %v", name, got, want)
 		}
 	}
 }

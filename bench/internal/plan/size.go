@@ -128,6 +128,17 @@ func (l *Load) fewestTrials() uint64 {
 	return fewestTrials
 }
 
+// alone reports whether the trials are on a graph and run one at a time.
+func (l *Load) alone() bool { return l.Traits.Work.Step > 0 && l.Traits.Lanes == 0 }
+
+// mostPilotTrials keeps a pilot cheaper than its run. In lanes, fewer trials would save little.
+func (l *Load) mostPilotTrials() uint64 {
+	if l.alone() && l.Sweep.Trials > 0 {
+		return max(fewestPilotTrials, min(pilotTrials, l.Sweep.Trials/4))
+	}
+	return pilotTrials
+}
+
 // defaultTrials rounds to two digits, which also keeps a last digit of the mean from mattering.
 func (l *Load) defaultTrials(steps float64) uint64 {
 	trials := max(float64(l.fewestTrials()), min(mostTrials, stepBudget/l.Traits.Work.Of(steps)))
@@ -159,6 +170,8 @@ func (p Planner) findCap(ctx context.Context, l *Load) (maxSteps uint64, steps f
 		affordable := uint64(max(capMargin, stepBudget/fewestPilotTrials/work.Step))
 		if first = min(first, affordable/4); work.Patience != nil {
 			patience, quadratic = min(patience, affordable), min(quadratic, affordable)
+		} else {
+			first = max(first, uint64(2*l.Size())) // with one mover, a shorter pilot would hardly ever end
 		}
 	}
 	if law := l.Law; law != nil && law.Never > 0.99 {
@@ -166,7 +179,7 @@ func (p Planner) findCap(ctx context.Context, l *Load) (maxSteps uint64, steps f
 	}
 	for limit := first; ; limit = nextLimit(limit, growth, patience) {
 		limit = min(limit, cmp.Or(l.Sweep.MaxSteps, limit))
-		trials := max(fewestPilotTrials, min(pilotTrials, uint64(stepBudget/4/work.Of(float64(limit)))))
+		trials := max(fewestPilotTrials, min(l.mostPilotTrials(), uint64(stepBudget/4/work.Of(float64(limit)))))
 		if work.Start > stepBudget/4/fewestPilotTrials/2 {
 			trials = fewestPilotTrials / 4 // even to start one is costly
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 
+	"example.org/settle/bench/internal/model"
 	"example.org/settle/bench/internal/refusal"
 	"example.org/settle/sim"
 	"example.org/settle/sim/tail"
@@ -16,16 +17,20 @@ func (p Planner) sizeTail(ctx context.Context, l *Load) (s Size, err error) {
 	const (
 		pilotShare, fewestPassed = 16, 32 // so plain trials are kept where some 500 of them will pass
 		fewestCrowds, mostCrowds = 64, 1000
+		mostStart                = 2e6 // past this, a crowd of trials that run alone would take gigabytes
 	)
 	if l.Sweep.Precision > 0 {
 		return s, refusal.Errorf("a tail takes no precision; give Sweep.Trials")
 	}
-	lengths, err := p.pilot(ctx, l.Point, "pilot", pilotTrials, l.Sweep.MaxSteps)
+	lengths, err := p.pilot(ctx, l.Point, "pilot", l.mostPilotTrials(), l.Sweep.MaxSteps)
 	if err != nil {
 		return s, err
 	}
 	s = Size{MaxSteps: l.Sweep.MaxSteps, Steps: max(1, meanOf(lengths.Elapsed()))}
 	s.Trials = cmp.Or(l.Sweep.Trials, l.defaultTrials(s.Steps))
+	if l.Sweep.Trials > 0 && l.Sweep.Trials < fewestCrowds*tail.Places || l.alone() && l.Traits.Work.Start > mostStart {
+		return s, nil
+	}
 	trials := min(max(s.Trials/pilotShare, pilotTrials), mostTrials)
 	outcomes, err := p.pilot(ctx, l.Point, "tail", trials, s.MaxSteps)
 	if err != nil {
@@ -36,10 +41,15 @@ func (p Planner) sizeTail(ctx context.Context, l *Load) (s Size, err error) {
 		return s, nil
 	}
 	source, steps, err := l.Tail.Split(s.MaxSteps)
-	if source == nil || err != nil || l.Sweep.Trials > 0 && l.Sweep.Trials < fewestCrowds*tail.Places {
+	if source == nil || err != nil {
 		return s, l.Wrap(refusal.Mark(err))
 	}
-	crowds := uint64(min(max(2*stepBudget/tail.Places/steps, fewestCrowds), mostCrowds))
+	cost := steps
+	if l.alone() {
+		// A probe times such a trial's own steps, so those are what the estimate must count.
+		cost, steps = cost+l.Traits.Work.Start, max(s.Steps, float64(model.TimeOf(l.Point).Steps))
+	}
+	crowds := uint64(min(max(2*stepBudget/tail.Places/cost, fewestCrowds), mostCrowds))
 	s.Trials, s.Steps = tail.Places*cmp.Or(l.Sweep.Trials/tail.Places, crowds), steps
 	s.Split = tail.Engine.Version
 	return s, nil

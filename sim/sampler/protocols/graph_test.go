@@ -88,7 +88,7 @@ func TestLanesAndTheStepperHaveOneLaw(t *testing.T) {
 			if setup.Measure, setup.Chance = network.Measures()[turn%3], nil; setup.Daemon == network.Distributed {
 				setup.Chance = []*big.Rat{nil, big.NewRat(1, 5)}[turn%2]
 			}
-			sameMean(t, fmt.Sprint(point, " ", setup.Daemon, " ", setup.Measure), onGraph(t, setup, 40), oneAtATime(setup, 40))
+			sameMean(t, fmt.Sprint(point, " ", setup.Daemon, " ", setup.Measure), onGraph(t, setup, 40), OneAtATime(setup, 40))
 		}
 	}
 }
@@ -101,16 +101,16 @@ func TestSweepsCountAndStopAsTheStepperDoes(t *testing.T) {
 		if !canSweep(setup) {
 			t.Fatalf("%s is not swept", point)
 		}
-		steps := sample(t, oneAtATime(setup, 0), 1).Finished.Max()
+		steps := sample(t, OneAtATime(setup, 0), 1).Finished.Max()
 		for _, limit := range []uint64{0, 1, steps - 1, steps, steps + 1} {
-			if digest(t, sample(t, onGraph(t, setup, limit), 2)) != digest(t, sample(t, oneAtATime(setup, limit), 2)) {
+			if digest(t, sample(t, onGraph(t, setup, limit), 2)) != digest(t, sample(t, OneAtATime(setup, limit), 2)) {
 				t.Errorf("%s, capped at %d of %d steps: the tallies differ", point, limit, steps)
 			}
 		}
 	}
 	for _, name := range []string{"random-colouring", "matching"} {
 		setup := protocoltest.Builtin(t, name+" graph=complete n=6 daemon=round-robin")
-		sameMean(t, name, onGraph(t, setup, 0), oneAtATime(setup, 0))
+		sameMean(t, name, onGraph(t, setup, 0), OneAtATime(setup, 0))
 	}
 }
 
@@ -131,9 +131,9 @@ start.own = { x = "j", id = "j" }
 rule = [{ when = "x < max(id, %s)", set = { x = "x + 1" } }]`
 	for _, start := range []string{"start=random", "start=drawn", "start=own faults=2"} {
 		ring := ruleFile(t, fmt.Sprintf(text, "left.id"), "n=5 "+start)
-		sameMean(t, "a ring, "+start, compiled(t, ring, 0, 0), oneAtATime(ring, 0))
+		sameMean(t, "a ring, "+start, compiled(t, ring, 0, 0), OneAtATime(ring, 0))
 		star := ruleFile(t, fmt.Sprintf(text, "max(q in neighbours, q.id)"), "graph=star n=5 "+start)
-		sameMean(t, "a star, "+start, onGraph(t, star, 0), oneAtATime(star, 0))
+		sameMean(t, "a star, "+start, onGraph(t, star, 0), OneAtATime(star, 0))
 	}
 }
 

@@ -54,7 +54,7 @@ func compileGraphBy(style firingStyle, setup network.Setup, maxSteps uint64) *pr
 		p = b.compileGraphStep(style)
 	}
 	r := &protocolSource{batchLayout: b, newMethod: func() method { return p }, starter: b.compileStarter(p.needs()),
-		stepCost: p.cost(), oneAtATime: oneAtATime(setup, maxSteps), trialSteps: 32}
+		stepCost: p.cost(), oneAtATime: OneAtATime(setup, maxSteps), trialSteps: 32}
 	if r.gauge = b.compileGauge(true); b.unfit || sampling.CheckSize(b.layout, 0) != nil {
 		return nil
 	}

@@ -60,7 +60,7 @@ func New(setup network.Setup, maxSteps uint64) (sim.Source, error) {
 	case err != nil:
 		return nil, err
 	case source == nil:
-		return oneAtATime(setup, maxSteps), nil
+		return OneAtATime(setup, maxSteps), nil
 	}
 	return source, nil
 }

@@ -76,7 +76,7 @@ func setupOfText(t *testing.T, text, point, observe string) network.Setup {
 
 // allSources returns the sources of all the methods that can play a setup, the stepper among them.
 func allSources(t *testing.T, setup network.Setup) map[string]sim.Source {
-	sources := map[string]sim.Source{"stepper": oneAtATime(setup, 0)}
+	sources := map[string]sim.Source{"stepper": OneAtATime(setup, 0)}
 	for _, style := range firingStyles(setup) {
 		if source := compileGraphBy(style, setup, 0); source != nil {
 			source.fewestTrials, sources[fmt.Sprint("graph ", style)] = 0, source

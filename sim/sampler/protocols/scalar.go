@@ -24,8 +24,8 @@ func Varying(setupOf func(random *rand.Rand) (network.Setup, error), maxSteps ui
 	return &scalarSource{setupOf, sampling.StepLimit(maxSteps), uint64(max(1, min(chunkSize/max(1, size), mostTrials)))}
 }
 
-// oneAtATime returns the trials of one setup on the stepper.
-func oneAtATime(setup network.Setup, maxSteps uint64) sim.Source {
+// OneAtATime returns the trials of one setup on the stepper.
+func OneAtATime(setup network.Setup, maxSteps uint64) sim.Source {
 	return Varying(func(*rand.Rand) (network.Setup, error) { return setup, nil }, maxSteps,
 		setup.System.N+setup.System.Graph.Edges())
 }

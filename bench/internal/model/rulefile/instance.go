@@ -18,10 +18,26 @@ import (
 // instance is one network with its daemon, measure and start. The rules are bound on first use.
 type instance struct {
 	setup func() (network.Setup, error)
+	// alone says that the graph is large and its trials run one at a time. Finding that out takes a compilation.
+	alone func() bool
 	// oneSize says that the graph is no family's, so that there is no smaller one to time.
 	oneSize   bool
 	adversary exact.Adversary // empty for the random daemon
 }
+
+func newInstance(bind func() (network.Setup, error)) instance {
+	const small = 2000 // below this size the difference is not worth a compilation
+	once := sync.OnceValues(bind)
+	return instance{setup: once, alone: sync.OnceValue(func() bool {
+		setup, err := once()
+		return err == nil && followsEdges(setup.System) && sizeOf(setup.System.Graph) > small && protocols.Alone(setup)
+	})}
+}
+
+func followsEdges(s *network.System) bool { return s.Linked() || !s.Graph.IsRing() }
+
+// sizeOf counts the processes and the ends of the edges.
+func sizeOf(g *topology.Graph) int { return g.N() + 2*g.Edges() }
 
 func (i instance) Bind() (model.Traits, error) {
 	setup, err := i.setup()
@@ -34,9 +50,8 @@ func (i instance) Bind() (model.Traits, error) {
 		OtherMeasure: setup.Measure.IsCost(), Scales: !i.oneSize, VisitsAll: !setup.Daemon.OneMover(),
 		IdleStep: func() (func() error, error) { return protocols.IdleStep(setup) },
 	}
-	if system.Linked() || !system.Graph.IsRing() {
-		var alone bool
-		if traits.Work, alone = workOf(setup, false); alone {
+	if followsEdges(system) {
+		if traits.Work = workOf(setup, i.alone(), false); i.alone() {
 			// Smaller graphs run in lanes, and so say nothing of its speed.
 			traits.Scales, traits.Lanes, traits.IdleStep = false, 0, nil
 		}
@@ -52,19 +67,17 @@ func (i instance) Bind() (model.Traits, error) {
 	return traits, nil
 }
 
-// workOf gives the rough cost of a trial on a graph, and whether it is played alone. If not, it shares
+// workOf gives the rough cost of a trial on a graph. Unless it is played alone, it shares
 // its walks over the graph with the trials beside it. One that draws its graph also builds it and binds the rules.
-func workOf(setup network.Setup, drawsGraph bool) (work model.Work, alone bool) {
+func workOf(setup network.Setup, alone, drawsGraph bool) (work model.Work) {
 	const (
-		small    = 2000 // below this size the difference is not worth a compilation
-		visit    = 10   // the cost of reading one neighbour, alone
-		together = 64   // how many times less a trial in lanes pays for a walk
-		building = 100  // a graph, for each process and each end of an edge
+		visit    = 10  // the cost of reading one neighbour, alone
+		together = 64  // how many times less a trial in lanes pays for a walk
+		building = 100 // a graph, for each process and each end of an edge
 		binding  = 50_000
 	)
 	g := setup.System.Graph
-	size := float64(g.N() + 2*g.Edges())
-	alone = drawsGraph || size > small && protocols.Alone(setup)
+	size := float64(sizeOf(g))
 	switch around := size / float64(g.N()); {
 	case !alone:
 		work = model.Work{Start: size / 8, Step: max(1, size/together)}
@@ -79,7 +92,7 @@ func workOf(setup network.Setup, drawsGraph bool) (work model.Work, alone bool) 
 	if !setup.Daemon.OneMover() {
 		work.Patience = func() float64 { return 10 * float64(g.Diameter()) }
 	}
-	return work, alone
+	return work
 }
 
 func (i instance) Graph() (*topology.Graph, error) {
@@ -97,6 +110,9 @@ func (i instance) Trials(maxSteps uint64, inSteps bool) (sim.Source, error) {
 	}
 	if inSteps {
 		setup.Measure = network.Steps
+	}
+	if i.alone() {
+		return protocols.OneAtATime(setup, maxSteps), nil
 	}
 	return protocols.New(setup, maxSteps)
 }

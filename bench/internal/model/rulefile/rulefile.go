@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"example.org/settle/bench/internal/model"
 	"example.org/settle/results"
@@ -178,7 +177,7 @@ func (r *rules) At(s model.Settings) (*model.Point, error) {
 		return nil, fmt.Errorf("a first configuration belongs to one graph: %w", model.ErrVaries)
 	}
 	setupOn := func(instance uint64) (network.Setup, error) { return r.bind(request, graph, instance) }
-	at := instance{setup: sync.OnceValues(func() (network.Setup, error) { return setupOn(1) })}
+	at := newInstance(func() (network.Setup, error) { return setupOn(1) })
 	at.oneSize = graph.Family.Name == ""
 	at.adversary, _ = adversaryOf(s) // request has checked it
 	p := &model.Point{Unit: string(request.Measure), Engine: protocols.Engine, Adversary: at.adversary, Instance: at, Network: at}

@@ -20,7 +20,7 @@ func startingAt(t *testing.T, point, from string) instance {
 		setup.Drawn = nil
 		setup.Start, err = setup.System.ParseConfig(from)
 	}
-	return instance{setup: func() (network.Setup, error) { return setup, err }}
+	return newInstance(func() (network.Setup, error) { return setup, err })
 }
 
 func TestScriptsReplayTracesOnGraphs(t *testing.T) {

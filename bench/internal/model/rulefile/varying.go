@@ -32,7 +32,7 @@ func (v varying) Bind() (model.Traits, error) {
 	}
 	setup, _ := v.setup() // Bind has shown that it succeeds
 	traits.NoLaw, traits.Scales, traits.Lanes, traits.IdleStep = errVaries, true, 0, nil
-	traits.Work, _ = workOf(setup, true)
+	traits.Work = workOf(setup, true, true)
 	traits.StepCost = nil
 	return traits, nil
 }
