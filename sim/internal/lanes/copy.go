@@ -24,7 +24,7 @@ func (m *Machine) CopyLanes(lanes *Vector, offset int) {
 	}
 	for column := range m.layout.columns {
 		for row := -m.layout.margin; row < m.layout.rows+m.layout.margin; row++ {
-			v := m.row(column, row)
+			v := m.Row(column, row)
 			v.TakeOver(lanes, offset)
 			for strip := range strips {
 				*m.segment(column, row, strip) = *v.segment(strip)

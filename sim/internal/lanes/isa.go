@@ -4,6 +4,8 @@ package lanes
 type InstructionSet struct {
 	Name string
 
+	narrow *InstructionSet // works on the first NarrowWidth lanes alone; nil where there is none
+
 	run            func(m *Machine, p *Program, first, end int, links []uint32)
 	pick           func(m *Machine, chosen, candidates Column, rank []Plane, active Plane)
 	exchange       func(m *Machine, taps []tap, writer, reader Column)

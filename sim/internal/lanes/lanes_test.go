@@ -53,7 +53,7 @@ func TestProgramsComputeTheirCircuits(t *testing.T) {
 				signals = append(signals, signal{c.Load(plane), *before.At(plane)})
 			}
 			for _, cell := range []Cell{{columns[0], 0}, {columns[1], 0}, {columns[0], -1}, {columns[1], 1}} {
-				signals = append(signals, signal{c.LoadCell(cell), before.row(cell.Column, 1+cell.Offset)})
+				signals = append(signals, signal{c.LoadCell(cell), before.Row(cell.Column, 1+cell.Offset)})
 			}
 			some := func() signal {
 				s := signals[r.IntN(len(signals))]
@@ -89,7 +89,7 @@ func TestProgramsComputeTheirCircuits(t *testing.T) {
 			copy(m.planes, before.planes)
 			copy(m.segments, before.segments)
 			m.RunRows(program, 1, 2)
-			got := append(slices.Clone(m.planes[planes[0]:][:len(planes)]), m.row(columns[0], 1), m.row(columns[1], 1))
+			got := append(slices.Clone(m.planes[planes[0]:][:len(planes)]), m.Row(columns[0], 1), m.Row(columns[1], 1))
 			if !slices.Equal(got, want) {
 				t.Fatalf("wrong result of %v", program.code)
 			}

@@ -10,7 +10,7 @@ type Linked struct {
 
 const linkBytes = 4 // of an entry of the table
 
-// StoreCell sets a cell of a circuit for [Circuit.CompileLinked], which it may do once.
+// StoreCell sets a cell, which a circuit may do once.
 func (c *Circuit) StoreCell(cell Cell, value Bit) { c.store(c.LoadCell(cell), value) }
 
 // CompileLinked returns the program of a circuit whose slot s is at the row rows[s][i] in run i. In no run may a

@@ -14,16 +14,16 @@ func TestLinkedProgramsFollowTheirTables(t *testing.T) {
 		c.StoreCell(Cell{copied, 0}, c.LoadCell(Cell{from, 2}))
 		program := c.CompileLinked(rows)
 		m := scrambled(layout, set, r)
-		untouched := m.row(to, 1)
+		untouched := m.Row(to, 1)
 		m.RunLinked(program, 0, 1)
 		m.RunLinked(program, 1, 3)
 		for run := range rows[0] {
-			x, y := m.row(from, int(rows[0][run])), m.row(from, int(rows[2][run]))
-			if m.row(to, int(rows[3][run])) != x.And(&y) || m.row(copied, int(rows[0][run])) != y {
+			x, y := m.Row(from, int(rows[0][run])), m.Row(from, int(rows[2][run]))
+			if m.Row(to, int(rows[3][run])) != x.And(&y) || m.Row(copied, int(rows[0][run])) != y {
 				t.Errorf("run %d is wrong", run)
 			}
 		}
-		if m.row(to, 1) != untouched {
+		if m.Row(to, 1) != untouched {
 			t.Error("a row that is not in the table changed")
 		}
 	})

@@ -1,6 +1,12 @@
 // The loops over columns and the transpositions, for registers V0..V14 of
 // VBYTES bytes. Each follows its portable version.
 
+#ifdef NARROW
+#define NEXT_PART(inPlane, inColumn, stride, again) NOP
+#define TRANSPOSE_STRIDE const_vectorBytes
+#else
+#define TRANSPOSE_STRIDE VBYTES
+
 // NEXT_PART moves a register's offset in a plane on to the next lanes, and its
 // offset in a column with it.
 #define NEXT_PART(inPlane, inColumn, stride, again) \
@@ -12,6 +18,7 @@
 	SUBQ  $const_segmentBytes, inColumn; \
 	CMPQ  inPlane, $const_vectorBytes; \
 	JB    again
+#endif
 
 // V0..V2: the low bits of the rank. V3: their borrow. V4: the high bits are zero.
 TEXT PICK(SB), NOSPLIT, $0-56
@@ -178,7 +185,7 @@ fetched:
 	MOVE V5, (5*unit*const_vectorBytes)(DI)(CX*1); \
 	MOVE V6, (6*unit*const_vectorBytes)(DI)(CX*1); \
 	MOVE V7, (7*unit*const_vectorBytes)(DI)(CX*1); \
-	ADDQ $VBYTES, CX; \
+	ADDQ $TRANSPOSE_STRIDE, CX; \
 	CMPQ CX, $(unit*const_vectorBytes)
 
 TEXT TRANSPOSE_BITS(SB), NOSPLIT, $0-8

@@ -5,7 +5,8 @@ import "math/rand/v2"
 // Machine is the memory and the random generator that programs run on.
 type Machine struct {
 	layout   *Layout
-	set      *InstructionSet
+	set      *InstructionSet // in use
+	wide     *InstructionSet
 	planes   []Vector
 	segments []segment
 }
@@ -15,6 +16,7 @@ func NewMachine(layout *Layout, set *InstructionSet) *Machine {
 	m := &Machine{
 		layout:   layout,
 		set:      set,
+		wide:     set,
 		planes:   make([]Vector, layout.planes),
 		segments: make([]segment, max(1, int(layout.columns))*strips*layout.height()),
 	}
@@ -32,6 +34,14 @@ func (m *Machine) Seed(key [32]byte) {
 		for w := range vectorWords {
 			m.planes[plane][w] = source.Uint64()
 		}
+	}
+}
+
+// Narrow lets the machine work on the first [NarrowWidth] lanes alone, which is faster, or on all again. A narrow
+// machine may or may not work on the others, and it must be seeded anew before they are used.
+func (m *Machine) Narrow(narrow bool) {
+	if m.set = m.wide; narrow && m.wide.narrow != nil {
+		m.set = m.wide.narrow
 	}
 }
 
@@ -97,7 +107,15 @@ func (m *Machine) Wrap(column Column, before, after int) {
 	}
 }
 
-func (m *Machine) row(column Column, row int) (v Vector) {
+// Unwrap copies a row from beyond either end of a column to its place in the ring.
+func (m *Machine) Unwrap(column Column, row int) {
+	for strip := range strips {
+		*m.segment(column, (row+m.layout.rows)%m.layout.rows, strip) = *m.segment(column, row, strip)
+	}
+}
+
+// Row returns the lanes that are set at a row of a column.
+func (m *Machine) Row(column Column, row int) (v Vector) {
 	for strip := range strips {
 		*v.segment(strip) = *m.segment(column, row, strip)
 	}

@@ -108,7 +108,7 @@ func (r *Rings) loadRows(fresh []cursor, first int) {
 func (r *Rings) list(fresh *Vector) {
 	s := r.shape
 	for row := range s.rows {
-		key, window := r.machine.row(s.key, row), uint32((row+s.lowest+s.rows)%s.rows*s.recordBytes)
+		key, window := r.machine.Row(s.key, row), uint32((row+s.lowest+s.rows)%s.rows*s.recordBytes)
 		listed := key.And(fresh)
 		for _, lane := range r.lanesOf(&listed) {
 			c := &r.live[r.index[lane]]

@@ -36,6 +36,40 @@ func (m *Machine) words(first Plane) *[Width]uint64 {
 	return (*[Width]uint64)(unsafe.Pointer((*[64]Vector)(m.planes[first:])))
 }
 
+// WordProgram is a program from the bits of one word to those of another. It draws nothing.
+type WordProgram struct {
+	*Program
+	In, Out           Plane // each the first of 64
+	InBytes, OutBytes int   // how many low bytes matter
+}
+
+// Map replaces each word by what a program makes of it.
+func (m *Machine) Map(p *WordProgram, words []uint64) {
+	const run = NarrowWidth / 64 // the slots of a narrow machine come in runs of this many
+	for in, out := m.words(p.In), m.words(p.Out); len(words) > 0; {
+		m.Narrow(len(words) <= 3*NarrowWidth)
+		block := words[:min(len(words), Width)]
+		if m.set == m.wide {
+			copy(in[:], block)
+		} else {
+			block = words[:min(len(words), NarrowWidth)]
+			for i, word := range block {
+				in[(uint(i)/run*vectorWords+uint(i)%run)%Width] = word
+			}
+		}
+		m.wordsToPlanes(p.In, p.InBytes)
+		m.Run(p.Program)
+		m.planesToWords(p.Out, p.OutBytes)
+		if words = words[len(block):]; m.set == m.wide {
+			copy(block, out[:])
+			continue
+		}
+		for i := range block {
+			block[i] = out[(uint(i)/run*vectorWords+uint(i)%run)%Width]
+		}
+	}
+}
+
 // slotOf is the place of a lane in words.
 func slotOf(lane int) int { return lane&63*vectorWords + lane>>6&(vectorWords-1) }
 

@@ -5,6 +5,9 @@ import "math/bits"
 // Width is the number of lanes.
 const Width = 2048
 
+// NarrowWidth is the number of lanes of a narrow machine.
+const NarrowWidth = 256
+
 const (
 	vectorWords  = Width / 64
 	vectorBytes  = Width / 8
@@ -41,6 +44,11 @@ func (v *Vector) Put(lane int, set bool) {
 
 // Empty reports whether no lane is set.
 func (v *Vector) Empty() bool { return *v == Vector{} }
+
+// IsNarrow reports whether no lane is set past the first [NarrowWidth].
+func (v *Vector) IsNarrow() bool {
+	return [vectorWords - NarrowWidth/64]uint64(v[NarrowWidth/64:]) == [vectorWords - NarrowWidth/64]uint64{}
+}
 
 // And returns the lanes that are set in both.
 func (v *Vector) And(other *Vector) (both Vector) {

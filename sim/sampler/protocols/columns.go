@@ -17,7 +17,6 @@ type columnPrograms struct {
 	*singleMove
 	rank       []lanes.Plane
 	roundRobin *roundRobin // under the round-robin daemon, in place of the rank
-	rounds     *rounds
 
 	marks           [2]lanes.Column // of the process chosen in this step, and in the last
 	flips           []lanes.Plane   // the changes of the state, which wait for the next step's scan
@@ -38,9 +37,6 @@ func (m *singleMove) compileColumns() *columnPrograms {
 		s.roundRobin = m.compileRoundRobin(m.candidates, s.marks[0])
 	} else {
 		s.rank = layout.Rank()
-	}
-	if m.Measure == network.Rounds {
-		s.rounds = m.compileRounds(m.candidates, s.marks[0])
 	}
 	s.choice = m.compileChoice(s.rank)
 
@@ -86,7 +82,8 @@ func (s *columnPrograms) needs() startNeeds {
 		needs.clearColumns = append(needs.clearColumns, s.roundRobin.last)
 	}
 	if s.rounds != nil {
-		needs.clearColumns = append(needs.clearColumns, s.rounds.pending)
+		needs.clearPlanes = append(append(needs.clearPlanes, s.rounds.parity), s.rounds.pending.planes...)
+		needs.clearColumns = append(needs.clearColumns, s.rounds.marks)
 	}
 	return needs
 }
@@ -100,9 +97,6 @@ func (s *columnPrograms) cost() int {
 	cost := s.choice.decide.Cost() + s.moveOne.Cost() + walks + n*pickRowCost
 	if s.roundRobin != nil {
 		cost += s.roundRobin.cost(n)
-	}
-	if s.rounds != nil {
-		cost += s.rounds.cost(n)
 	}
 	return cost
 }
@@ -124,9 +118,6 @@ func (s *columnMethod) step(m *lanes.Machine) error {
 	} else {
 		m.Pick(s.chosen, s.candidates, s.rank, s.stepping)
 	}
-	if s.rounds != nil {
-		s.rounds.step(m, s.System.N)
-	}
 	m.Wrap(s.chosen, s.highest, -s.lowest)
 	m.Exchange(s.fetch, s.lastChosen, s.chosen)
 	m.Run(s.moveOne)
@@ -137,9 +128,9 @@ func (s *columnMethod) step(m *lanes.Machine) error {
 		return s.violation(m, lane, m.Has, func() { m.Exchange(s.fetch, s.chosen, s.chosen) })
 	}
 	m.Exchange(s.recount, s.chosen, s.chosen)
-	if s.roundRobin == nil && s.rounds == nil {
+	if s.roundRobin == nil {
 		s.chosen, s.lastChosen = s.lastChosen, s.chosen
-	} else { // their programs know the first mark only
+	} else { // its programs know the first mark only
 		m.Copy(s.lastChosen, s.chosen)
 	}
 	s.choice.run(m, s.stepCost)

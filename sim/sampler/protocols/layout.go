@@ -33,13 +33,17 @@ type batchLayout struct {
 
 // newBatchLayout allots the state, the clocks and the planes that say how each trial stands.
 func newBatchLayout(setup network.Setup, maxSteps uint64) *batchLayout {
+	return newLayoutOfRows(setup, maxSteps, setup.System.N)
+}
+
+func newLayoutOfRows(setup network.Setup, maxSteps uint64, rows int) *batchLayout {
 	effective := setup.System.Privileged
 	if hasIdleSteps(setup) {
 		setup.System, effective = withEffective(setup.System)
 	}
 	window := setup.System.Window()
 	reach := max(-window.Lo, window.Hi)
-	layout := lanes.NewLayout(setup.System.N, min(3*reach, setup.System.N/2))
+	layout := lanes.NewLayout(rows, min(3*reach, setup.System.N/2))
 	b := &batchLayout{
 		Setup: setup, analysis: newAnalysis(setup.System), effective: effective, layout: layout,
 		fixed:   map[string]lanes.Column{},

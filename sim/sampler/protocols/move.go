@@ -18,6 +18,7 @@ type singleMove struct {
 	candidates lanes.Column // the flag of those that a step picks from
 	hit        lanes.Plane  // where idle steps are skipped: the next step is known not to be one
 	draws      [][]lanes.Plane
+	rounds     *roundMarks // nil unless rounds are measured
 }
 
 // newSingleMove allots the flags, the totals and the draws.
@@ -35,6 +36,9 @@ func (b *batchLayout) newSingleMove() *singleMove {
 	}
 	for _, d := range s.Draws {
 		m.draws = append(m.draws, b.layout.Planes(lanes.BitsFor(0, d.Size-1)))
+	}
+	if b.Measure == network.Rounds {
+		m.rounds = &roundMarks{b.layout.Column(), b.layout.Plane(), b.newTotal(s.Privileged)}
 	}
 	return m
 }
@@ -68,6 +72,9 @@ func (m *singleMove) move(c *lanes.Circuit, cell func(lanes.Cell) lanes.Bit, act
 			olds, news = append(olds, cell(at).Word()), append(news, f.after[at].Word())
 		}
 		after.totals[t.term] = t.addExactly(c, c.Sub(c.Sum(news), c.Sum(olds)))
+	}
+	if m.rounds != nil {
+		m.countRounds(c, cell, acting, f, m.affected(m.System.Privileged, written))
 	}
 	if m.violated != lanes.Zeros {
 		after.markViolated(acting)

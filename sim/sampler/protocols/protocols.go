@@ -9,6 +9,7 @@ package protocols
 import (
 	"fmt"
 	"math"
+	"sync"
 
 	"example.org/settle/sim"
 	"example.org/settle/sim/internal/lanes"
@@ -17,7 +18,7 @@ import (
 )
 
 // Engine names this sampler in stored results. Raise its version with any change to the seeded trials.
-var Engine = sim.Engine{Name: "protocols", Version: 1}
+var Engine = sim.Engine{Name: "protocols", Version: 2}
 
 // Batch is the number of trials that run side by side.
 const Batch = lanes.Width
@@ -41,6 +42,9 @@ type protocolSource struct {
 	starter              *starter
 	newMethod            func() method   // one that keeps the rings in the columns
 	columns              *columnPrograms // nil unless there is one mover
+	turns                *turnPrograms   // nil unless it is the better way to play round-robin
+	relay                *relay          // nil unless another way may finish the trials of several movers
+	ahead                func() *movers  // for few trials of the central daemon; it or its result may be nil
 	stepCost, refillCost int
 
 	// Lists take over from the columns once no more than listLanes trials are left to run side by side.
@@ -104,9 +108,13 @@ func compileSetup(
 	if b.oneMover() {
 		s := b.newSingleMove().compileColumns()
 		r.useColumns(s)
-		r.stepCost = s.stepCost
-		if shape := s.ringShape(); shape != nil && b.Daemon == network.Central && b.Measure != network.Rounds &&
-			b.System.Observed == nil {
+		if r.stepCost = s.stepCost; !needsCheck && b.Daemon == network.RoundRobin {
+			r.considerTurns()
+		}
+		if b.Daemon == network.Central && b.Measure != network.Rounds && b.canHandOver() {
+			r.ahead = sync.OnceValue(func() *movers { return compileMovers(setup, b.steps.limit) })
+		}
+		if shape := s.ringShape(); shape != nil && b.Daemon == network.Central && b.System.Observed == nil {
 			if r.listLanes = mostLanesForLists(s, shape); r.listLanes > 0 {
 				r.listed = s.compileLists(shape)
 			}
@@ -117,6 +125,7 @@ func compileSetup(
 		if needsCheck {
 			p.addInvariantCheck()
 		}
+		r.relay = p.newRelay()
 	}
 	if r.refillCost = r.starter.cost() + tallyCost; r.listLanes == Batch {
 		r.stepCost, r.refillCost = r.listed.cost(Batch), r.refillCost+r.listed.shape.LoadCost()
@@ -170,9 +179,13 @@ func (s *columnPrograms) mostLanesForLists(shape *lanes.RingShape) int {
 
 // ChunkTrials is as many batches as fit about half a second, if a trial takes trialSteps. Lanes are idle while a
 // chunk's last trials end, so longer chunks waste less. A chunk may take four times as long to reach three batches.
+// Where one batch would take a minute and few trials run well, a chunk is a narrow batch, so that all cores get some.
 func (r *protocolSource) ChunkTrials() uint64 {
 	const chunkCycles, fewFills, maxFills = 2_000_000_000, 3, 64
 	fill := uint64(r.stepCost)*min(r.trialSteps, r.steps.limit) + uint64(r.refillCost)
+	if fill > 50*chunkCycles && (r.listed != nil || r.relay != nil) {
+		return lanes.NarrowWidth
+	}
 	return Batch * max(1, min(4*chunkCycles/fill, fewFills), min(chunkCycles/fill, maxFills))
 }
 

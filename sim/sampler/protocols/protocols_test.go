@@ -310,12 +310,6 @@ func TestCancelledChunkLeavesNothingBehind(t *testing.T) {
 // The exact laws test the columns; rings large enough for lists are past their reach.
 func TestListsAndColumnsHaveOneLaw(t *testing.T) {
 	const trials = 16 * Batch
-	moments := func(tally *sim.Tally) (mean, variance float64) {
-		sum, squares := tally.Elapsed().Sums()
-		first, _ := sum.Float64()
-		second, _ := squares.Float64()
-		return first / trials, second/trials - first*first/(trials*trials)
-	}
 	for _, point := range []string{
 		"burns-pachl n=17", "kmutex-uni n=17 k=9 measure=moves", "kmutex-bi n=13 k=3", "token-balance n=19 k=9",
 		"dijkstra3 n=17", "dijkstra4 n=18", "israeli-jalfon n=16",

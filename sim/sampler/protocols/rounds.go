@@ -1,6 +1,10 @@
 package protocols
 
-import "example.org/settle/sim/internal/lanes"
+import (
+	"slices"
+
+	"example.org/settle/sim/internal/lanes"
+)
 
 // rounds counts asynchronous rounds. A process is pending from the start of a
 // round in which it is privileged until it fires or loses its privilege.
@@ -42,3 +46,37 @@ func (r *rounds) step(m *lanes.Machine, n int) {
 }
 
 func (r *rounds) cost(n int) int { return n*(r.expire.Cost()+r.renew.Cost()) + r.begin.Cost() }
+
+// roundMarks counts rounds in O(1) a step, where there is one mover. A privileged process is pending if its mark
+// differs from the parity. A round ends when none does, so flipping the parity makes them all pending at once.
+type roundMarks struct {
+	marks   lanes.Column
+	parity  lanes.Plane
+	pending *total
+}
+
+// countRounds adds the changes of the marks to a firing, which may change who is privileged at some offsets.
+func (m *singleMove) countRounds(
+	c *lanes.Circuit, cell func(lanes.Cell) lanes.Bit, acting lanes.Bit, f *firing, offsets []int,
+) {
+	r := m.rounds
+	begins := c.And(acting, c.Equal(r.pending.load(c), lanes.Constant(0)))
+	parity := c.Xor(c.Load(r.parity), begins)
+	c.Store(r.parity, parity)
+	m.time.advance(c, begins.Word())
+	if !slices.Contains(offsets, 0) {
+		offsets = append(offsets, 0)
+	}
+	var released []lanes.Word
+	for _, offset := range offsets {
+		mark, flag := lanes.Cell{Column: r.marks, Offset: offset}, lanes.Cell{Column: m.candidates, Offset: offset}
+		was, stays := c.And(cell(flag), c.Xor(cell(mark), parity)), lanes.False
+		if offset != 0 {
+			stays = c.And(was, f.after[flag])
+		}
+		released = append(released, c.And(acting, was, stays.Not()).Word())
+		f.cells, f.after[mark] = append(f.cells, mark), c.If(acting, c.Xor(parity, stays), cell(mark))
+	}
+	privileged := m.totals[0].load(c)
+	c.StoreWord(r.pending.planes, c.Sub(c.Select(begins, privileged, r.pending.load(c)), c.Sum(released)))
+}

@@ -33,6 +33,7 @@ type chunk struct {
 	random          *rand.Rand // of the starts that the stepper draws
 	finished        sampling.SettledTimes
 	into            *sim.Tally
+	relayState      relayState
 }
 
 func (s *protocolSampler) Sample(ctx context.Context, key sim.Key, trials uint64, into *sim.Tally) error {
@@ -57,13 +58,19 @@ func (s *protocolSampler) newChunk(key sim.Key, trials uint64, into *sim.Tally) 
 		s.machine = s.newMachine(sampling.InstructionSet)
 	}
 	s.machine.Seed(key)
+	s.machine.Narrow(false)
 	c := &chunk{protocolSampler: s, method: s.newMethod(), toStart: trials, into: into}
 	c.random = rand.New(rand.NewChaCha8(sha256.Sum256(key[:]))) // apart from the machine's stream
 	for _, k := range s.clocks() {
 		c.highBits = append(c.highBits, &clockHighBits{clock: k})
 	}
-	if s.listed != nil && min(trials, Batch) <= uint64(s.listLanes) {
+	switch {
+	case 0 < trials && trials <= mostTrialsAhead && s.ahead != nil && s.ahead() != nil:
+		c.method = startsOnly{}
+	case s.listed != nil && min(trials, Batch) <= uint64(s.listLanes):
 		c.method = s.lazyLists()
+	case s.turns != nil:
+		c.method = &turnMethod{s.turns, c.flushCarries}
 	}
 	return c
 }
@@ -95,12 +102,24 @@ func (c *chunk) play(ctx context.Context) error {
 			if err := c.refill(ctx); err != nil {
 				return err
 			}
-			idle, sinceFlush = 0, 0
+			idle, sinceFlush, c.relayState = 0, 0, relayState{}
+			if c.method == (startsOnly{}) {
+				if err := c.handOver(ctx, c.ahead()); err != nil {
+					return err
+				}
+			}
 		case c.toStart == 0 && live <= c.listLanes && inColumns:
 			c.flushCarries()
 			columns.finish(m)
 			c.method = c.lazyLists()
 			c.method.admit(m, running)
+		case c.relay != nil:
+			if to := c.cheaperFinisher(live); to != nil {
+				if err := c.handOver(ctx, to); err != nil {
+					return err
+				}
+				continue
+			}
 		}
 		if err := ctx.Err(); err != nil {
 			return err
@@ -108,6 +127,8 @@ func (c *chunk) play(ctx context.Context) error {
 		if err := c.method.step(m); err != nil {
 			return err
 		}
+		// After a step, nothing is left over in the lanes that have no trial.
+		m.Narrow(c.toStart == 0 && c.busy.IsNarrow())
 		if sinceFlush++; sinceFlush == flushEvery {
 			c.flushCarries()
 			sinceFlush = 0

@@ -1,0 +1,96 @@
+package protocols
+
+import (
+	"slices"
+
+	"example.org/settle/sim/internal/lanes"
+)
+
+// turnPrograms run the round-robin daemon on a ring with all lanes at the same process, so that nothing is searched
+// for or fetched. A step is a whole turn. They make the same move as [columnPrograms], at each row in order.
+type turnPrograms struct {
+	*singleMove
+	open            lanes.Plane // the process has yet to fire
+	decide, visit   *lanes.Program
+	written         []lanes.Cell
+	wrapped         []lanes.Column // all that are read at a neighbour
+	lowest, highest int            // the offsets that a visit reads
+}
+
+// compileTurns builds the visit to a process.
+func (s *columnPrograms) compileTurns() *turnPrograms {
+	t := &turnPrograms{singleMove: s.singleMove, open: s.layout.Plane(), decide: s.choice.decide,
+		lowest: s.lowest, highest: s.highest}
+	for _, cell := range s.window {
+		t.wrapped = append(t.wrapped, cell.Column)
+	}
+	slices.Sort(t.wrapped)
+	t.wrapped = slices.Compact(t.wrapped)
+	c := s.layout.NewCircuit()
+	due, drawn := c.And(c.Load(t.open), c.Load(s.running), c.LoadCell(lanes.Cell{Column: s.candidates})), c.Load(s.stepping)
+	c.Store(t.open, c.And(due, drawn.Not()))
+	f := s.move(c, c.LoadCell, c.And(due, drawn))
+	for _, at := range f.cells { // an error is found from the state before
+		c.StoreCell(at, c.If(f.outOfRange, c.LoadCell(at), f.after[at]))
+	}
+	t.written, t.visit = f.cells, c.Compile()
+	return t
+}
+
+// considerTurns plays in turns if that is cheaper for as many movers as a turn has in a survey.
+func (r *protocolSource) considerTurns() {
+	const fewest = 16 // a smaller ring costs little to search
+	if r.System.N < fewest || r.System.Observed != nil {
+		return
+	}
+	t, n := r.columns.compileTurns(), r.System.N
+	turnCost, seen := n*(t.visit.Cost()+t.decide.Cost()), survey(r.Setup)
+	if float64(turnCost) < seen.movers*float64(r.stepCost) {
+		r.turns, r.stepCost = t, turnCost
+		if r.trialSteps = uint64(n); seen.ended {
+			r.trialSteps = seen.turns
+		}
+	}
+}
+
+// turnMethod runs [turnPrograms] on one machine.
+type turnMethod struct {
+	*turnPrograms
+	flushCarries func() // a turn may have more steps than a clock's low bits hold
+}
+
+func (t *turnMethod) admit(m *lanes.Machine, _ *lanes.Vector) { m.Run(t.decide) }
+
+func (t *turnMethod) step(m *lanes.Machine) error {
+	n, running := t.System.N, m.At(t.running)
+	for j := range n {
+		if j%(1<<flushBits) == 0 {
+			t.flushCarries()
+		}
+		privileged := m.Row(t.candidates, j)
+		for *m.At(t.open) = privileged.And(running); !m.At(t.open).Empty(); {
+			if j+t.lowest < 0 || j+t.highest >= n {
+				t.visitAnEnd(m, j)
+			} else {
+				m.RunRows(t.visit, j, j+1)
+			}
+			if err := t.checkDomains(m, m.Has); err != nil {
+				return err
+			}
+			m.Run(t.decide)
+		}
+	}
+	m.Run(t.decide)
+	return nil
+}
+
+// visitAnEnd visits a process whose surroundings pass an end of the columns.
+func (t *turnPrograms) visitAnEnd(m *lanes.Machine, j int) {
+	for _, column := range t.wrapped {
+		m.Wrap(column, -t.lowest, t.highest)
+	}
+	m.RunRows(t.visit, j, j+1)
+	for _, cell := range t.written {
+		m.Unwrap(cell.Column, j+cell.Offset)
+	}
+}
