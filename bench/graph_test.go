@@ -74,19 +74,21 @@ func TestBuiltinClosedFormsHoldOnTheirGraphs(t *testing.T) {
 }
 
 // A step that is counted at its cost, and then timed as well, would make a minute's work look like hours.
-func TestTailOverAFamilyIsEstimatedFromItsOwnSteps(t *testing.T) {
-	sweep := sweepOf(t, "mis graph=random-tree n=8")
-	sweep.Name, sweep.Tail = "tail", "30"
-	table, err := Runner{}.Estimate(t.Context(), &Study{Sweeps: []Sweep{sweep}})
-	if err != nil {
-		t.Fatal(err)
-	}
-	for name, want := range map[string]results.Cell{
-		"trials": results.CountCell(64 * 2048), "steps": results.NumberCell(results.Float(30)),
-	} {
-		at := slices.IndexFunc(table.Columns, func(c results.Column) bool { return c.Name == name })
-		if got := table.Rows[0][at]; got != want {
-			t.Errorf("%s is %v, and should be %v", name, got, want)
+func TestTailOnAGraphIsEstimatedFromItsOwnSteps(t *testing.T) {
+	for graph, crowds := range map[string]uint64{"random-tree": 64, "path": 1000} {
+		sweep := sweepOf(t, "mis n=8 graph="+graph)
+		sweep.Name, sweep.Tail = "tail", "30"
+		table, err := Runner{}.Estimate(t.Context(), &Study{Sweeps: []Sweep{sweep}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for name, want := range map[string]results.Cell{
+			"trials": results.CountCell(crowds * 2048), "steps": results.NumberCell(results.Float(30)),
+		} {
+			at := slices.IndexFunc(table.Columns, func(c results.Column) bool { return c.Name == name })
+			if got := table.Rows[0][at]; got != want {
+				t.Errorf("%s: %s is %v, and should be %v", graph, name, got, want)
+			}
 		}
 	}
 }

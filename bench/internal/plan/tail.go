@@ -46,8 +46,11 @@ func (p Planner) sizeTail(ctx context.Context, l *Load) (s Size, err error) {
 	}
 	cost := steps
 	if l.alone() {
-		// A probe times such a trial's own steps, so those are what the estimate must count.
-		cost, steps = cost+l.Traits.Work.Start, max(s.Steps, float64(model.TimeOf(l.Point).Steps))
+		cost += l.Traits.Work.Start
+	}
+	if l.Traits.Work.Step > 0 {
+		// On a graph, a probe times steps like the crowd's own, so the estimate counts them and not their cost.
+		steps = max(s.Steps, float64(model.TimeOf(l.Point).Steps))
 	}
 	crowds := uint64(min(max(2*stepBudget/tail.Places/cost, fewestCrowds), mostCrowds))
 	s.Trials, s.Steps = tail.Places*cmp.Or(l.Sweep.Trials/tail.Places, crowds), steps
