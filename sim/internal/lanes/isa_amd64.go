@@ -28,9 +28,3 @@ func pickAVX2(chosen, candidates *segment, stride, rows int, rank *Vector, rankB
 func exchangeAVX2(taps []tap, planes *Vector, columns, writer, reader *segment, stride, rows int)
 func transposeBitsAVX2(block *[8]Vector)
 func transposeBytesAVX2(block *[64]Vector)
-
-func runNarrow(code *instruction, planes *Vector, row *segment, stride, rows int, links *uint32)
-func pickNarrow(chosen, candidates *segment, stride, rows int, rank *Vector, rankBits int, active *Vector)
-func exchangeNarrow(taps []tap, planes *Vector, columns, writer, reader *segment, stride, rows int)
-func transposeBitsNarrow(block *[8]Vector)
-func transposeBytesNarrow(block *[64]Vector)

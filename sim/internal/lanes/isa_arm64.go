@@ -2,7 +2,9 @@ package lanes
 
 // Every arm64 processor that Go runs on has NEON, and the loops use no extension of it.
 func vectorSets() []*InstructionSet {
-	return []*InstructionSet{assembled("neon", runNEON, pickNEON, exchangeNEON, transposeBitsNEON, transposeBytesNEON)}
+	neon := assembled("neon", runNEON, pickNEON, exchangeNEON, transposeBitsNEON, transposeBytesNEON)
+	neon.narrow = assembled("narrow", runNarrow, pickNarrow, exchangeNarrow, transposeBitsNarrow, transposeBytesNarrow)
+	return []*InstructionSet{neon}
 }
 
 func runNEON(code *instruction, planes *Vector, row *segment, stride, rows int, links *uint32)

@@ -34,5 +34,11 @@ func assembled(
 	}
 }
 
+func runNarrow(code *instruction, planes *Vector, row *segment, stride, rows int, links *uint32)
+func pickNarrow(chosen, candidates *segment, stride, rows int, rank *Vector, rankBits int, active *Vector)
+func exchangeNarrow(taps []tap, planes *Vector, columns, writer, reader *segment, stride, rows int)
+func transposeBitsNarrow(block *[8]Vector)
+func transposeBytesNarrow(block *[64]Vector)
+
 func putWindows(r *Rings, words, random *[Width]uint64) (nearEnds int)
 func fetchWindows(r *Rings, words *[Width]uint64)

@@ -6,6 +6,10 @@
 #define AND2(x, y, to) VAND x.B16, y.B16, to.B16
 #define CLEAR(x, y) VMOVI $0, x.B16; VMOVI $0, y.B16
 
+#ifdef NARROW
+#define NEXT_PART(inPlane, inColumn, stride, again) NOP
+#define NEXT_REGISTER(at) ADD $16, at; TBNZ $4, at, 2(PC); ADD $(const_vectorBytes-PART_BYTES), at
+#else
 // NEXT_PART moves a part's offset in a plane on to the next lanes, and its offset in a column with it.
 #define NEXT_PART(inPlane, inColumn, stride, again) \
 	ADD $PART_BYTES, inPlane; \
@@ -17,8 +21,9 @@
 	CMP $const_vectorBytes, inPlane; \
 	BLO again
 
-// NEXT_REGISTER moves an address in some planes on to the next lanes.
+// NEXT_REGISTER moves an offset in some planes on to the next lanes.
 #define NEXT_REGISTER(at) ADD $16, at
+#endif
 
 #define PICK_HIGH(high, borrow, isZero) \
 	XOR(borrow, high, high); \
@@ -186,20 +191,21 @@ fetched:
 	VBIF  mask.B16, V12.B16, low.B16
 
 TEXT TRANSPOSE_BITS(SB), NOSPLIT, $0-8
-	MOVD  block+0(FP), R0
-	ADD   $const_vectorBytes, R0, R1
+	MOVD  block+0(FP), R1
+	MOVD  $0, R2
 	VMOVI $0x55, V8.B16
 	VMOVI $0x33, V9.B16
 	VMOVI $0x0f, V10.B16
 
 part:
+	ADD R2, R1, R0
 	EIGHT(LOAD_VECTOR, 1, F0, F1, F2, F3, F4, F5, F6, F7)
 	SWAP(V0, V1, 1, V8); SWAP(V2, V3, 1, V8); SWAP(V4, V5, 1, V8); SWAP(V6, V7, 1, V8)
 	SWAP(V0, V2, 2, V9); SWAP(V1, V3, 2, V9); SWAP(V4, V6, 2, V9); SWAP(V5, V7, 2, V9)
 	SWAP(V0, V4, 4, V10); SWAP(V1, V5, 4, V10); SWAP(V2, V6, 4, V10); SWAP(V3, V7, 4, V10)
 	EIGHT(STORE_VECTOR, 1, F0, F1, F2, F3, F4, F5, F6, F7)
-	NEXT_REGISTER(R0)
-	CMP R1, R0
+	NEXT_REGISTER(R2)
+	CMP $const_vectorBytes, R2
 	BLO part
 	RET
 
@@ -207,16 +213,17 @@ part:
 #define TRADE(size, low, high, toLow, toHigh) VTRN1 high.size, low.size, toLow.size; VTRN2 high.size, low.size, toHigh.size
 
 TEXT TRANSPOSE_BYTES(SB), NOSPLIT, $0-8
-	MOVD block+0(FP), R0
-	ADD  $(8*const_vectorBytes), R0, R1
+	MOVD block+0(FP), R1
+	MOVD $0, R2
 
 part:
+	ADD R2, R1, R0
 	EIGHT(LOAD_VECTOR, 8, F0, F1, F2, F3, F4, F5, F6, F7)
 	TRADE(B16, V0, V1, V8, V9); TRADE(B16, V2, V3, V10, V11); TRADE(B16, V4, V5, V12, V13); TRADE(B16, V6, V7, V14, V15)
 	TRADE(H8, V8, V10, V0, V2); TRADE(H8, V9, V11, V1, V3); TRADE(H8, V12, V14, V4, V6); TRADE(H8, V13, V15, V5, V7)
 	TRADE(S4, V0, V4, V8, V12); TRADE(S4, V1, V5, V9, V13); TRADE(S4, V2, V6, V10, V14); TRADE(S4, V3, V7, V11, V15)
 	EIGHT(STORE_VECTOR, 8, F8, F9, F10, F11, F12, F13, F14, F15)
-	NEXT_REGISTER(R0)
-	CMP R1, R0
+	NEXT_REGISTER(R2)
+	CMP $(8*const_vectorBytes), R2
 	BLO part
 	RET
