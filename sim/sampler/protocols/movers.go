@@ -133,12 +133,12 @@ type moverRun struct {
 }
 
 func (p *movers) finish(ctx context.Context, key sim.Key, waiting *handover, into *sim.Tally) error {
-	const mostTrials, mostProcesses = 256, 1 << 18
+	const fewestTrials, cachedProcesses = 24, 1 << 14
 	n, m, seeds := p.System.N, lanes.NewMachine(p.gates, sampling.InstructionSet), rand.NewChaCha8(key)
 	r := &moverRun{movers: p, random: rand.NewPCG(seeds.Uint64(), seeds.Uint64()), judge: p.totals.newJudge(),
 		chosen: make([]uint16, n+1)}
 	states := make([]uint64, n)
-	trials := make([]*moverTrial, min(len(waiting.lanes), mostTrials, mostProcesses/n))
+	trials := make([]*moverTrial, min(len(waiting.lanes), max(fewestTrials, cachedProcesses/n)))
 	for i := range trials {
 		trials[i] = &moverTrial{ring: make([]process, n), list: make([]uint16, 0, n+1), places: make([]uint16, n)}
 		r.load(trials[i], waiting.next(states), states)

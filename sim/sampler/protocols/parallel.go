@@ -11,66 +11,56 @@ import (
 type parallelMethod struct {
 	*batchLayout
 	from, to []lanes.Column // the next state, and where it belongs
-	evaluate *lanes.Program // at each row: the next state, and the totals of this one
+	evaluate []stretch      // the next state, and the totals of this one
 	decide   *lanes.Program
 	commit   *lanes.Program // at each row; nil where no step is void, so that a copy will do
 	rounds   *rounds
 	check    *invariantCheck // nil where the invariant is not tested
+
+	// What evaluate leaves.
+	totals                                             []*total
+	moves                                              *total
+	anyPrivileged, anyChosen, anyFailed, anyOutOfRange note
+	privileged, chosen                                 lanes.Column // where rounds are measured
 }
 
 // compileParallel builds a step: evaluate fires the chosen processes into the next state, decide stops the trials
 // that are over, and commit keeps the next state where no draw failed.
 func (b *batchLayout) compileParallel() *parallelMethod {
 	p, s := &parallelMethod{batchLayout: b}, b.System
-	g := b.gatesAtRow()
-	c := g.c
-	privileged := g.holds(s.Privileged, 0)
-	var totals []*total
+	p.moves = &total{}
 	for _, term := range s.Terms(s.Legitimate) {
-		t := b.newSaturatingTotal(term)
-		t.add(c, g.value(term, 0))
-		totals = append(totals, t)
+		p.totals = append(p.totals, b.newSaturatingTotal(term))
 	}
-	anyPrivileged := b.anyRow(c, privileged)
-	chosen, anyChosen := privileged, b.anyRow(c, lanes.True)
-	if b.Daemon == network.Distributed {
-		// An empty subset voids the step, which leaves the others equally likely.
-		chosen = c.And(privileged, c.Random())
-		anyChosen = b.anyRow(c, chosen)
-	}
-	drawn := g.draw(s.N)
-	f := g.fire(chosen)
-	anyFailed, anyOutOfRange := b.anyRow(c, drawn.Not()), b.anyRow(c, f.outOfRange)
-	for _, cell := range f.cells {
-		next := b.layout.Column()
-		p.from, p.to = append(p.from, next), append(p.to, cell.Column)
-		c.StoreRow(next, f.after[cell])
-	}
-	moves := &total{}
 	switch {
 	case b.chargesFirings():
-		moves = newSum(b.layout, 0, network.Span{Hi: int64(s.N * b.mostCharge())})
-		moves.add(c, b.charge(f))
+		p.moves = newSum(b.layout, 0, network.Span{Hi: int64(s.N * b.mostCharge())})
 	case b.Measure == network.Rounds:
-		columns := b.layout.Columns(2)
-		c.StoreRow(columns[0], privileged)
-		c.StoreRow(columns[1], chosen)
-		p.rounds = b.compileRounds(columns[0], columns[1])
+		p.privileged, p.chosen = b.layout.Column(), b.layout.Column()
+		p.rounds = b.compileRounds(p.privileged, p.chosen)
 	}
-	p.evaluate = c.Compile()
+	single := p.compileRows(&usualRows{}, 1)
+	p.evaluate = []stretch{{single, 0, s.N}}
+	// Rows in one program share their loads and their adders.
+	const fewestForBlocks, blockCost, mostRows = 24, 6000, 8
+	if s.N >= fewestForBlocks && single.Cost() < 10*blockCost {
+		usual, rows := b.newUsualRows(-b.before, b.after), max(1, min(blockCost/single.Cost(), mostRows))
+		p.evaluate = usual.cover(single, p.compileRows(usual, rows), rows)
+	}
 
-	g = b.gatesOnTotals(totals)
-	c = g.c
-	stepping := c.And(b.stopFinished(c, g.holds(s.Legitimate, 0), anyPrivileged(c)), anyChosen(c), anyFailed(c).Not())
+	g := b.gatesOnTotals(p.totals)
+	c, totals, moves := g.c, p.totals, p.moves
+	goesOn := b.stopFinished(c, g.holds(s.Legitimate, 0), p.anyPrivileged.take(c))
+	stepping := c.And(goesOn, p.anyChosen.take(c), p.anyFailed.take(c).Not())
 	c.Store(b.stepping, stepping)
 	b.count(c, stepping, c.Select(stepping, moves.load(c), lanes.Constant(0)))
-	b.markOutOfRange(c, c.And(stepping, anyOutOfRange(c)))
+	b.markOutOfRange(c, c.And(stepping, p.anyOutOfRange.take(c)))
 	for _, t := range append(slices.Clip(totals), moves) {
 		clearPlanes(c, t.planes, lanes.True)
 	}
 	p.decide = c.Compile()
 
-	if drawn != lanes.True || s.Observed != nil { // a trial that has stopped must then keep its state
+	if p.anyFailed != (note{}) || s.Observed != nil { // a trial that has stopped must then keep its state
 		g = b.gatesAtRow()
 		for i, column := range p.to {
 			g.c.StoreRow(column, g.c.If(g.c.Load(b.stepping), g.at(p.from[i], 0), g.at(column, 0)))
@@ -78,6 +68,53 @@ func (b *batchLayout) compileParallel() *parallelMethod {
 		p.commit = g.c.Compile()
 	}
 	return p
+}
+
+// compileRows builds the program that evaluates so many rows, from its own on.
+func (p *parallelMethod) compileRows(usual *usualRows, rows int) *lanes.Program {
+	c, s := p.layout.NewCircuit(), p.System
+	var anyPrivileged, anyChosen, anyFailed, anyOutOfRange lanes.Bit
+	terms, charges := make([][]lanes.Word, len(p.totals)), []lanes.Word(nil)
+	for row := range rows {
+		g := p.newGateBuilder(c, usual.cells(c, row))
+		store := func(column lanes.Column, bit lanes.Bit) { c.StoreCell(lanes.Cell{Column: column, Offset: row}, bit) }
+		privileged := g.holds(s.Privileged, 0)
+		for i, t := range p.totals {
+			terms[i] = append(terms[i], g.value(t.term, 0))
+		}
+		chosen := privileged
+		if p.Daemon == network.Distributed {
+			chosen = c.And(privileged, c.Random())
+		}
+		drawn := g.draw(s.N)
+		f := g.fire(chosen)
+		anyPrivileged, anyChosen = c.Or(anyPrivileged, privileged), c.Or(anyChosen, chosen)
+		anyFailed, anyOutOfRange = c.Or(anyFailed, drawn.Not()), c.Or(anyOutOfRange, f.outOfRange)
+		for i, cell := range f.cells {
+			if i == len(p.to) {
+				p.from, p.to = append(p.from, p.layout.Column()), append(p.to, cell.Column)
+			}
+			store(p.from[i], f.after[cell])
+		}
+		if charges = append(charges, p.charge(f)); p.rounds != nil {
+			store(p.privileged, privileged)
+			store(p.chosen, chosen)
+		}
+	}
+	for i, t := range p.totals {
+		t.add(c, terms[i]...)
+	}
+	if p.chargesFirings() {
+		p.moves.add(c, charges...)
+	}
+	if p.Daemon != network.Distributed { // there an empty subset voids the step, which leaves the others equally likely
+		anyChosen = lanes.True
+	}
+	p.anyPrivileged.add(p.layout, c, anyPrivileged)
+	p.anyChosen.add(p.layout, c, anyChosen)
+	p.anyFailed.add(p.layout, c, anyFailed)
+	p.anyOutOfRange.add(p.layout, c, anyOutOfRange)
+	return c.Compile()
 }
 
 func (p *parallelMethod) needs() (needs startNeeds) {
@@ -88,7 +125,10 @@ func (p *parallelMethod) needs() (needs startNeeds) {
 }
 
 func (p *parallelMethod) cost() int {
-	cost := p.System.N*(p.evaluate.Cost()+6*len(p.to)) + p.decide.Cost()
+	cost := p.System.N*6*len(p.to) + p.decide.Cost()
+	for _, s := range p.evaluate {
+		cost += (s.end - s.first) * s.program.Cost()
+	}
 	if p.rounds != nil {
 		cost += p.rounds.cost(p.System.N)
 	}
@@ -103,7 +143,9 @@ func (p *parallelMethod) admit(*lanes.Machine, *lanes.Vector) {}
 func (p *parallelMethod) step(m *lanes.Machine) error {
 	n := p.System.N
 	p.wrapState(m)
-	m.RunRows(p.evaluate, 0, n)
+	for _, s := range p.evaluate {
+		m.RunRows(s.program, s.first, s.end)
+	}
 	m.Run(p.decide)
 	if err := p.checkDomains(m, m.Has); err != nil {
 		return err

@@ -86,7 +86,7 @@ func TestEveryMethodEndsADeterministicTrialAsTheStepperDoes(t *testing.T) {
 					t.Fatal(err)
 				}
 				const trials = 3
-				want := digest(t, sample(t, oneAtATime(setup, limit), trials))
+				want := digest(t, sample(t, OneAtATime(setup, limit), trials))
 				for name, way := range ways(t, setup, limit) {
 					if played[name]++; digest(t, sample(t, way, trials)) != want {
 						t.Errorf("system %d, %s daemon, %s: %s differs from the stepper", i, daemon, measure, name)

@@ -1,6 +1,8 @@
 package protocols
 
 import (
+	"slices"
+
 	"example.org/settle/sim/internal/lanes"
 	"example.org/settle/sim/network"
 )
@@ -45,15 +47,18 @@ func (t *total) load(c *lanes.Circuit) lanes.Word {
 	return c.Sum(marks)
 }
 
-func (t *total) add(c *lanes.Circuit, amount lanes.Word) {
+func (t *total) add(c *lanes.Circuit, amounts ...lanes.Word) {
 	if !t.unary {
-		t.addExactly(c, amount)
+		t.addExactly(c, c.Sum(amounts))
 		return
 	}
-	below := lanes.True
+	below := slices.Repeat([]lanes.Bit{lanes.True}, len(amounts)) // the last plane, before each amount
 	for _, plane := range t.planes {
-		c.Store(plane, c.Or(c.Load(plane), c.And(below, amount.Bit(0))))
-		below = c.Load(plane)
+		passed := c.Load(plane)
+		for i, amount := range amounts {
+			passed, below[i] = c.Or(passed, c.And(below[i], amount.Bit(0))), passed
+		}
+		c.Store(plane, passed)
 	}
 }
 
@@ -80,16 +85,36 @@ func (b *batchLayout) gatesOnTotals(totals []*total) *gateBuilder {
 	return g
 }
 
-// anyRow notes whether a bit is set at any row that its circuit runs at. The
-// result reads the note in a later circuit, and clears it.
+// note says whether a bit was set at any row that some circuits ran at. Where the first of them finds the bit
+// constant, so must the others.
+type note struct {
+	plane    lanes.Plane // Zeros where the bit is constant
+	constant lanes.Bit
+}
+
+func (n *note) add(layout *lanes.Layout, c *lanes.Circuit, bit lanes.Bit) {
+	if n.plane == lanes.Zeros {
+		if bit <= lanes.True {
+			n.constant = bit
+			return
+		}
+		n.plane = layout.Plane()
+	}
+	c.Store(n.plane, c.Or(c.Load(n.plane), bit))
+}
+
+// take reads the note in a later circuit, and clears it.
+func (n *note) take(c *lanes.Circuit) lanes.Bit {
+	if n.plane == lanes.Zeros {
+		return n.constant
+	}
+	c.Store(n.plane, lanes.False)
+	return c.Load(n.plane)
+}
+
+// anyRow notes a bit of one circuit, and returns [note.take].
 func (b *batchLayout) anyRow(c *lanes.Circuit, bit lanes.Bit) func(*lanes.Circuit) lanes.Bit {
-	if bit <= lanes.True {
-		return func(*lanes.Circuit) lanes.Bit { return bit }
-	}
-	note := b.layout.Plane()
-	c.Store(note, c.Or(c.Load(note), bit))
-	return func(later *lanes.Circuit) lanes.Bit {
-		later.Store(note, lanes.False)
-		return later.Load(note)
-	}
+	var n note
+	n.add(b.layout, c, bit)
+	return n.take
 }

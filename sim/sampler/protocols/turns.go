@@ -12,6 +12,8 @@ type turnPrograms struct {
 	*singleMove
 	open            lanes.Plane // the process has yet to fire
 	decide, visit   *lanes.Program
+	usualVisit      *lanes.Program
+	usualRows       *usualRows
 	written         []lanes.Cell
 	wrapped         []lanes.Column // all that are read at a neighbour
 	lowest, highest int            // the offsets that a visit reads
@@ -26,15 +28,21 @@ func (s *columnPrograms) compileTurns() *turnPrograms {
 	}
 	slices.Sort(t.wrapped)
 	t.wrapped = slices.Compact(t.wrapped)
-	c := s.layout.NewCircuit()
-	due, drawn := c.And(c.Load(t.open), c.Load(s.running), c.LoadCell(lanes.Cell{Column: s.candidates})), c.Load(s.stepping)
+	t.usualRows = s.newUsualRows(s.lowest, s.highest)
+	t.usualVisit, t.visit = t.compileVisit(t.usualRows), t.compileVisit(&usualRows{})
+	return t
+}
+
+func (t *turnPrograms) compileVisit(rows *usualRows) *lanes.Program {
+	c := t.layout.NewCircuit()
+	due, drawn := c.And(c.Load(t.open), c.Load(t.running), c.LoadCell(lanes.Cell{Column: t.candidates})), c.Load(t.stepping)
 	c.Store(t.open, c.And(due, drawn.Not()))
-	f := s.move(c, c.LoadCell, c.And(due, drawn))
+	f := t.move(c, rows.cells(c, 0), c.And(due, drawn))
 	for _, at := range f.cells { // an error is found from the state before
 		c.StoreCell(at, c.If(f.outOfRange, c.LoadCell(at), f.after[at]))
 	}
-	t.written, t.visit = f.cells, c.Compile()
-	return t
+	t.written = f.cells
+	return c.Compile()
 }
 
 // considerTurns plays in turns if that is cheaper for as many movers as a turn has in a survey.
@@ -44,7 +52,7 @@ func (r *protocolSource) considerTurns() {
 		return
 	}
 	t, n := r.columns.compileTurns(), r.System.N
-	turnCost, seen := n*(t.visit.Cost()+t.decide.Cost()), survey(r.Setup)
+	turnCost, seen := n*(t.usualVisit.Cost()+t.decide.Cost()), survey(r.Setup)
 	if float64(turnCost) < seen.movers*float64(r.stepCost) {
 		r.turns, r.stepCost = t, turnCost
 		if r.trialSteps = uint64(n); seen.ended {
@@ -69,9 +77,12 @@ func (t *turnMethod) step(m *lanes.Machine) error {
 		}
 		privileged := m.Row(t.candidates, j)
 		for *m.At(t.open) = privileged.And(running); !m.At(t.open).Empty(); {
-			if j+t.lowest < 0 || j+t.highest >= n {
+			switch {
+			case j+t.lowest < 0 || j+t.highest >= n:
 				t.visitAnEnd(m, j)
-			} else {
+			case t.usualRows.usual[j]:
+				m.RunRows(t.usualVisit, j, j+1)
+			default:
 				m.RunRows(t.visit, j, j+1)
 			}
 			if err := t.checkDomains(m, m.Has); err != nil {
