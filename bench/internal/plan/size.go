@@ -29,6 +29,8 @@ const (
 	pilotTrials = 512
 	// fewestPilotTrials is what a pilot of very long trials shrinks to.
 	fewestPilotTrials = 32
+	// Where trials may take longLimit steps, a pilot has one for each pilotShare that are asked for, or fewestOfAll.
+	longLimit, pilotShare, fewestOfAll = 100_000, 32, 3
 	// capMargin is how many times the pilot's longest trial a default cap is, at least.
 	capMargin = 100
 	leastCap  = 10_000
@@ -180,8 +182,11 @@ func (p Planner) findCap(ctx context.Context, l *Load) (maxSteps uint64, steps f
 	for limit := first; ; limit = nextLimit(limit, growth, patience) {
 		limit = min(limit, cmp.Or(l.Sweep.MaxSteps, limit))
 		trials := max(fewestPilotTrials, min(l.mostPilotTrials(), uint64(stepBudget/4/work.Of(float64(limit)))))
+		if asked := l.Sweep.Trials; asked > 0 && first >= longLimit {
+			trials = min(trials, max(fewestOfAll, asked/pilotShare))
+		}
 		if work.Start > stepBudget/4/fewestPilotTrials/2 {
-			trials = fewestPilotTrials / 4 // even to start one is costly
+			trials = min(trials, fewestPilotTrials/4) // even to start one is costly
 		}
 		began := time.Now()
 		tally, err := p.pilot(ctx, l.Point, "pilot", trials, limit)

@@ -8,7 +8,8 @@ import (
 )
 
 // The invariant is tested after every step of every trial, unless the rules provably conserve it.
-// The gates for that draw nothing, and no estimate of cost counts them, so they change no trial.
+// The gates for that draw nothing, and no estimate of cost counts them, so they change no trial, except
+// that no [finisher] takes over.
 
 // addInvariantCheck makes the moves that are compiled from now on test the invariant.
 func (m *singleMove) addInvariantCheck() {

@@ -133,7 +133,7 @@ type moverRun struct {
 }
 
 func (p *movers) finish(ctx context.Context, key sim.Key, waiting *handover, into *sim.Tally) error {
-	const fewestTrials, cachedProcesses = 24, 1 << 14
+	const fewestTrials, cachedProcesses = 32, 1 << 14
 	n, m, seeds := p.System.N, lanes.NewMachine(p.gates, sampling.InstructionSet), rand.NewChaCha8(key)
 	r := &moverRun{movers: p, random: rand.NewPCG(seeds.Uint64(), seeds.Uint64()), judge: p.totals.newJudge(),
 		chosen: make([]uint16, n+1)}

@@ -2,7 +2,8 @@
 //
 // It compiles the rules to circuits of package lanes, and runs a [Batch] of trials side by side, one in each
 // lane. A lane whose trial has ended gets a new one. On a ring, the synchronous and distributed daemons evaluate
-// every process in each step, and the others fetch and fire one process, from columns or from lists. On a graph,
+// every process in each step, until a [finisher] is cheaper. The others fetch and fire one process, from columns or
+// from lists, or visit all in turn. On a graph,
 // every process is evaluated by the program of its degree. Where lanes do not pay, the stepper plays the trials.
 package protocols
 
@@ -108,7 +109,7 @@ func compileSetup(
 	if b.oneMover() {
 		s := b.newSingleMove().compileColumns()
 		r.useColumns(s)
-		if r.stepCost = s.stepCost; !needsCheck && b.Daemon == network.RoundRobin {
+		if r.stepCost = s.stepCost; b.Daemon == network.RoundRobin {
 			r.considerTurns()
 		}
 		if b.Daemon == network.Central && b.Measure != network.Rounds && b.canHandOver() {
@@ -151,6 +152,9 @@ func (r *protocolSource) recompileWithCheck(b *batchLayout) {
 	m.addInvariantCheck()
 	r.batchLayout = b
 	r.useColumns(m.compileColumns())
+	if r.turns != nil {
+		r.turns = r.columns.compileTurns()
+	}
 	if r.columns.stepCost = plain.stepCost; r.listed == nil {
 		return
 	}

@@ -35,7 +35,7 @@ func ways(t *testing.T, setup network.Setup, maxSteps uint64) map[string]*protoc
 	if plain.listed != nil {
 		add("lists").listLanes = Batch
 	}
-	if setup.Daemon == network.RoundRobin && setup.System.ConservesInvariant() {
+	if setup.Daemon == network.RoundRobin {
 		add("turns").turns = plain.columns.compileTurns()
 	}
 	if ahead != nil && ahead() != nil {
@@ -110,6 +110,7 @@ func TestEveryMethodHasOneLaw(t *testing.T) {
 		"dijkstra3 n=70 daemon=distributed measure=moves", "herman n=65", "herman n=67 p=0.3 measure=rounds",
 		"herman n=65 p=0.3 daemon=distributed measure=moves", "herman n=17 p=0.3 daemon=round-robin measure=moves",
 		"kmutex-bi n=17 k=3 daemon=round-robin measure=rounds", "burns-pachl n=19 measure=rounds",
+		"israeli-jalfon n=16 daemon=round-robin",
 		"kmutex-bi n=13 k=3 measure=rounds", "burns-pachl n=67", "dijkstra3 n=70 measure=moves",
 	} {
 		all := ways(t, protocoltest.Builtin(t, point), 1500)
@@ -161,5 +162,20 @@ rule = [{ name = "grow", when = "x <= left.x", set = { x = "left.x + 50" } }]`
 				t.Errorf("%s daemon, %s: got %v", daemon, name, err)
 			}
 		}
+	}
+}
+
+func TestTurnsReportABrokenInvariantAsColumnsDo(t *testing.T) {
+	const text = `legitimate = "all(x == 0)"
+invariant = "sum(x) >= 3"
+state = { x = "0..1" }
+start = { full = { x = 1 } }
+rule = [{ name = "drop", when = "x == 1", set = { x = 0 } }]`
+	all := ways(t, ruleFile(t, text, "n=20 start=full daemon=round-robin"), 0)
+	failure := func(name string) error {
+		return all[name].NewSampler().Sample(t.Context(), sim.Key{}, 3, new(sim.Tally))
+	}
+	if got, want := failure("turns"), failure("plain"); got == nil || want == nil || got.Error() != want.Error() {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }

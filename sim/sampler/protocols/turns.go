@@ -12,6 +12,7 @@ type turnPrograms struct {
 	*singleMove
 	open            lanes.Plane // the process has yet to fire
 	decide, visit   *lanes.Program
+	flips           []lanes.Plane // of the written cells, where the invariant is tested
 	usualVisit      *lanes.Program
 	usualRows       *usualRows
 	written         []lanes.Cell
@@ -41,7 +42,14 @@ func (t *turnPrograms) compileVisit(rows *usualRows) *lanes.Program {
 	for _, at := range f.cells { // an error is found from the state before
 		c.StoreCell(at, c.If(f.outOfRange, c.LoadCell(at), f.after[at]))
 	}
-	t.written = f.cells
+	if t.written = f.cells; t.violated != lanes.Zeros {
+		if t.flips == nil {
+			t.flips = t.layout.Planes(len(f.cells))
+		}
+		for i, at := range f.cells {
+			c.Store(t.flips[i], c.Xor(c.LoadCell(at), f.after[at]))
+		}
+	}
 	return c.Compile()
 }
 
@@ -88,11 +96,23 @@ func (t *turnMethod) step(m *lanes.Machine) error {
 			if err := t.checkDomains(m, m.Has); err != nil {
 				return err
 			}
+			if lane, found := firstLane(m, t.violated); found {
+				t.flip(m, j, lane) // back
+				return t.violation(m, lane, m.Has, func() { t.flip(m, j, lane) })
+			}
 			m.Run(t.decide)
 		}
 	}
 	m.Run(t.decide)
 	return nil
+}
+
+// flip makes or undoes, in one lane, the changes of the last visit.
+func (t *turnPrograms) flip(m *lanes.Machine, j, lane int) {
+	for i, cell := range t.written {
+		row := t.System.Neighbour(j, cell.Offset)
+		m.Put(cell.Column, row, lane, m.Has(cell.Column, row, lane) != m.At(t.flips[i]).Has(lane))
+	}
 }
 
 // visitAnEnd visits a process whose surroundings pass an end of the columns.
