@@ -48,8 +48,8 @@ func (p Planner) sizeTail(ctx context.Context, l *Load) (s Size, err error) {
 	if l.alone() {
 		cost += l.Traits.Work.Start
 	}
-	if l.Traits.Work.Step > 0 {
-		// On a graph, a probe times steps like the crowd's own, so the estimate counts them and not their cost.
+	if l.Traits.Work.Step > 0 || l.Traits.VisitsAll {
+		// Here a probe times steps like the crowd's own, so the estimate counts them and not their cost.
 		steps = max(s.Steps, float64(model.TimeOf(l.Point).Steps))
 	}
 	crowds := uint64(min(max(2*stepBudget/tail.Places/cost, fewestCrowds), mostCrowds))
