@@ -15,9 +15,10 @@ import (
 const (
 	// MinPoints is how many values of x a fit needs.
 	MinPoints = 3
-	// An interval needs so many. Unless the law is exponential, they must also span a factor of MinSpan.
+	// MinIntervalPoints is the fewest points that give an interval.
 	MinIntervalPoints = 4
-	MinSpan           = 3
+	// MinSpan is the factor that they must span, unless the law is exponential.
+	MinSpan = 3
 	// Method says what the interval is.
 	Method = "95% CI, allowing for lower-order terms"
 )
