@@ -11,8 +11,8 @@ type TableLayout struct {
 	Name    string `toml:"name" json:"name"` // of its files
 	Caption string `toml:"caption" json:"caption,omitzero"`
 	// Columns picks and orders the columns that follow the parameters, from those of
-	// RunTable and ExactTable. Here mean is always the simulated one. By default they are
-	// trials, mean, stderr, exact_mean and verdict.
+	// RunTable, ExactTable and TailTable. Here mean and survival are always the simulated ones. By default they are
+	// trials, mean, stderr, exact_mean and verdict; if all points are tails, survival takes the place of mean.
 	Columns []string `toml:"columns" json:"columns,omitempty"`
 	// Across names a parameter whose values stand side by side, each over its own copy of Columns.
 	Across string `toml:"across" json:"across,omitzero"`
@@ -31,9 +31,17 @@ func (l TableLayout) fields(points []Point) ([]field[Point], error) {
 	names := l.Columns
 	if len(names) == 0 {
 		names = []string{"trials", "mean", "stderr", "exact_mean", "verdict"}
+		if len(points) > 0 && !slices.ContainsFunc(points, func(p Point) bool { return !p.Tail }) {
+			names = []string{"trials", "survival", "stderr", "exact_survival", "verdict"}
+		}
 	}
 	known := append(runFields(points), exactFields()[1:]...) // the exact mean is there already
 	known = append(known, longestField())
+	for _, f := range tailFields() {
+		if !slices.ContainsFunc(known, func(k field[Point]) bool { return k.Name == f.Name }) {
+			known = append(known, shown(f.Name, func(p Point) Cell { return cellIf(p.Tail, f.cell(p)) }))
+		}
+	}
 	var fields []field[Point]
 	for i, name := range names {
 		k := slices.IndexFunc(known, func(f field[Point]) bool { return f.Name == name })
@@ -52,7 +60,7 @@ func (l TableLayout) fields(points []Point) ([]field[Point], error) {
 // roundExact applies the layout's Digits to the columns that hold exact values.
 func (l TableLayout) roundExact(name string, cell Cell) Cell {
 	switch {
-	case name == "exact_mean" && l.Digits > 0:
+	case (name == "exact_mean" || name == "exact_survival") && l.Digits > 0:
 		return NumberCell(cell.Value).withDigits(l.Digits)
 	case name == string(Variance) || name == string(MaxMean):
 		return cell.withDigits(l.Digits)
@@ -74,7 +82,7 @@ func (l TableLayout) Build(points []Point) (Table, error) {
 	}
 	repeated := slices.DeleteFunc(slices.Clone(fields), shared)
 	once := slices.DeleteFunc(fields, func(f field[Point]) bool { return !shared(f) })
-	t := pointTable(points, append(once, repeated...)...)
+	t := pointTable(points, slices.Concat(quantityField(points), once, repeated)...)
 	if l.Across != "" {
 		if names := paramNames(points); !slices.Contains(names, l.Across) && l.Across != "model" {
 			return Table{}, &FieldError{"across",
@@ -89,6 +97,7 @@ func (l TableLayout) Build(points []Point) (Table, error) {
 		}
 	}
 	t.Name, t.Caption = l.Name, l.Caption
+	t.noteQuantities(points)
 	t.noteSampling(points, slices.Contains(l.Columns, "ci_low") || slices.Contains(l.Columns, "ci_high"))
 	return t, nil
 }

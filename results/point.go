@@ -1,7 +1,9 @@
 package results
 
 import (
+	"cmp"
 	"math/big"
+	"slices"
 	"strings"
 
 	"example.org/settle/sim"
@@ -73,6 +75,24 @@ type Point struct {
 
 // String returns the point as the command line names it: "janken hands=3 n=10".
 func (p Point) String() string { return strings.TrimSpace(p.Model + " " + p.Params.String()) }
+
+// Observes reports whether the point's quantity is an observed expression.
+func (p Point) Observes() bool { return p.Encoding != Encoding{} }
+
+// Measured names the point's quantity: "time", a cost, an observed expression, or "survival" for a tail.
+func (p Point) Measured() string {
+	if p.Tail {
+		return "survival"
+	}
+	return cmp.Or(p.Quantity, "time")
+}
+
+// MixesQuantities reports whether some points measure different things that their parameters do not tell apart.
+// The parameter measure names a cost, but none names a tail or an observed expression.
+func MixesQuantities(points []Point) bool {
+	return slices.ContainsFunc(points, func(p Point) bool { return p.Tail || p.Observes() }) &&
+		slices.ContainsFunc(points, func(p Point) bool { return p.Measured() != points[0].Measured() })
+}
 
 // Verdict is the outcome of comparing a measurement with the exact distribution or a claimed value.
 type Verdict string

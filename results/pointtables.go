@@ -24,7 +24,8 @@ func RunTable(points []Point) Table {
 
 // withLongest returns the table of some fields, and of the longest runs if any were looked for.
 func withLongest(points []Point, fields []field[Point]) (t Table) {
-	defer func() { t.noteObserved(points) }()
+	defer func() { t.noteQuantities(points) }()
+	fields = append(quantityField(points), fields...)
 	if !slices.ContainsFunc(points, func(p Point) bool { return p.Search != nil }) {
 		return pointTable(points, fields...)
 	}
@@ -33,10 +34,21 @@ func withLongest(points []Point, fields []field[Point]) (t Table) {
 	return t
 }
 
-// noteObserved names the expressions that the points observe.
-func (t *Table) noteObserved(points []Point) {
+// quantityField returns a column that says what each row measures, or none if all measure the same.
+func quantityField(points []Point) []field[Point] {
+	if !MixesQuantities(points) {
+		return nil
+	}
+	return []field[Point]{shown("quantity", func(p Point) Cell { return TextCell(p.Measured()) })}
+}
+
+// noteQuantities names the expression that all the points observe, and says what the mean of a tail is.
+func (t *Table) noteQuantities(points []Point) {
+	mixed := MixesQuantities(points)
+	hasMean := slices.ContainsFunc(t.Columns, func(c Column) bool { return c.Name == "mean" || c.Name == "exact_mean" })
 	for _, p := range points {
-		t.noteIf(p.Encoding != Encoding{}, "The figures are of "+p.Quantity+".")
+		t.noteIf(p.Observes() && !mixed, "The figures are of "+p.Quantity+".")
+		t.noteIf(p.Tail && hasMean, "The mean of a tail is its survival: the chance of taking longer than the row's time.")
 	}
 }
 

@@ -45,12 +45,14 @@ func (c *cli) exactCommand() *cobra.Command {
 			if sweep.Tail != "" {
 				return cmp.Or(c.print(results.TailTable(points)), c.printTrends(trends))
 			}
-			growth, err := sweep.Model.Growth(command.Context(), sweep.Params)
-			if err != nil {
-				return err
-			}
 			table := results.ExactTable(points)
-			table.Notes = append(table.Notes, growth...)
+			if sweep.Observe == "" { // the growth is that of the time
+				growth, err := sweep.Model.Growth(command.Context(), sweep.Params)
+				if err != nil {
+					return err
+				}
+				table.Notes = append(table.Notes, growth...)
+			}
 			return cmp.Or(c.print(table), c.printTrends(trends))
 		}
 		points, err := c.runner().Distribution(command.Context(), sweep, horizon)

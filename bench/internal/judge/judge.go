@@ -86,7 +86,7 @@ func PointTable(points []results.Point) results.Table {
 	if !slices.ContainsFunc(points, func(p results.Point) bool { return !p.Tail }) {
 		return results.TailTable(points)
 	}
-	if slices.ContainsFunc(points, func(p results.Point) bool { return p.Tally != nil }) {
+	if slices.ContainsFunc(points, func(p results.Point) bool { return p.Tally != nil || p.Crowds != nil }) {
 		return results.RunTable(points)
 	}
 	if !slices.ContainsFunc(points, func(p results.Point) bool { return p.Search == nil || p.Law != nil }) {

@@ -43,6 +43,17 @@ func seriesName(member *model.Point, s sweep.Series) string {
 	return results.Point{Model: s.Model, Params: member.Without(s.Params, usual)}.String()
 }
 
+// quantityName names what a trend is of, to follow "the".
+func quantityName(of results.Quantity, p results.Point) string {
+	switch {
+	case p.Tail && of == results.Mean:
+		return "chance of taking longer"
+	case p.Observes():
+		return fmt.Sprintf("%s of %s", of, p.Quantity)
+	}
+	return string(of)
+}
+
 // lawFormats writes each law, given its rate and its variable.
 var lawFormats = map[results.Fit]string{
 	results.PowerLaw: "%[2]s^(%[1]s)", results.Exponential: "e^((%s) %s)",
@@ -55,6 +66,7 @@ var lawNames = map[results.Fit]string{
 }
 
 func fitSeries(t *results.Trend, form results.Fit, points []results.Point) {
+	what := quantityName(t.Of, points[0])
 	var observations []fit.Observation
 	for _, p := range points {
 		var mean, stderr results.Number
@@ -67,7 +79,7 @@ func fitSeries(t *results.Trend, form results.Fit, points []results.Point) {
 	}
 	f := fit.Of(form, observations)
 	if f == nil {
-		t.Finding = fmt.Sprintf("no fit, which needs %d finite values of the %s above 0.", fit.MinPoints, t.Of)
+		t.Finding = fmt.Sprintf("no fit, which needs %d finite values of the %s above 0.", fit.MinPoints, what)
 		return
 	}
 	var rivals []string
@@ -76,14 +88,14 @@ func fitSeries(t *results.Trend, form results.Fit, points []results.Point) {
 	}
 	switch t.Law = f.Form; {
 	case f.Unsuited:
-		t.Finding = fmt.Sprintf("%s does not suit the %s; %s suits it far better.", lawNames[f.Form], t.Of, rivals[0])
+		t.Finding = fmt.Sprintf("%s does not suit the %s; %s suits it far better.", lawNames[f.Form], what, rivals[0])
 	case !f.HasInterval():
 		t.Finding = fmt.Sprintf("these points cannot tell how the %s grows: that takes %d values of %s, over a factor of %d.",
-			t.Of, fit.MinIntervalPoints, t.Along, fit.MinSpan)
+			what, fit.MinIntervalPoints, t.Along, fit.MinSpan)
 	default:
 		t.Value, t.Low, t.High = results.Float(f.Rate), results.Float(f.Rate-f.Margin), results.Float(f.Rate+f.Margin)
 		rate, margin := f.Rounded()
-		t.Finding = fmt.Sprintf("the %s goes as %s, fitted for %s from %.15g to %.15g (%s).", t.Of,
+		t.Finding = fmt.Sprintf("the %s goes as %s, fitted for %s from %.15g to %.15g (%s).", what,
 			fmt.Sprintf(lawFormats[f.Form], fmt.Sprintf("%v ± %v", rate, margin), t.Along), t.Along, f.From, f.To, fit.Method)
 		if rivals != nil {
 			t.Finding += fmt.Sprintf(" The points do not rule out %s.", strings.Join(rivals, " or "))
@@ -95,14 +107,15 @@ func fitSeries(t *results.Trend, form results.Fit, points []results.Point) {
 }
 
 func findExtreme(t *results.Trend, points []results.Point) {
+	what := quantityName(t.Of, points[0])
 	e := verdict.FindExtreme(points, t.Of, t.Kind == "greatest", verdict.DefaultLevel)
 	if e.Best < 0 {
-		t.Finding = fmt.Sprintf("the %s is known at no value of %s.", t.Of, t.Along)
+		t.Finding = fmt.Sprintf("the %s is known at no value of %s.", what, t.Along)
 		return
 	}
 	t.At, t.Value, t.Tied = points[e.Best].Params.Get(t.Along), e.Value, listValues(points, t.Along, e.Tied)
 	t.Finding = fmt.Sprintf("of the %d values of %s given, the %s is %s at %[2]s=%[5]s, where it is %s.",
-		len(points), t.Along, t.Of, t.Kind, t.At, e.Value.Text(6))
+		len(points), t.Along, what, t.Kind, t.At, e.Value.Text(6))
 	confidence := fmt.Sprintf(" At %g%% confidence ", 100-100*verdict.DefaultLevel)
 	switch {
 	case e.Simulated && len(e.Tied) > 1:

@@ -25,6 +25,9 @@ const SizeParam = "n"
 // graphParam is the parameter that names the graph.
 const graphParam = "graph"
 
+// quantityTrait tells series apart by what they measure. No parameter can have its name.
+const quantityTrait = "(quantity)"
+
 // Value returns a point's value of a parameter, as the user typed it.
 func Value(p results.Point, param string) string {
 	if param == ModelParam {
@@ -139,8 +142,12 @@ func Split(points []results.Point, x string) []Series {
 			follows[kind(group[0])] = followers(group, x)
 		}
 	}
+	mixed := results.MixesQuantities(points)
 	identity := func(p results.Point) results.Params {
 		all := append(results.Params{{Name: ModelParam, Value: p.Model}}, p.Params...)
+		if mixed {
+			all = append(all, results.Param{Name: quantityTrait, Value: p.Measured()})
+		}
 		return slices.DeleteFunc(all, func(param results.Param) bool {
 			return param.Name == x || slices.Contains(follows[kind(p)], param.Name)
 		})
@@ -162,7 +169,7 @@ func Split(points []results.Point, x string) []Series {
 	for i, group := range groups {
 		all[i] = Series{Points: group, Distinguishing: slices.DeleteFunc(identity(group[0]), func(param results.Param) bool {
 			common := holders[param] == len(groups) || param.Name != ModelParam && 2*holders[param] > len(groups)
-			return common && !varies[place{group[0].Model, param.Name}]
+			return common && param.Name != quantityTrait && !varies[place{group[0].Model, param.Name}]
 		})}
 	}
 	return all
@@ -203,7 +210,7 @@ func (s Series) Name() string {
 	if s.Title != "" {
 		return strings.ReplaceAll(typeset.PlainText(typeset.ParseMarkup(s.Title)), "\u00a0", " ")
 	}
-	return strings.TrimPrefix(s.Distinguishing.String(), ModelParam+"=")
+	return strings.Replace(strings.TrimPrefix(s.Distinguishing.String(), ModelParam+"="), quantityTrait, "quantity", 1)
 }
 
 // Label returns the series as a legend names it, in markup: "hands = 3".
@@ -215,7 +222,7 @@ func (s Series) Label() string {
 	for _, trait := range s.Distinguishing {
 		value := typeset.Literal(trait.Value)
 		switch trait.Name {
-		case ModelParam, graphParam, "daemon", "measure":
+		case ModelParam, graphParam, quantityTrait, "daemon", "measure":
 			words = append(words, value)
 		case "start":
 			words = append(words, "from "+value)
@@ -236,7 +243,7 @@ func ParamLabel(name string) string {
 
 // Measured names what the points measure, in plain text: "time", a cost, or an observed expression.
 func Measured(points []results.Point) string {
-	names := Distinct(points, func(p results.Point) string { return cmp.Or(p.Quantity, "time") })
+	names := Distinct(points, results.Point.Measured)
 	if len(names) != 1 {
 		return "value"
 	}
@@ -256,7 +263,7 @@ func TimeLabel(noun string, points []results.Point) string {
 
 // QuantityLabel returns the axis label for a quantity, such as "mean time (rounds)".
 func QuantityLabel(of results.Quantity, points []results.Point) string {
-	if len(points) > 0 && points[0].Tail {
+	if len(points) > 0 && points[0].Tail && !results.MixesQuantities(points) {
 		return "chance of taking longer"
 	}
 	switch of {
