@@ -1,6 +1,7 @@
 package protocols
 
 import (
+	"slices"
 	"strings"
 
 	"example.org/settle/sim/internal/lanes"
@@ -72,4 +73,14 @@ func (u *usualRows) cover(single, block *lanes.Program, rows int) (stretches []s
 		stretches = append(stretches, stretch{single, first, len(u.usual)})
 	}
 	return stretches
+}
+
+// backwards returns the same runs in falling order of their rows.
+func backwards(stretches []stretch) (reversed []stretch) {
+	for _, s := range slices.Backward(stretches) {
+		for row := s.end - 1; row >= s.first; row-- {
+			reversed = append(reversed, stretch{s.program, row, row + 1})
+		}
+	}
+	return reversed
 }

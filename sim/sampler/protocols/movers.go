@@ -132,40 +132,41 @@ type moverRun struct {
 	windows []uint64 // of the stale processes of each trial in turn
 }
 
+// finish plays only as many trials at a time as fill the lanes, so that their rings stay in the cache.
 func (p *movers) finish(ctx context.Context, key sim.Key, waiting *handover, into *sim.Tally) error {
-	const fewestTrials, cachedProcesses = 32, 1 << 14
 	n, m, seeds := p.System.N, lanes.NewMachine(p.gates, sampling.InstructionSet), rand.NewChaCha8(key)
 	r := &moverRun{movers: p, random: rand.NewPCG(seeds.Uint64(), seeds.Uint64()), judge: p.totals.newJudge(),
 		chosen: make([]uint16, n+1)}
-	states := make([]uint64, n)
-	trials := make([]*moverTrial, min(len(waiting.lanes), max(fewestTrials, cachedProcesses/n)))
-	for i := range trials {
-		trials[i] = &moverTrial{ring: make([]process, n), list: make([]uint16, 0, n+1), places: make([]uint16, n)}
-		r.load(trials[i], waiting.next(states), states)
-	}
+	const enough = 5 * Batch / 8
 	advance := r.advanceSeveral
 	if p.oneMover() {
 		advance = r.advanceOne
 	}
-	for outlooks := []uint64(nil); len(trials) > 0 && ctx.Err() == nil; {
+	var trials []*moverTrial // those past its length are spare
+	var outlooks []uint64
+	for states := make([]uint64, n); len(trials)+len(waiting.lanes) > 0 && ctx.Err() == nil; {
+		if len(r.windows) < enough && len(waiting.lanes) > 0 {
+			trials = slices.Grow(trials, 1)[:len(trials)+1]
+			t := &trials[len(trials)-1]
+			if *t == nil {
+				*t = &moverTrial{ring: make([]process, n), list: make([]uint16, 0, n+1), places: make([]uint16, n)}
+			}
+			r.load(*t, waiting.next(states), states)
+		}
 		outlooks, r.windows = r.windows, outlooks[:0]
 		m.Map(p.program, outlooks)
-		rest, going := outlooks, trials[:0]
-		for _, t := range trials {
+		rest, going := outlooks, 0
+		for i, t := range trials {
 			own := rest[:len(t.stale)]
 			rest = rest[len(own):]
-			goesOn, err := advance(t, own, into)
-			if err != nil {
+			if goesOn, err := advance(t, own, into); err != nil {
 				return err
+			} else if goesOn {
+				trials[i], trials[going] = trials[going], t
+				going++
 			}
-			if !goesOn && len(waiting.lanes) > 0 {
-				r.load(t, waiting.next(states), states)
-			} else if !goesOn {
-				continue
-			}
-			going = append(going, t)
 		}
-		trials = going
+		trials = trials[:going]
 	}
 	return ctx.Err()
 }

@@ -11,7 +11,10 @@ import (
 type parallelMethod struct {
 	*batchLayout
 	from, to []lanes.Column // the next state, and where it belongs
-	evaluate []stretch      // the next state, and the totals of this one
+	// Where no process reads to its right and nothing needs the old state afterwards, the rows are evaluated from the
+	// last to the first, and each is overwritten at once.
+	inPlace  bool
+	evaluate []stretch // the next state, and the totals of this one
 	decide   *lanes.Program
 	commit   *lanes.Program // at each row; nil where no step is void, so that a copy will do
 	rounds   *rounds
@@ -45,7 +48,15 @@ func (b *batchLayout) compileParallel() *parallelMethod {
 	const fewestForBlocks, blockCost, mostRows = 24, 6000, 8
 	if s.N >= fewestForBlocks && single.Cost() < 10*blockCost {
 		usual, rows := b.newUsualRows(-b.before, b.after), max(1, min(blockCost/single.Cost(), mostRows))
-		p.evaluate = usual.cover(single, p.compileRows(usual, rows), rows)
+		p.inPlace = b.after == 0 && p.anyFailed == note{} && p.anyOutOfRange == note{} && s.Observed == nil &&
+			s.ConservesInvariant()
+		if p.inPlace {
+			p.from = p.to
+			single = p.compileRows(&usualRows{}, 1)
+		}
+		if p.evaluate = usual.cover(single, p.compileRows(usual, rows), rows); p.inPlace {
+			p.evaluate = backwards(p.evaluate)
+		}
 	}
 
 	g := b.gatesOnTotals(p.totals)
@@ -125,7 +136,10 @@ func (p *parallelMethod) needs() (needs startNeeds) {
 }
 
 func (p *parallelMethod) cost() int {
-	cost := p.System.N*6*len(p.to) + p.decide.Cost()
+	cost := p.decide.Cost()
+	if !p.inPlace {
+		cost += p.System.N * 6 * len(p.to)
+	}
 	for _, s := range p.evaluate {
 		cost += (s.end - s.first) * s.program.Cost()
 	}
@@ -164,6 +178,9 @@ func (p *parallelMethod) step(m *lanes.Machine) error {
 func (p *parallelMethod) advance(m *lanes.Machine) {
 	if p.commit != nil {
 		m.RunRows(p.commit, 0, p.System.N)
+		return
+	}
+	if p.inPlace {
 		return
 	}
 	for i, column := range p.to {

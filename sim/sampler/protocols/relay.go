@@ -91,7 +91,7 @@ func (b *batchLayout) stateBits() (count int) {
 // cheaperFinisher returns a finisher once the work wasted without it equals that of handing the trials over, so at
 // most twice the least is spent.
 func (c *chunk) cheaperFinisher(live int) finisher {
-	const lookCost, lookEvery, loadCost, bitCost = 100, 50, 10, 1 // of a process
+	const lookCost, lookEvery, loadCost, bitCost = 200, 100, 10, 1 // of a process
 	const patience = 64
 	n, s := c.System.N, &c.relayState
 	if s.steps%(1+lookEvery*lookCost*n/c.stepCost) == 0 {
