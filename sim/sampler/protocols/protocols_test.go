@@ -148,7 +148,7 @@ func (w *watcher) step(m *lanes.Machine) error {
 func watch(t *testing.T, setup network.Setup, maxSteps uint64) (inColumns, inLists int) {
 	t.Helper()
 	source := compiled(t, setup, maxSteps, 1)
-	source.listLanes = 0
+	source.listLanes, source.turns = 0, nil // a turn is many steps
 	play := func(useLists bool) int {
 		s := source.NewSampler().(*protocolSampler)
 		c := s.newChunk(sim.Key{3}, 3*Batch/2, new(sim.Tally))
