@@ -15,7 +15,7 @@ func nameDaemons(l *listing.Listing, c listing.Claim) string {
 	var names []string
 	for of, tasks := range c.Evidence() {
 		for _, p := range l.Points(tasks) {
-			if name := daemonOf(p, of); p.Network != nil && !slices.Contains(names, name) {
+			if name := daemonOf(p, of); p.Protocol() != nil && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}

@@ -180,7 +180,7 @@ var Facts = map[string]func(*topology.Graph) int{
 
 // Fact returns one of the [Facts] of a point's graph.
 func (p *Point) Fact(name string) (*big.Rat, error) {
-	g, err := p.Network.Graph()
+	g, err := p.Protocol().Graph()
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%s has no one value: %w", name, err)

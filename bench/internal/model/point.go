@@ -68,7 +68,9 @@ type Point struct {
 	Instance
 	// Network is nil for a point that has no configurations.
 	Network Network
-	Tails   Tails
+	// TailOf takes the place of Network in the tail of a protocol, which has no runs to trace or search.
+	TailOf Network
+	Tails  Tails
 	// Tail is nil unless the point's quantity is P(time > T).
 	Tail Tail
 	// Observe is nil for a point that has no state to look at.
@@ -94,6 +96,14 @@ func At(m Model, s Settings) (*Point, error) {
 // Name is the name of the point's model.
 func (p *Point) Name() string { return p.Model.Describe().Name }
 
+// Protocol returns the network that the point's quantity is measured on, or nil for a game.
+func (p *Point) Protocol() Network {
+	if p.Network != nil {
+		return p.Network
+	}
+	return p.TailOf
+}
+
 // Without returns some of the point's parameters, except those for which drop is true.
 func (p *Point) Without(params results.Params, drop func(Parameter, results.Param) bool) results.Params {
 	about := p.Model.Describe()
@@ -109,13 +119,13 @@ func ShowImplied(points []*Point) {
 	shown := map[setting]bool{}
 	for _, p := range points {
 		for _, v := range p.Params {
-			s := setting{v.Name, p.Network != nil}
+			s := setting{v.Name, p.Protocol() != nil}
 			shown[s] = shown[s] || p.Model.Describe().Parameter(v.Name).Usual != ""
 		}
 	}
 	for _, p := range points {
 		p.Params = slices.DeleteFunc(slices.Clone(p.Implied), func(v results.Param) bool {
-			return !shown[setting{v.Name, p.Network != nil}] && p.Params.Get(v.Name) == ""
+			return !shown[setting{v.Name, p.Protocol() != nil}] && p.Params.Get(v.Name) == ""
 		})
 	}
 }

@@ -89,7 +89,7 @@ type formula struct {
 
 func parseFormula(text string, p *model.Point, variables ...string) (f formula, err error) {
 	names := slices.Concat(p.Model.Describe().Numbers(), variables)
-	if f.Formula, err = expr.ParseFormula(text, names); err == nil || p.Network == nil {
+	if f.Formula, err = expr.ParseFormula(text, names); err == nil || p.Protocol() == nil {
 		return f, err
 	}
 	for _, fact := range slices.Sorted(maps.Keys(model.Facts)) {

@@ -18,7 +18,7 @@ import (
 func Of(base model.Model) model.Model {
 	return &model.Timed{Base: base, Quantity: "survival", Adapt: func(p, base *model.Point, t model.Time) error {
 		at := instance{base.Instance, base, t.Steps}
-		p.Instance, p.Network, p.Tail = at, nil, at
+		p.Instance, p.Network, p.TailOf, p.Tail = at, nil, base.Network, at
 		return nil
 	}}
 }
