@@ -292,7 +292,7 @@ func formulasIn(f results.Figure) (all []keyedFormula) {
 		}
 		for _, p := range points {
 			if can(y, p) || !slices.ContainsFunc(f.YFormulas, func(other results.Formula) bool { return can(other, p) }) {
-				only = append(only, p.String())
+				only = append(only, p.Key())
 			}
 		}
 		all = append(all, keyedFormula{y, "y", only})

@@ -30,12 +30,12 @@ type Overlay struct {
 	Points PointSet
 }
 
-// PointSet names points as [Point.String] does.
+// PointSet names points as [Point.Key] does.
 type PointSet []string
 
 // Has reports whether the set names the point, which may have more parameters after those named.
 func (s PointSet) Has(p Point) bool {
-	name := p.String() + " "
+	name := p.Key() + " "
 	return slices.ContainsFunc(s, func(member string) bool { return strings.HasPrefix(name, member+" ") })
 }
 

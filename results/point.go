@@ -87,6 +87,14 @@ func (p Point) Measured() string {
 	return cmp.Or(p.Quantity, "time")
 }
 
+// Key is the point's String, after its quantity where the parameters do not name that.
+func (p Point) Key() string {
+	if p.Tail || p.Observes() {
+		return p.Measured() + " of " + p.String()
+	}
+	return p.String()
+}
+
 // MixesQuantities reports whether some points measure different things that their parameters do not tell apart.
 // The parameter measure names a cost, but none names a tail or an observed expression.
 func MixesQuantities(points []Point) bool {

@@ -120,7 +120,7 @@ func (l *Listing) addOverlay(ctx context.Context, f *Figure, c study.Curve) erro
 
 func (l *Listing) pointSet(tasks []int) (set results.PointSet) {
 	for _, task := range tasks {
-		set = append(set, l.Tasks[task].Record().String())
+		set = append(set, l.Tasks[task].Record().Key())
 	}
 	return set
 }

@@ -342,7 +342,7 @@ func DataColumns(params []string, fixed ...string) []results.Column {
 // with different numbers of trials or caps stay separate, and get those as extra parameters.
 func Merge(points []results.Point) (joined []results.Point) {
 	effort := func(p results.Point) [2]uint64 { return [2]uint64{p.Tally.Trials(), p.MaxSteps} }
-	for _, same := range GroupBy(points, results.Point.String) {
+	for _, same := range GroupBy(points, results.Point.Key) {
 		var law *results.Law
 		var search *results.Search
 		var runs []results.Point

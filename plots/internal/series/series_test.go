@@ -15,6 +15,12 @@ func TestSeriesKeepQuantitiesApart(t *testing.T) {
 			results.Point{Model: "coin", Params: params, Tail: true},
 			results.Point{Model: "coin", Params: params, Quantity: "players", Encoding: whole})
 	}
+	if merged := Merge(points); len(merged) != len(points) {
+		t.Errorf("%d points merge into %d", len(points), len(merged))
+	}
+	if set := (results.PointSet{points[0].Key()}); !set.Has(points[0]) || set.Has(points[1]) {
+		t.Errorf("%q does not pick the tail alone", set)
+	}
 	labels := Distinct(Split(points, results.TimeParam), Series.Label)
 	if !slices.Equal(labels, []string{"survival", "players"}) {
 		t.Errorf("the series are %q", labels)
