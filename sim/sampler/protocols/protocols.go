@@ -183,11 +183,11 @@ func (s *columnPrograms) mostLanesForLists(shape *lanes.RingShape) int {
 
 // ChunkTrials is as many batches as fit about half a second, if a trial takes trialSteps. Lanes are idle while a
 // chunk's last trials end, so longer chunks waste less. A chunk may take four times as long to reach three batches.
-// Where one batch would take a minute and few trials run well, a chunk is a narrow batch, so that all cores get some.
+// Where one batch would take half a minute and a finisher fits, a chunk is a narrow batch, so that all cores get some.
 func (r *protocolSource) ChunkTrials() uint64 {
 	const chunkCycles, fewFills, maxFills = 2_000_000_000, 3, 64
 	fill := uint64(r.stepCost)*min(r.trialSteps, r.steps.limit) + uint64(r.refillCost)
-	if fill > 50*chunkCycles && (r.listed != nil || r.relay != nil) {
+	if fill > 50*chunkCycles && r.relay != nil {
 		return lanes.NarrowWidth
 	}
 	return Batch * max(1, min(4*chunkCycles/fill, fewFills), min(chunkCycles/fill, maxFills))
