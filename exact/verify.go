@@ -22,7 +22,9 @@ import (
 //
 // Deadlocks includes the legitimate configurations in which a silent protocol rests, which are no counterexamples.
 // Every kind of convergence and class of daemon but the strongest comes with a run that rules out the next stronger.
-func Verify(ctx context.Context, system *network.System, daemon network.Daemon, home network.Config, opts Options) (results.Verification, error) {
+func Verify(
+	ctx context.Context, system *network.System, daemon network.Daemon, home network.Config, opts Options,
+) (results.Verification, error) {
 	fromHome := network.Setup{System: system, Daemon: daemon, Measure: network.Steps, Start: home}
 	return verify(ctx, fromHome, opts, opts.exploration())
 }

@@ -66,7 +66,8 @@ type Point struct {
 	Tally      *sim.Tally  `json:"tally,omitempty"`      // nil if it was not simulated
 	Law        *Law        `json:"law,omitempty"`        // nil if it was not solved
 	Comparison *Comparison `json:"comparison,omitempty"` // nil if it was not simulated
-	// Tail says that the quantity is P(time > T), where T is the parameter [TimeParam]. That chance is then the mean of Law and Comparison.
+	// Tail says that the quantity is P(time > T), where T is the parameter [TimeParam].
+	// That chance is then the mean of Law and Comparison.
 	Tail bool `json:"tail,omitzero"`
 	// Crowds takes the place of Tally where that chance was estimated by splitting.
 	Crowds *sim.Tally `json:"crowds,omitempty"`

@@ -17,7 +17,8 @@ func TailTable(points []Point) Table {
 		if c := p.Comparison; c != nil {
 			t.noteIf(c.Interval.Low.Exists(), "Interval: "+c.Interval.Description()+".")
 			t.noteIf(p.Crowds != nil && p.Law == nil,
-				"Splitting follows the slow runs that its trials meet. A start or phase too rare to be met could make the chance far larger.")
+				"Splitting follows the slow runs that its trials meet. "+
+					"A start or phase too rare to be met could make the chance far larger.")
 		}
 	}
 	return t

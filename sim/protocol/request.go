@@ -126,7 +126,8 @@ func (p *Protocol) complete(r Request) (Params, error) {
 	}
 	if !r.Unchecked {
 		requirements := slices.Concat(p.rules.Require, p.rules.NamedStarts[r.Start].Require)
-		if err := withGraph(func() error { return p.meets(requirements, params, g, taken) }); err != nil && !errors.Is(err, bind.ErrNoGraph) {
+		err := withGraph(func() error { return p.meets(requirements, params, g, taken) })
+		if err != nil && !errors.Is(err, bind.ErrNoGraph) {
 			return nil, err
 		}
 	}

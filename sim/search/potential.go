@@ -29,7 +29,10 @@ const (
 // newPotential lays two windows round each process. On a ring they reach one and two places each way.
 // On other graphs they hold the process alone, and with its neighbours.
 func newPotential(s *network.System) *potential {
-	p := &potential{weights: make([]float32, 1<<weightBits), vars: len(s.Vars), windows: make([][]int32, s.N), hashes: make([]uint64, 2*s.N)}
+	p := &potential{
+		weights: make([]float32, 1<<weightBits), vars: len(s.Vars),
+		windows: make([][]int32, s.N), hashes: make([]uint64, 2*s.N),
+	}
 	for cell := range s.N * p.vars {
 		p.keys = append(p.keys, spread(uint64(cell)))
 	}

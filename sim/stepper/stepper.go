@@ -101,7 +101,8 @@ func (t *Trial) Clone() *Trial {
 // CopyFrom makes the trial a copy of another, in the memory that it has.
 func (t *Trial) CopyFrom(from *Trial) {
 	t.Steps, t.Time, t.stepper, t.last = from.Steps, from.Time, from.stepper, from.last
-	t.Config, t.terms, t.totals = append(t.Config[:0], from.Config...), append(t.terms[:0], from.terms...), append(t.totals[:0], from.totals...)
+	t.Config = append(t.Config[:0], from.Config...)
+	t.terms, t.totals = append(t.terms[:0], from.terms...), append(t.totals[:0], from.totals...)
 	t.privileged.copy(&from.privileged)
 	t.pending.copy(&from.pending)
 }

@@ -66,8 +66,8 @@ func compare(l *listing.Listing, records []results.Point) (compared, distinct []
 	indexes := make([]int, len(tasks))
 	for i, task := range tasks {
 		t := l.Tasks[task]
-		identity := fmt.Sprint(t.Point, t.ID, t.Simulate, t.Sweep.Trials, t.Sweep.Precision, t.Sweep.MaxSteps, records[task].Law != nil,
-			t.Search, t.Sweep.Effort)
+		identity := fmt.Sprint(t.Point, t.ID, t.Simulate, t.Sweep.Trials, t.Sweep.Precision, t.Sweep.MaxSteps,
+			records[task].Law != nil, t.Search, t.Sweep.Effort)
 		if _, found := index[identity]; !found {
 			index[identity], distinct = len(distinct), append(distinct, records[task])
 		}

@@ -32,13 +32,15 @@ var properties = map[study.Property]property{
 	study.AgainstFairDaemon:   against("any weakly fair daemon", results.AnyDaemon, results.FairDaemon),
 	study.AgainstRandomDaemon: against("a random daemon", results.AnyDaemon, results.FairDaemon, results.RandomDaemon),
 	study.MissesPlacements:    {"Some placement of the privileges is not reached from home.", placements(false)},
-	study.DeadlockFree: {"No configuration outside the legitimate set is a deadlock.", func(v results.Verification) (results.Verdict, string) {
-		return decided(v.Deadlocks != nil, !v.Shows(results.BreaksDeadlock)), "a configuration outside the legitimate set is a deadlock"
-	}},
+	study.DeadlockFree: {"No configuration outside the legitimate set is a deadlock.",
+		func(v results.Verification) (results.Verdict, string) {
+			return decided(v.Deadlocks != nil, !v.Shows(results.BreaksDeadlock)), "a configuration outside the legitimate set is a deadlock"
+		}},
 	study.Closed: {"No step leaves the legitimate set.", func(v results.Verification) (results.Verdict, string) {
 		return decidedBy(v.Closed), "a step leaves the legitimate set"
 	}},
-	study.Converges:       {"From every configuration some run reaches the legitimate set.", convergence(results.Always, results.Fair, results.ProbabilityOne)},
+	study.Converges: {"From every configuration some run reaches the legitimate set.",
+		convergence(results.Always, results.Fair, results.ProbabilityOne)},
 	study.ConvergesFairly: {"Every fair run reaches the legitimate set.", convergence(results.Always, results.Fair)},
 	study.ConvergesAlways: {"Every run reaches the legitimate set.", convergence(results.Always)},
 	study.AllPlacements:   {"Every placement of the privileges is reached from home.", placements(true)},

@@ -17,9 +17,12 @@ import (
 )
 
 var (
-	relationTests = map[study.Relation]verdict.Relation{study.AtMost: verdict.AtMost, study.AtLeast: verdict.AtLeast, study.Above: verdict.Above}
+	relationTests = map[study.Relation]verdict.Relation{
+		study.AtMost: verdict.AtMost, study.AtLeast: verdict.AtLeast, study.Above: verdict.Above,
+	}
 	relationWords = map[study.Relation]string{
-		study.AtMost: "is at most", study.AtLeast: "is at least", study.Asymptotic: "is asymptotic to", study.Above: "is above", study.Below: "is below",
+		study.AtMost: "is at most", study.AtLeast: "is at least", study.Asymptotic: "is asymptotic to",
+		study.Above: "is above", study.Below: "is below",
 	}
 )
 

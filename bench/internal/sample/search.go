@@ -34,7 +34,9 @@ func Search(ctx context.Context, team work.Team, p *model.Point, seed, effort ui
 }
 
 // Searches returns the longest run found for each task that needs one, and nil for the others.
-func Searches(ctx context.Context, team work.Team, f *folder.Folder, l *listing.Listing, solutions []solve.Solution) ([]*results.Search, error) {
+func Searches(
+	ctx context.Context, team work.Team, f *folder.Folder, l *listing.Listing, solutions []solve.Solution,
+) ([]*results.Search, error) {
 	found, wanted := make([]*results.Search, len(l.Tasks)), wanted(l, solutions)
 	advance := team.Begin("searching", float64(len(wanted)))
 	// The later stages of one search keep two workers busy, so several go side by side where there are more.

@@ -111,7 +111,8 @@ func ValidateClaim(c Claim) error {
 	} else if c.Order != "" {
 		relations = []Relation{Equal, AtMost, AtLeast}
 	}
-	kinds := slices.DeleteFunc([]string{c.Formula, c.Table, c.Order, c.Than, rival, string(c.Property)}, func(s string) bool { return s == "" })
+	kinds := slices.DeleteFunc([]string{c.Formula, c.Table, c.Order, c.Than, rival, string(c.Property)},
+		func(s string) bool { return s == "" })
 	switch {
 	case len(kinds) > 1:
 		return c.Place.Wrap("", refusal.Errorf("a claim has only one of formula, table, order, than and property"))
@@ -120,7 +121,8 @@ func ValidateClaim(c Claim) error {
 	case c.Quantile != 0 && !(0 < c.Quantile && c.Quantile < 1):
 		return c.Place.Wrap("quantile", refusal.Errorf("a quantile lies between 0 and 1, as 0.99 does; %v does not", c.Quantile))
 	case c.Quantile != 0 && (c.Formula == "" || c.Of != "" || c.Relation == Asymptotic || c.Sweep.Tail != ""):
-		return c.Place.Wrap("quantile", refusal.Errorf("a quantile goes with a formula that it equals or is bounded by, and with no other quantity"))
+		return c.Place.Wrap("quantile",
+			refusal.Errorf("a quantile goes with a formula that it equals or is bounded by, and with no other quantity"))
 	case c.Sweep.Tail != "" && (c.Formula+c.Table == "" || cmp.Or(c.Of, results.Mean) != results.Mean):
 		return c.Place.Wrap("tail", refusal.Errorf("a claim about a tail needs a formula or a table, and no other quantity"))
 	case c.Sweep.Observe != "" && (len(kinds) == 0 || c.Property != "" || c.Quantile != 0 ||
@@ -128,7 +130,8 @@ func ValidateClaim(c Claim) error {
 		return c.Place.Wrap("", refusal.Errorf("a claim about an observed expression needs a formula, a table, an order or than, "+
 			"and is of its mean or its variance"))
 	case c.Along != "" && c.Relation != Asymptotic && c.Order == "":
-		return c.Place.Wrap("along", refusal.Errorf("along names the parameter that grows, so it needs an asymptotic claim or an order"))
+		return c.Place.Wrap("along",
+			refusal.Errorf("along names the parameter that grows, so it needs an asymptotic claim or an order"))
 	}
 	return cmp.Or(
 		c.Place.Wrap("of", refusal.OneOf("the quantity", c.Of, Quantities()...)),

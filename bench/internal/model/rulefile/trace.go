@@ -107,7 +107,7 @@ func (r *recorder) end(scheduled bool) results.Trace {
 	now, before := r.now(), r.trace.Steps[:len(r.trace.Steps)-1]
 	earlier := slices.IndexFunc(before, func(s results.Step) bool { return slices.Equal(s.State, now.State) })
 	switch {
-	case now.Legitimate && !(scheduled && earlier >= 0 && len(now.Privileged) > 0):
+	case now.Legitimate && (!scheduled || earlier < 0 || len(now.Privileged) == 0):
 		r.trace.End = results.Settled
 	case len(before) > 0 && before[len(before)-1].Legitimate && !now.Legitimate:
 		r.trace.End = results.Escaped
